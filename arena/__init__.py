@@ -1,0 +1,1 @@
+"""Tournaments: scheduling, statistics and reports."""

@@ -1,0 +1,1 @@
+"""The Python clients, terminal play and the web page."""

@@ -1,0 +1,1 @@
+"""The tree search, its budgets, the bots, and what they know of each game."""

@@ -1,0 +1,1 @@
+"""The services, and their gRPC and HTTP adapters."""
