@@ -1,0 +1,33 @@
+# Sets of cards and of moves, as 64-bit words.
+
+from libc.stdint cimport uint64_t
+
+
+cdef extern from "intrinsics.h" nogil:
+    int count "fd_count"(uint64_t members) noexcept
+    # The n-th lowest member, as a set of one.
+    uint64_t nth "fd_nth"(uint64_t members, int n) noexcept
+    # These two need a set that is not empty.
+    int lowest "fd_lowest"(uint64_t members) noexcept
+    int highest "fd_highest"(uint64_t members) noexcept
+    uint64_t either "fd_either"(uint64_t members, uint64_t fallback) noexcept
+
+
+cdef inline uint64_t only(int member) noexcept nogil:
+    return (<uint64_t>1) << member
+
+
+cdef inline bint has(uint64_t members, int member) noexcept nogil:
+    return (members >> member) & 1
+
+
+cdef inline uint64_t below(int member) noexcept nogil:
+    return only(member) - 1
+
+
+cdef inline uint64_t above(int member) noexcept nogil:
+    return (~<uint64_t>1) << member
+
+
+cdef inline uint64_t all_if(bint condition) noexcept nogil:
+    return <uint64_t>0 - <uint64_t>condition

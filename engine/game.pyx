@@ -1,0 +1,76 @@
+"""The base classes of every game, and slow ways to look inside them for tests and tools."""
+
+from libc.string cimport memset
+
+from facedown.engine.bits cimport lowest
+from facedown.engine.rng cimport draw_member
+
+
+cdef extern from "intrinsics.h":
+    bint fd_has_bmi2
+    bint fd_has_avx2
+
+
+def instruction_sets():
+    """The optional processor features in use."""
+    return ["bmi2"] * fd_has_bmi2 + ["avx2"] * (fd_has_avx2 != 0)
+
+
+def members(uint64_t bits):
+    """The numbers in a 64-bit set, lowest first."""
+    found = []
+    while bits:
+        found.append(lowest(bits))
+        bits &= bits - 1
+    return found
+
+
+cdef class Game:
+    cdef Turn turn(self, const State* state) noexcept nogil:
+        return Turn(0, 0)
+
+    cdef Turn apply(self, State* state, int move, Rng* rng, News* news) noexcept nogil:
+        return Turn(0, 0)
+
+    cdef void playout(self, State* state, Rng* rng, Outcome* outcome) noexcept nogil:
+        pass
+
+
+cdef class InfoSet:
+    def __cinit__(self):
+        self.value_span = 1.0
+
+    cdef void deal(self, State* state, Rng* rng) noexcept nogil:
+        pass
+
+    cdef void locate(self, const State* state, double weight, double* tally) noexcept nogil:
+        pass
+
+    def sample_places(self, Rng seed, int deals):
+        """For each card, how often it lay in each place over some uniform deals."""
+        cdef double tally[MAX_MOVES][MAX_PLACES]
+        cdef State state
+        cdef int _deal
+        memset(tally, 0, sizeof(tally))
+        with nogil:
+            for _deal in range(deals):
+                self.deal(&state, &seed)
+                self.locate(&state, 1.0, &tally[0][0])
+        return tally
+
+    def sample_rewards(self, Rng seed, int playouts, bint stepwise):
+        """The seat's reward in random games, by `playout` or move by move through `apply`."""
+        cdef State state
+        cdef Outcome outcome
+        cdef News news
+        cdef Turn turn
+        memset(&outcome, 0, sizeof(outcome))
+        rewards = []
+        for _ in range(playouts):
+            self.deal(&state, &seed)
+            turn = self.game.turn(&state)
+            while stepwise and turn.legal:
+                turn = self.game.apply(&state, lowest(draw_member(&seed, turn.legal)), &seed, &news)
+            self.game.playout(&state, &seed, &outcome)
+            rewards.append(outcome.reward[self.seat])
+        return rewards

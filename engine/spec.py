@@ -1,0 +1,128 @@
+"""What a game gives the rest of the program: its facts, a checked view and a referee's table."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from facedown.engine.chance import Chance
+from facedown.engine.game import InfoSet
+from facedown.errors import GameOverError, NotYourTurnError
+from facedown.v1.bot_service_pb2 import DescribeResponse
+
+ROUND_OVER = "round_over"
+MATCH_OVER = "match_over"
+
+
+def top_scorers(scores: Sequence[int]) -> list[int]:
+    return [seat for seat, score in enumerate(scores) if score == max(scores)]
+
+
+class View(ABC):
+    """A validated observation. It is all that a bot is given, and holds no hidden card."""
+
+    game: str
+    seat: int
+    phase: str
+    to_move: tuple[int, ...]
+    moves: dict[int, str]
+    """The seat's legal moves, by their number in compiled code. Empty when it is not to move."""
+    info_set: InfoSet
+
+    def require_turn(self) -> None:
+        if not self.to_move:
+            what = "match" if self.phase == MATCH_OVER else "round"
+            raise GameOverError(f"the {what} is over, so there is no move to make")
+        if self.seat not in self.to_move:
+            raise NotYourTurnError(f"seat {self.to_move[0]} is to move, not seat {self.seat}")
+
+    def legal_moves(self) -> list[str]:
+        self.require_turn()
+        return sorted(self.moves.values())
+
+    def describe(self) -> DescribeResponse:
+        description = DescribeResponse(
+            game=self.game,
+            phase=self.phase,
+            to_move=self.to_move,
+            legal_moves=sorted(self.moves.values()),
+        )
+        self._fill(description)
+        return description
+
+    @abstractmethod
+    def _fill(self, description: DescribeResponse) -> None:
+        """Adds the scores, winners, text, canonical observation and the game's own details."""
+
+    @abstractmethod
+    def fingerprint(self) -> str:
+        """Text that changes from turn to turn, so that one seed does not repeat one choice."""
+
+    @abstractmethod
+    def cost(self, move: int) -> float:
+        """What a legal move gives up. Of equally good moves, the cheapest is played."""
+
+    @abstractmethod
+    def unseen(self) -> list[tuple[int, str]]:
+        """The cards that the seat cannot place, as number and name, with one entry a copy."""
+
+    @abstractmethod
+    def places(self) -> list[str]:
+        """The names of the places that `InfoSet.locate` counts."""
+
+
+class Table(ABC):
+    """The true state of a match. Only the referee holds one."""
+
+    sides: tuple[int, ...]
+    """The side that each seat plays for."""
+    round: int = 0
+
+    @abstractmethod
+    def to_move(self) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def legal_moves(self, seat: int) -> Mapping[str, int]:
+        """The moves of a seat that is to move: each canonical name, and its number."""
+
+    @abstractmethod
+    def play(self, seat: int, move: int) -> None:
+        """Makes one of `legal_moves`."""
+
+    @abstractmethod
+    def observe(self, seat: int, message: Any) -> None:
+        """Fills in the game's observation message."""
+
+    def observe_previous_round(self, seat: int, message: Any) -> None:
+        """The same for the end of the round before this one, in a game that has rounds."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def scores(self) -> list[int]:
+        """By side."""
+
+    @abstractmethod
+    def winners(self) -> list[int]:
+        """The seats that won or share the win. Empty until the match is over."""
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    """One registered game. The messages are the game's own, such as `HaspRules`."""
+
+    id: str
+    title: str
+    seat_counts: tuple[int, ...]
+    options: Mapping[str, str]
+    """Each option's JSON key, and its meaning."""
+    complete_rules: Callable[[Any], Any]
+    """Checks a rules message and returns it canonical, with the defaults filled in."""
+    parse_move: Callable[[str], str]
+    """Gives the canonical spelling of a move, or refuses text that is no move of this game."""
+    view: Callable[[Any], View]
+    """Checks an observation message."""
+    table: Callable[[Any, Chance], Table]
+    """Deals a match under complete rules."""
+    value_name: str = "winning chance"
+    top_score: Callable[[Any], int] | None = None
+    """In a game played for score and not to win: the score that a value of 1 stands for."""
