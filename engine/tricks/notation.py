@@ -1,0 +1,48 @@
+"""The names of a trick game's cards, phases and moves."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from facedown.engine.checks import Vocabulary
+from facedown.engine.game import members
+
+# As in play.pxd.
+SUIT_WIDTH = 13
+PLAYING, OVER, FIRST_OWN_PHASE = range(3)
+
+
+class Notation:
+    """`calls` lists the game's own phases in order, each with its moves in order."""
+
+    def __init__(
+        self,
+        cards: Mapping[str, int],
+        calls: Mapping[str, Sequence[str]],
+        card_hint: str,
+        move_hint: str,
+        card_aliases: Mapping[str, str] | None = None,
+    ) -> None:
+        aliases = card_aliases or {}
+        self.cards = Vocabulary(cards, f"a card: {card_hint}", aliases)
+        self.card_names = {number: name for name, number in cards.items()}
+        self.phase_names = {PLAYING: "play"} | dict(enumerate(calls, FIRST_OWN_PHASE))
+        self.move_names = {PLAYING: {number: f"play:{name}" for name, number in cards.items()}}
+        for phase, (verb, choices) in enumerate(calls.items(), FIRST_OWN_PHASE):
+            self.move_names[phase] = dict(enumerate(f"{verb}:{choice}" for choice in choices))
+        self.moves = Vocabulary(
+            {
+                name: (phase, number)
+                for phase, names in self.move_names.items()
+                for number, name in names.items()
+            },
+            f"a move: {move_hint}",
+            {f"play:{alias}": f"play:{name}" for alias, name in aliases.items()},
+        )
+
+    def card_set(self, names: Iterable[str]) -> int:
+        return sum(1 << self.cards.meanings[name] for name in names)
+
+    def names(self, cards: int) -> list[str]:
+        return sorted(self.card_names[card] for card in members(cards))
+
+    def parse_move(self, text: str) -> str:
+        return self.moves.canonical(text, "move")

@@ -1,0 +1,133 @@
+# The play of tricks. A card is suit * 13 + rank; among trumps, the higher number wins.
+
+from libc.stdint cimport int8_t, uint8_t, uint16_t, uint64_t
+
+from facedown.engine.bits cimport above, all_if, below, either, has, highest, lowest, only
+from facedown.engine.game cimport MAX_SEATS
+from facedown.engine.rng cimport Dice, Rng, draw, roll_member
+
+
+cdef enum:
+    SUIT_WIDTH = 13
+    TRUMP_CLASS = 4         # for voids, the plain suits are 0-3 and all trumps are one class
+    NO_CALL = -1
+
+# The phases that every trick game has. Its own follow on from FIRST_OWN_PHASE.
+cdef enum:
+    PLAYING = 0
+    OVER = 1
+    FIRST_OWN_PHASE = 2
+
+cdef struct Play:
+    uint64_t hands[MAX_SEATS]
+    uint64_t gone               # cards known to be in no hand: played, turned up, or not used
+    uint64_t trumps
+    uint64_t must_ruff          # what a seat that cannot follow has to play, if it can
+    uint64_t led                # the cards that follow the lead; all of them before it
+    uint64_t beats              # the cards that would take the lead in this trick
+    uint64_t trick              # the cards in this trick
+    uint16_t points[3]          # by side, in a game with card points
+    uint8_t taken[MAX_SEATS]    # tricks
+    uint8_t voids[MAX_SEATS]    # a bit for each class that the seat has shown it lacks
+    int8_t calls[MAX_SEATS]     # each seat's bid or prediction, or NO_CALL
+    uint8_t seats
+    uint8_t dealer
+    uint8_t phase
+    uint8_t seat                # who is to move
+    uint8_t winner              # who is winning this trick
+    uint8_t in_trick            # how many cards it holds
+    uint8_t led_class
+    uint8_t tricks_left         # this one included
+    uint8_t pot                 # in a game with stakes
+    int8_t caller               # who has staked the round on a call, or NO_CALL
+
+
+cdef inline uint64_t suit_cards(int suit) noexcept nogil:
+    return below(SUIT_WIDTH) << (suit * SUIT_WIDTH)
+
+
+cdef inline int class_of(const Play* play, int card) noexcept nogil:
+    return TRUMP_CLASS if has(play.trumps, card) else <unsigned int>card // SUIT_WIDTH
+
+
+cdef inline uint64_t class_cards(const Play* play, int card_class) noexcept nogil:
+    return play.trumps if card_class == TRUMP_CLASS else suit_cards(card_class) & ~play.trumps
+
+
+cdef inline uint64_t followers(const Play* play, int card) noexcept nogil:
+    cdef uint64_t suit = suit_cards(<unsigned int>card // SUIT_WIDTH)
+    return either(play.trumps & all_if(has(play.trumps, card)), suit)
+
+
+cdef inline uint64_t ruled_out(const Play* play, int seat) noexcept nogil:
+    cdef uint64_t cards = 0
+    cdef int card_class
+    for card_class in range(TRUMP_CLASS + 1):
+        cards |= class_cards(play, card_class) & all_if(has(play.voids[seat], card_class))
+    return cards
+
+
+cdef inline int next_seat(const Play* play, int seat) noexcept nogil:
+    return (seat + 1) & -(seat + 1 != play.seats)
+
+
+cdef inline uint64_t playable(const Play* play, uint64_t hand, uint64_t led) noexcept nogil:
+    return either(hand & led, either(hand & play.must_ruff, hand))
+
+
+cdef inline void open_trick(Play* play, int leader) noexcept nogil:
+    play.seat = leader
+    play.led = play.beats = all_if(True)
+    play.trick = play.in_trick = 0
+
+
+cdef inline uint64_t play_card(Play* play, int card) noexcept nogil:
+    # Returns the trick if the card completes it; its taker is then to move.
+    cdef int seat = play.seat
+    cdef uint64_t bit = only(card), trick = play.trick | bit, wins, stronger
+    play.hands[seat] &= ~bit
+    play.gone |= bit
+    if play.in_trick == 0:
+        play.led = followers(play, card)
+        play.led_class = class_of(play, card)
+        play.beats = play.led | play.trumps
+    play.voids[seat] |= (
+        (not bit & play.led) << play.led_class
+        | ((play.must_ruff != 0) & (not bit & (play.led | play.must_ruff))) << TRUMP_CLASS
+    )
+    wins = all_if(has(play.beats, card))
+    stronger = play.beats & above(card) | play.trumps & all_if(not has(play.trumps, card))
+    stronger &= play.trumps | all_if(not has(play.trumps, card))
+    play.beats = stronger & wins | play.beats & ~wins
+    play.winner = <uint8_t>(seat & wins | play.winner & ~wins)
+    play.in_trick += 1
+    if play.in_trick < play.seats:
+        play.trick = trick
+        play.seat = next_seat(play, seat)
+        return 0
+    play.taken[play.winner] += 1
+    play.tricks_left -= 1
+    open_trick(play, play.winner)
+    return trick
+
+
+cdef inline int play_random_trick(
+    Play* play, int seats, int leader, Rng* rng, uint64_t* cards
+) noexcept nogil:
+    # The playout's whole trick: it keeps only the hands up to date, and returns the taker.
+    # Nobody's choice waits for any card but the lead, so the processor overlaps them.
+    cdef uint8_t owner[64]
+    cdef Dice dice = draw(rng)
+    cdef uint64_t bit = roll_member(&dice, play.hands[leader]), trick = bit
+    cdef uint64_t led = followers(play, lowest(bit))
+    cdef int seat = leader, _follower
+    play.hands[leader] ^= bit
+    owner[lowest(bit)] = leader
+    for _follower in range(1, seats):
+        seat = (seat + 1) & -(seat + 1 != seats)
+        bit = roll_member(&dice, playable(play, play.hands[seat], led))
+        play.hands[seat] ^= bit
+        owner[lowest(bit)] = seat
+        trick |= bit
+    cards[0] = trick
+    return owner[highest(either(trick & play.trumps, trick & led))]
