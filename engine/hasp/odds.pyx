@@ -1,0 +1,71 @@
+"""The chance of winning a match from any score, between equal players."""
+
+cimport cython
+from libc.stdlib cimport calloc, free
+
+from functools import cache
+
+cdef enum:
+    LARGEST = 100
+
+# How often a round that somebody scores has each pot, and how often, with three players, it is a
+# broken call that pays two of them. These are round figures from self-play.
+cdef double POT_SHARE[6]
+POT_SHARE = [0.0, 0.30, 0.45, 0.15, 0.08, 0.02]
+cdef double BROKEN_SHARE = 0.05
+
+
+@cython.final
+cdef class Odds:
+    def __cinit__(self, int sides, int size):
+        cdef int us, second, third, pot
+        cdef double chance, alone, shared
+        if not (2 <= sides <= 3 and 1 <= size <= LARGEST):
+            raise ValueError("no such match")
+        self.sides = sides
+        self.size = size
+        self.table = <double*>calloc(size * size * (size if sides == 3 else 1), sizeof(double))
+        if not self.table:
+            raise MemoryError
+        for third in range(1, size + 1 if sides == 3 else 2):
+            for second in range(1, size + 1):
+                for us in range(1, size + 1):
+                    chance = 0.0
+                    for pot in range(1, 6):
+                        alone = self._first(us - pot, second, third)
+                        alone += self._first(us, second - pot, third)
+                        if sides == 2:
+                            chance += POT_SHARE[pot] * alone / 2
+                            continue
+                        alone += self._first(us, second, third - pot)
+                        shared = (
+                            self._first(us - pot, second - pot, third)
+                            + self._first(us - pot, second, third - pot)
+                            + self._first(us, second - pot, third - pot)
+                        )
+                        chance += POT_SHARE[pot] * (alone + BROKEN_SHARE * (shared - alone)) / 3
+                    self.table[((third - 1) * size + second - 1) * size + us - 1] = chance
+
+    def __dealloc__(self):
+        free(self.table)
+
+    cdef double _first(self, int us, int second, int third) noexcept nogil:
+        cdef int least = min(us, second, third)
+        if least <= 0:
+            # Sides that reach the target level play on, and are taken to have even chances.
+            return <double>(us == least) / ((us == least) + (second == least) + (third == least))
+        us, second, third = min(us, self.size), min(second, self.size), min(third, self.size)
+        return self.table[((third - 1) * self.size + second - 1) * self.size + us - 1]
+
+    cdef double chance(self, const int* needs, int side) noexcept nogil:
+        if self.sides == 2:
+            return self._first(needs[side], needs[1 - side], 1)
+        return self._first(needs[side], needs[(side + 1) % 3], needs[(side + 2) % 3])
+
+
+_cached = cache(Odds)
+
+
+def odds_for(sides, need):
+    """A table that reaches `need`. The usual match gets a small one, which is quick to build."""
+    return _cached(sides, 16 if need <= 16 else LARGEST)
