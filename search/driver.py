@@ -1,0 +1,166 @@
+"""One search, from a checked view to an answer. It can pause, so a server can share out cores."""
+
+import math
+import os
+import time
+from threading import Thread
+
+from facedown.engine.checks import in_range
+from facedown.engine.spec import View
+from facedown.search.beliefs import BELIEF_DEALS, to_beliefs
+from facedown.search.bots import find_bot
+from facedown.search.budget import DEFAULT_MEMORY_MB, read_budget
+from facedown.search.ranking import by_visits, pool_results
+from facedown.search.seeds import derive
+from facedown.search.worker import Cancel, Worker
+from facedown.v1 import bot_service_pb2 as pb
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Search:
+    """Call `run` until it returns True, and then `answer`, from one thread at a time.
+
+    Making one checks the request and is quick. The time budget starts at the first `run`.
+    """
+
+    def __init__(
+        self,
+        view: View,
+        bot: pb.Bot,
+        *,
+        beliefs: bool = False,
+        value_forced: bool = False,
+        memory_mb: int = DEFAULT_MEMORY_MB,
+        cancel: Cancel | None = None,
+    ) -> None:
+        self._bot = find_bot(bot.name)
+        self.budget = read_budget(bot, self._bot.fixed_iterations)
+        self._memory = in_range(memory_mb, 1, 65_536, "memory_mb") << 20
+        view.require_turn()
+        self._view = view
+        self.cancel = cancel or Cancel()
+        self._wants_beliefs = beliefs
+        self._beliefs: list[pb.Belief] = []
+        self._workers: list[Worker] = []
+        self._started: float | None = None
+        self._elapsed = 0.0
+        self.stopped_by = pb.STOPPED_BY_UNSPECIFIED
+        self._forced = len(view.moves) == 1 and not (value_forced and self._bot.worker)
+
+    @property
+    def instant(self) -> bool:
+        """There is next to nothing to compute, so `run` needs no core of its own."""
+        return (self._forced or not self._bot.worker) and not self._wants_beliefs
+
+    def run(
+        self, *, cores: int | None = None, pause_at: float = math.inf, deadline: float = math.inf
+    ) -> bool:
+        """Searches on at most `cores` threads, this one included, and says whether it has ended.
+
+        The times are of `time.monotonic`. The deadline ends the search; the pause does not.
+        """
+        if self.stopped_by:
+            return True
+        if self._started is None:
+            self._started = time.monotonic()
+            self._begin()
+        if self._workers:
+            time_ms = self.budget.time_ms
+            time_up = math.inf if time_ms is None else self._started + time_ms / 1000
+            self._work(cores, min(time_up, deadline, pause_at))
+            self.stopped_by = self._why_stopped(time_up, deadline)
+        self._elapsed = time.monotonic() - self._started
+        return bool(self.stopped_by)
+
+    def answer(self) -> pb.GetMoveResponse:
+        """The best move so far. It needs one `run`."""
+        view = self._view
+        answer = pb.GetMoveResponse(
+            iterations=sum(worker.iterations for worker in self._workers),
+            elapsed_ms=1000 * self._elapsed,
+            seed=self.budget.seed,
+            stopped_by=self.stopped_by,
+            beliefs=self._beliefs,
+        )
+        rest = dict(view.moves)
+        if self._workers:
+            floor, span = view.info_set.value_floor, view.info_set.value_span
+            for estimate in by_visits(view, pool_results(self._workers)):
+                answer.candidates.add(
+                    move=rest.pop(estimate.move),
+                    visits=estimate.visits,
+                    value=min(max(floor + span * estimate.reward.value, 0.0), 1.0),
+                    standard_error=span * estimate.reward.error if estimate.visits > 1 else None,
+                )
+        elif self._bot.choose and not self._forced:
+            chosen = self._bot.choose(view, derive(self.budget.seed, view.fingerprint()))
+            answer.candidates.add(move=rest.pop(chosen))
+        for move in sorted(rest, key=view.cost):
+            answer.candidates.add(move=rest[move])
+        answer.move = answer.candidates[0].move
+        return answer
+
+    def _begin(self) -> None:
+        view, budget = self._view, self.budget
+        if self._wants_beliefs:
+            weights = view.info_set.sample_places(derive(budget.seed, "beliefs"), BELIEF_DEALS)
+            self._beliefs = to_beliefs(view, weights)
+        if self._forced or not self._bot.worker:
+            self.stopped_by = pb.STOPPED_BY_FORCED if self._forced else pb.STOPPED_BY_NO_SEARCH
+            return
+        self._workers = [
+            self._bot.worker(view, derive(budget.seed, str(index)), self._memory // budget.threads)
+            for index in range(budget.threads)
+        ]
+
+    def _work(self, cores: int | None, stop: float) -> None:
+        waiting = [
+            (worker, self.budget.share(index))
+            for index, worker in enumerate(self._workers)
+            if worker.iterations < self.budget.share(index)
+        ]
+        lanes = 1 if len(waiting) == 1 else min(cores or usable_cores(), len(waiting))
+
+        def run_lane(lane: int) -> None:
+            for worker, share in waiting[lane::lanes]:
+                worker.run(share, stop - time.monotonic(), self.cancel)
+                if worker.iterations < share:
+                    break
+
+        others = [Thread(target=run_lane, args=(lane,)) for lane in range(1, lanes)]
+        for thread in others:
+            thread.start()
+        run_lane(0)
+        for thread in others:
+            thread.join()
+
+    def _why_stopped(self, time_up: float, deadline: float) -> "pb.StoppedBy":
+        if sum(worker.iterations for worker in self._workers) >= self.budget.iterations:
+            return pb.STOPPED_BY_ITERATIONS
+        if self.cancel.is_set():
+            return pb.STOPPED_BY_CANCELLED
+        if time.monotonic() < min(time_up, deadline):
+            return pb.STOPPED_BY_UNSPECIFIED
+        return pb.STOPPED_BY_TIME if time_up <= deadline else pb.STOPPED_BY_DEADLINE
+
+
+def think(
+    view: View,
+    bot: pb.Bot,
+    *,
+    beliefs: bool = False,
+    value_forced: bool = False,
+    memory_mb: int = DEFAULT_MEMORY_MB,
+    cancel: Cancel | None = None,
+) -> pb.GetMoveResponse:
+    """A whole search in the calling thread."""
+    search = Search(
+        view, bot, beliefs=beliefs, value_forced=value_forced, memory_mb=memory_mb, cancel=cancel
+    )
+    # Python handles Ctrl-C only between the slices.
+    while not search.run(pause_at=time.monotonic() + 0.2):
+        pass
+    return search.answer()

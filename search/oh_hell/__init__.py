@@ -1,0 +1,5 @@
+"""What the bots know of Oh Hell."""
+
+from facedown.search.oh_hell.greedy import greedy
+
+__all__ = ["greedy"]

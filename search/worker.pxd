@@ -1,0 +1,37 @@
+# One logical worker of a search. Workers share nothing but the information set, which they read.
+
+cimport cython
+
+from facedown.engine.game cimport MAX_MOVES, InfoSet
+from facedown.engine.rng cimport Rng
+
+
+# The playouts that began with one move, from the searching seat's side.
+cdef struct Tally:
+    double visits
+    double reward, reward_squares
+    double margin, margin_squares
+
+
+@cython.final
+cdef class Cancel:
+    cdef int flag
+
+
+cdef class Worker:
+    cdef InfoSet info_set
+    cdef Rng rng
+    cdef int batch                      # iterations between looks at the clock and the flag
+    cdef readonly long long iterations  # done so far
+    cdef Tally tallies[MAX_MOVES]
+
+    # The result must not depend on how a budget is cut into calls.
+    cdef void iterate(self, int iterations) noexcept nogil
+
+
+cdef inline void add_result(Tally* tally, double reward, double margin) noexcept nogil:
+    tally.visits += 1
+    tally.reward += reward
+    tally.reward_squares += reward * reward
+    tally.margin += margin
+    tally.margin_squares += margin * margin
