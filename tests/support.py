@@ -14,10 +14,8 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 
 def require_program(name: str, *other_names: str) -> str:
     """The path of a program, under the first of its names that is on PATH."""
-    for candidate in (name, *other_names):
-        if path := shutil.which(candidate):
-            return path
-    missing(f"the program {name} is not installed")
+    path = next(filter(None, map(shutil.which, (name, *other_names))), None)
+    return path or missing(f"the program {name} is not installed")
 
 
 def require_module(name: str) -> ModuleType:
