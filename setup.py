@@ -1,21 +1,31 @@
 """Generates the messages, compiles the Cython, and installs every folder under `facedown`."""
 
 import os
+import shutil
 import sys
+import sysconfig
 from importlib import resources
 from pathlib import Path
 
 from Cython.Build import cythonize
 from grpc_tools import protoc
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 FOLDERS = ["engine", "search", "server", "clients", "arena"]
 PXD_TREE = Path("build/pxd")
+MESSAGES = Path("facedown/v1")
 # FACEDOWN_BUILD=checked turns on bounds checks and the address and undefined-behaviour sanitizers.
 CHECKED = os.environ.get("FACEDOWN_BUILD") == "checked"
+SUFFIX = "-checked" if CHECKED else ""
+CORES = min(os.cpu_count() or 1, 16)
 
 
 def generate_messages() -> None:
+    """Writes facedown/v1, with the .proto files beside the code for other languages to use."""
+    protos = sorted(Path("proto").rglob("*.proto"))
+    # protoc looks for its plugin on PATH, and this Python's environment may not be activated.
+    os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
     arguments = [
         "protoc",
         "-Iproto",
@@ -25,11 +35,13 @@ def generate_messages() -> None:
         "--grpc_python_out=.",
         "--connectrpc_out=.",
         "--connectrpc_opt=protobuf=google",
-        *sorted(path.as_posix() for path in Path("proto").rglob("*.proto")),
+        *(path.as_posix() for path in protos),
     ]
     if protoc.main(arguments) != 0:
         sys.exit("protoc failed")
-    Path("facedown/v1/__init__.py").write_text('"""Generated from proto/facedown/v1."""\n')
+    (MESSAGES / "__init__.py").write_text('"""Generated from proto/facedown/v1."""\n')
+    for path in protos:
+        shutil.copyfile(path, MESSAGES / path.name)
 
 
 def sources(pattern: str) -> list[Path]:
@@ -61,45 +73,74 @@ def extensions() -> list[Extension]:
     flags = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
     flags += [] if sys.platform == "win32" else ["-fno-math-errno", "-fno-wrapv"]
     sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
-    modules = [
+    headers = [header.as_posix() for header in sources("*.h")]
+    return [
         Extension(
             dotted(path),
             [path.as_posix()],
             include_dirs=["engine"],
-            depends=[header.as_posix() for header in sources("*.h")],
+            depends=headers,
             extra_compile_args=flags + (["-O1", "-g", *sanitizers] if CHECKED else []),
             extra_link_args=sanitizers,
         )
         for path in sources("*.pyx")
     ]
-    compiled: list[Extension] = cythonize(
-        modules,
-        build_dir="build/cython-checked" if CHECKED else "build/cython",
-        include_path=[str(PXD_TREE)],
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": CHECKED,
-            "initializedcheck": CHECKED,
-            "nonecheck": CHECKED,
-            "wraparound": False,
-            "cdivision": True,
-            "auto_pickle": False,
+
+
+class BuildCython(build_ext):
+    """Runs Cython only when there is something to compile, so an sdist holds no generated C."""
+
+    def run(self) -> None:
+        mirror_declarations()
+        translated = cythonize(
+            extensions(),
+            build_dir=f"build/cython{SUFFIX}",
+            include_path=[str(PXD_TREE)],
+            nthreads=CORES,
+            compiler_directives={
+                "language_level": 3,
+                "boundscheck": CHECKED,
+                "initializedcheck": CHECKED,
+                "nonecheck": CHECKED,
+                "wraparound": False,
+                "cdivision": True,
+                "auto_pickle": False,
+                # Introspectable functions would be a third of the C compiler's work.
+                "binding": False,
+            },
+        )
+        generated = {module.name: module.sources for module in translated}
+        for module in self.extensions:
+            module.sources = generated[module.name]
+        if self.editable_mode:
+            # Installers offer a new temporary folder each time, where all would be compiled again.
+            tag = f"{sysconfig.get_platform()}-{sys.implementation.cache_tag}"
+            self.build_lib = f"build/{'checked/' if CHECKED else ''}lib.{tag}"
+        super().run()
+
+    def copy_extensions_to_source(self) -> None:
+        # The copy in place may be newer and still be the wrong one: checked, or not.
+        self.force = True
+        super().copy_extensions_to_source()
+
+
+# Cython's worker processes import this file on platforms that do not fork.
+if __name__ == "__main__":
+    generate_messages()
+    setup(
+        packages=[".".join(path.parent.parts) for path in Path("facedown").rglob("__init__.py")]
+        + [dotted(path.parent) for path in sources("__init__.py")],
+        package_dir={"facedown": "facedown"} | {f"facedown.{name}": name for name in FOLDERS},
+        package_data={
+            "": ["*.pyi", "*.proto", "py.typed", "*.weights", "templates/*"],
+            "facedown.clients": ["web/**/*"],
+        },
+        exclude_package_data={"": ["*/node_modules/*"]},
+        include_package_data=False,
+        ext_modules=extensions(),
+        cmdclass={"build_ext": BuildCython},
+        options={
+            "build": {"build_base": "build/checked" if CHECKED else "build"},
+            "build_ext": {"parallel": CORES},
         },
     )
-    return compiled
-
-
-generate_messages()
-mirror_declarations()
-setup(
-    packages=[".".join(path.parent.parts) for path in Path("facedown").rglob("__init__.py")]
-    + [dotted(path.parent) for path in sources("__init__.py")],
-    package_dir={"facedown": "facedown"} | {f"facedown.{folder}": folder for folder in FOLDERS},
-    package_data={
-        "": ["*.pyi", "py.typed", "*.weights", "templates/*"],
-        "facedown.clients": ["web/**/*"],
-    },
-    include_package_data=False,
-    ext_modules=extensions(),
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
