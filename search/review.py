@@ -1,0 +1,156 @@
+"""Judges the moves of a recorded match, each by what its seat knew at the time."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from facedown._reading import parse_json, read_message
+from facedown.engine.match import Match, replay, restore
+from facedown.engine.registry import GAMES, open_view
+from facedown.engine.spec import View
+from facedown.errors import InvalidArgumentError
+from facedown.search.bots import BOTS, check_bot, find_bot
+from facedown.search.driver import think
+from facedown.search.seeds import derive
+from facedown.v1.bot_service_pb2 import Bot, Candidate, GetMoveRequest, GetMoveResponse
+from facedown.v1.table_service_pb2 import Review, ReviewedMove
+
+DEFAULT_ITERATIONS = 20_000
+MAX_RECORD_BYTES = 4 << 20
+# A mistake loses at least this much, and this many standard errors, in each of two searches.
+_SMALLEST_MISTAKE = 0.03
+_STANDARD_ERRORS = 2.5
+
+
+@dataclass
+class Decision:
+    """One move to judge. Search `view` with each `next_bot`, and `add` the answer."""
+
+    index: int
+    round: int
+    move: str
+    view: View
+    _judge: Bot
+    _best: str = ""
+    _looks: list[tuple[Candidate, Candidate]] = field(default_factory=list)
+    """What each search made of the best move and of the move played."""
+
+    def next_bot(self) -> Bot | None:
+        # The first search picks the best move, and so flatters it. A suspect gets a fresh one.
+        if self._looks and not (len(self._looks) == 1 and _is_clear(*self._looks[0])):
+            return None
+        bot = Bot()
+        bot.CopyFrom(self._judge)
+        bot.seed = derive(self._judge.seed, f"review/{self.index}/{len(self._looks)}")
+        return bot
+
+    def add(self, answer: GetMoveResponse) -> None:
+        self._best = self._best or answer.move
+        candidates = {candidate.move: candidate for candidate in answer.candidates}
+        self._looks.append((candidates[self._best], candidates[self.move]))
+
+    def verdict(self) -> ReviewedMove:
+        verdict = ReviewedMove(
+            index=self.index,
+            round=self.round,
+            seat=self.view.seat,
+            move=self.move,
+            best_move=self._best,
+            best_value=self._looks[0][0].value,
+            forced=len(self.view.moves) == 1,
+        )
+        looks = [look for look in self._looks if all(c.HasField("value") for c in look)]
+        if not looks:
+            return verdict
+        verdict.value = fmean(played.value for _, played in looks)
+        verdict.best_value = fmean(best.value for best, _ in looks)
+        if verdict.best_value <= verdict.value:
+            verdict.best_move, verdict.best_value = self.move, verdict.value
+            return verdict
+        verdict.loss = verdict.best_value - verdict.value
+        verdict.standard_error = math.hypot(*(_noise(*look) for look in looks)) / len(looks)
+        verdict.mistake = len(looks) == 2 and all(_is_clear(*look) for look in looks)
+        return verdict
+
+
+def _noise(*candidates: Candidate) -> float:
+    """The standard error of a difference. A few equal samples do not make it zero."""
+    return math.hypot(
+        *(max(c.standard_error, 1 / c.visits) if c.visits else c.standard_error for c in candidates)
+    )
+
+
+def _is_clear(best: Candidate, played: Candidate) -> bool:
+    least = max(_SMALLEST_MISTAKE, _STANDARD_ERRORS * _noise(best, played))
+    return played.HasField("value") and best.value - played.value >= least
+
+
+def _complete_judge(bot: Bot) -> Bot:
+    """With a fixed budget and seed unless told otherwise, so that a review can be repeated."""
+    check_bot(bot)
+    spec = find_bot(bot.name)
+    if not spec.worker:
+        names = ", ".join(name for name, other in BOTS.items() if other.worker)
+        raise InvalidArgumentError(f"{spec.name} does not value moves: choose {names}", "bot.name")
+    judge = Bot(seed=0)
+    judge.MergeFrom(bot)
+    judge.name = spec.name
+    if not (bot.HasField("iterations") or bot.HasField("time_ms")):
+        judge.iterations = spec.fixed_iterations or DEFAULT_ITERATIONS
+    return judge
+
+
+def plan_review(record: object, seat: int | None, bot: Bot) -> tuple[Review, list[Decision]]:
+    """Checks the whole record. Gives a review without moves, and the decisions to fill it with."""
+    judge = _complete_judge(bot)
+    end = restore(record)
+    if seat is not None:
+        end.observation(seat)
+    game = GAMES[end.game]
+    top_score = game.top_score(getattr(end.rules, game.id)) if game.top_score else None
+    decisions = [
+        Decision(index, match.round, move, open_view(match.observation(mover)), judge)
+        for index, (match, mover, move) in enumerate(replay(record))
+        if seat in (None, mover)
+    ]
+    return Review(value_name=game.value_name, top_score=top_score, bot=judge), decisions
+
+
+def review(
+    record: Match | Mapping[str, object] | str | bytes,
+    bot: str | None = None,
+    *,
+    seat: int | None = None,
+    iterations: int | None = None,
+    time_ms: int | None = None,
+    threads: int | None = None,
+    seed: int | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> Review:
+    """Values each move of a match, or of one `seat`, and marks the mistakes.
+
+    `record` is a match, its record, or that as JSON. The budget is for each move: by default
+    20,000 iterations. `progress` is called with the moves done and the moves in all.
+    """
+    if isinstance(record, Match):
+        record = record.record()
+    elif isinstance(record, str | bytes):
+        record = parse_json(record, MAX_RECORD_BYTES)
+    settings = {
+        "name": bot,
+        "iterations": iterations,
+        "time_ms": time_ms,
+        "threads": threads,
+        "seed": seed,
+    }
+    result, decisions = plan_review(
+        record, seat, read_message({"bot": settings}, GetMoveRequest).bot
+    )
+    for decision in decisions:
+        while (judge := decision.next_bot()) is not None:
+            decision.add(think(decision.view, judge, value_forced=True))
+        result.moves.append(decision.verdict())
+        if progress:
+            progress(len(result.moves), len(decisions))
+    return result
