@@ -7,41 +7,72 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from facedown.errors import (
+    AbortedError,
+    DeadlineExceededError,
     FacedownError,
     FailedPreconditionError,
     GameOverError,
     IllegalMoveError,
+    InternalError,
     InvalidArgumentError,
+    NotFoundError,
     NotYourTurnError,
+    PermissionDeniedError,
+    ResourceExhaustedError,
+    UnauthenticatedError,
+    UnavailableError,
+    UnimplementedError,
 )
 
 if TYPE_CHECKING:
-    from facedown._api import best_move, describe, legal_moves
+    from facedown._api import analyze, best_move, describe, legal_moves, list_games
+    from facedown._version import __version__
+    from facedown.clients.async_client import AsyncClient
+    from facedown.clients.client import Client
     from facedown.engine.match import Match, new_match
     from facedown.search.worker import Cancel
 
 # Loaded on first use: `import facedown` stays quick, and a network client needs no engine.
 _HOMES = {
+    "AsyncClient": "clients.async_client",
     "Cancel": "search.worker",
+    "Client": "clients.client",
     "Match": "engine.match",
+    "__version__": "_version",
+    "analyze": "_api",
     "best_move": "_api",
     "describe": "_api",
     "legal_moves": "_api",
+    "list_games": "_api",
     "new_match": "engine.match",
 }
 
 __all__ = [
+    "AbortedError",
+    "AsyncClient",
     "Cancel",
+    "Client",
+    "DeadlineExceededError",
     "FacedownError",
     "FailedPreconditionError",
     "GameOverError",
     "IllegalMoveError",
+    "InternalError",
     "InvalidArgumentError",
     "Match",
+    "NotFoundError",
     "NotYourTurnError",
+    "PermissionDeniedError",
+    "ResourceExhaustedError",
+    "UnauthenticatedError",
+    "UnavailableError",
+    "UnimplementedError",
+    "__version__",
+    "analyze",
     "best_move",
     "describe",
     "legal_moves",
+    "list_games",
     "new_match",
 ]
 

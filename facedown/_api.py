@@ -1,12 +1,22 @@
 """The calls of `BotService`, in-process."""
 
-from facedown._reading import read_message
-from facedown.engine.registry import open_view
-from facedown.search.budget import DEFAULT_MEMORY_MB
-from facedown.search.driver import think
+import time
+from collections.abc import Generator
+
+from facedown._reading import MAX_MESSAGE_BYTES, read_message
+from facedown._requests import analyze_request, move_request
+from facedown._version import __version__
+from facedown.engine.checks import option
+from facedown.engine.registry import GAMES, complete_rules, open_view
+from facedown.search.bots import BOTS, DEFAULT_BOT
+from facedown.search.budget import DEFAULT_MEMORY_MB, MAX_ITERATIONS, MAX_THREADS, MAX_TIME_MS
+from facedown.search.driver import Search, think
 from facedown.search.worker import Cancel
-from facedown.v1.bot_service_pb2 import DescribeResponse, GetMoveRequest, GetMoveResponse
-from facedown.v1.game_pb2 import Observation
+from facedown.v1 import bot_service_pb2 as pb
+from facedown.v1.game_pb2 import Observation, Rules
+
+_DEFAULT_INTERVAL_MS = 100
+_LEAST_INTERVAL_MS = 10
 
 
 def legal_moves(observation: object) -> list[str]:
@@ -14,7 +24,7 @@ def legal_moves(observation: object) -> list[str]:
     return open_view(read_message(observation, Observation)).legal_moves()
 
 
-def describe(observation: object) -> DescribeResponse:
+def describe(observation: object) -> pb.DescribeResponse:
     """What a user interface needs, for any seat, on turn or not."""
     return open_view(read_message(observation, Observation)).describe()
 
@@ -30,15 +40,100 @@ def best_move(
     beliefs: bool = False,
     memory_mb: int = DEFAULT_MEMORY_MB,
     cancel: Cancel | None = None,
-) -> GetMoveResponse:
+) -> pb.GetMoveResponse:
     """Chooses a move. With no bot the strongest plays, and with no budget it takes 100 ms."""
-    view = open_view(read_message(observation, Observation))
-    settings = {
-        "name": bot,
-        "iterations": iterations,
-        "time_ms": time_ms,
-        "threads": threads,
-        "seed": seed,
-    }
-    request = read_message({"bot": settings}, GetMoveRequest)
+    request = move_request(
+        observation,
+        beliefs,
+        name=bot,
+        iterations=iterations,
+        time_ms=time_ms,
+        threads=threads,
+        seed=seed,
+    )
+    view = open_view(request.observation)
     return think(view, request.bot, beliefs=beliefs, memory_mb=memory_mb, cancel=cancel)
+
+
+def analyze(
+    observation: object,
+    bot: str | None = None,
+    *,
+    iterations: int | None = None,
+    time_ms: int | None = None,
+    threads: int | None = None,
+    seed: int | None = None,
+    beliefs: bool = False,
+    interval_ms: int | None = None,
+    memory_mb: int = DEFAULT_MEMORY_MB,
+    cancel: Cancel | None = None,
+) -> Generator[pb.AnalyzeResponse, None, None]:
+    """Yields improving candidates until the budget ends. It searches only while you iterate."""
+    request = analyze_request(
+        observation,
+        beliefs,
+        interval_ms,
+        name=bot,
+        iterations=iterations,
+        time_ms=time_ms,
+        threads=threads,
+        seed=seed,
+    )
+    return _updates(*open_analysis(request, memory_mb, cancel))
+
+
+def list_games() -> pb.ListGamesResponse:
+    """Each game with its seat counts, options and bots; the version and the limits."""
+    bots = [pb.BotInfo(name=bot.name, summary=bot.summary) for bot in BOTS.values()]
+    games = [
+        pb.GameInfo(
+            id=game.id,
+            title=game.title,
+            seat_counts=game.seat_counts,
+            options=[pb.GameOption(name=name, summary=text) for name, text in game.options.items()],
+            default_rules=Rules(**{game.id: complete_rules(game)}),
+            bots=bots,
+            default_bot=DEFAULT_BOT,
+            value_name=game.value_name,
+        )
+        for game in GAMES.values()
+    ]
+    limits = pb.Limits(
+        max_iterations=MAX_ITERATIONS,
+        max_time_ms=MAX_TIME_MS,
+        max_threads=MAX_THREADS,
+        max_message_bytes=MAX_MESSAGE_BYTES,
+        search_memory_mb=DEFAULT_MEMORY_MB,
+    )
+    return pb.ListGamesResponse(games=games, version=__version__, limits=limits)
+
+
+def open_analysis(
+    request: pb.AnalyzeRequest, memory_mb: int, cancel: Cancel | None = None
+) -> tuple[Search, float]:
+    """Checks a request, and gives its search and the seconds between updates."""
+    interval_ms = option(
+        request, "interval_ms", _DEFAULT_INTERVAL_MS, _LEAST_INTERVAL_MS, MAX_TIME_MS, "intervalMs"
+    )
+    search = Search(
+        open_view(request.observation),
+        request.bot,
+        beliefs=request.beliefs,
+        value_forced=True,
+        memory_mb=memory_mb,
+        cancel=cancel,
+    )
+    return search, interval_ms / 1000
+
+
+def as_update(answer: pb.GetMoveResponse) -> pb.AnalyzeResponse:
+    return pb.AnalyzeResponse(**{field.name: value for field, value in answer.ListFields()})
+
+
+def _updates(search: Search, interval: float) -> Generator[pb.AnalyzeResponse, None, None]:
+    while not search.stopped_by:
+        due = time.monotonic() + interval
+        # Python handles Ctrl-C only between the slices.
+        while not search.run(pause_at=min(due, time.monotonic() + 0.2)) and time.monotonic() < due:
+            pass
+        yield as_update(search.answer())
