@@ -1,0 +1,112 @@
+"""Serves the services as Connect, gRPC-Web and plain JSON."""
+
+import json
+import math
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from typing import Any
+
+from connectrpc.code import Code
+from connectrpc.errors import ConnectError
+from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
+from connectrpc.server import ConnectASGIApplication, Endpoint
+from google.protobuf.json_format import MessageToDict
+from protobuf.wkt import Any as Detail
+
+from facedown._reading import MAX_MESSAGE_BYTES, read_message
+from facedown._status import to_status
+from facedown.errors import FacedownError, InvalidArgumentError
+from facedown.server.dispatch import Dispatcher, parse_binary
+from facedown.server.service import Method
+
+
+class _Codec:
+    """Puts off the reading of a request until its token is checked and its errors are counted."""
+
+    def decode(self, data: bytes | bytearray, message_class: Any) -> Any:
+        return lambda: self.read(bytes(data), message_class)
+
+    def read(self, data: bytes, kind: Any) -> Any:
+        raise NotImplementedError
+
+
+class _Binary(_Codec):
+    def name(self) -> str:
+        return "proto"
+
+    def read(self, data: bytes, kind: Any) -> Any:
+        return parse_binary(data, kind)
+
+    def encode(self, message: Any) -> bytes:
+        return bytes(message.SerializeToString())
+
+
+class _Json(_Codec):
+    def name(self) -> str:
+        return "json"
+
+    def read(self, data: bytes, kind: Any) -> Any:
+        try:
+            return read_message(data or {}, kind)
+        except InvalidArgumentError as error:
+            # Everywhere else, an observation's fields are named from its own root.
+            raise type(error)(error.reason, error.field.removeprefix("observation.")) from None
+
+    def encode(self, message: Any) -> bytes:
+        return json.dumps(MessageToDict(message), separators=(",", ":")).encode()
+
+
+class ConnectApp(ConnectASGIApplication[None]):
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self.endpoints = {m.path: _endpoint(dispatcher, m) for m in dispatcher.methods}
+        super().__init__(
+            service=None,
+            endpoints=lambda _: self.endpoints,
+            read_max_bytes=MAX_MESSAGE_BYTES,
+            codecs=[_Binary(), _Json()],
+        )
+
+    @property
+    def path(self) -> str:
+        return "/"
+
+
+def _endpoint(dispatcher: Dispatcher, method: Method) -> Any:
+    def enter(context: Any) -> Any:
+        left = None if context.timeout_ms is None else context.timeout_ms / 1000
+        return dispatcher.call(
+            method, "http", context.request_headers.get("authorization", ""), left
+        )
+
+    async def unary(read: Any, context: Any) -> Any:
+        try:
+            with enter(context) as call:
+                return await method.handler(read(), call)
+        except FacedownError as error:
+            raise _refusal(error, context) from None
+
+    async def stream(read: Any, context: Any) -> AsyncIterator[Any]:
+        try:
+            with enter(context) as call:
+                async with aclosing(method.handler(read(), call)) as responses:
+                    async for response in responses:
+                        yield response
+        except FacedownError as error:
+            raise _refusal(error, context) from None
+
+    info = MethodInfo(
+        name=method.name,
+        service_name=method.service,
+        input=method.request,
+        output=method.response,
+        idempotency_level=IdempotencyLevel.UNKNOWN,
+        stream_type=StreamType.SERVER_STREAM if method.streams else StreamType.UNARY,
+    )
+    return Endpoint.server_stream(info, stream) if method.streams else Endpoint.unary(info, unary)
+
+
+def _refusal(error: FacedownError, context: Any) -> ConnectError:
+    if (seconds := getattr(error, "retry_after", None)) is not None:
+        context.response_headers["retry-after"] = str(math.ceil(seconds))
+    details = [Detail(type_url=d.type_url, value=d.value) for d in to_status(error).details]
+    return ConnectError(Code[error.code], str(error), details)

@@ -1,0 +1,127 @@
+"""The HTTP port's routes, and the checks that keep other sites from using it through a browser."""
+
+from collections.abc import Callable
+from importlib import resources
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.datastructures import Headers
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.types import Receive, Scope, Send
+
+from facedown._text import quote
+from facedown.errors import UnauthenticatedError
+from facedown.server.connect import ConnectApp
+from facedown.server.dispatch import Dispatcher
+from facedown.server.settings import Settings, is_loopback
+
+# Spelled out, because the system's own table is wrong for modules on some machines.
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".ico": "image/x-icon",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".mjs": "text/javascript",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
+_PAGE_HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+    "cache-control": "no-cache",
+}
+_EXPOSED_HEADERS = ("grpc-status", "grpc-message", "grpc-status-details-bin", "retry-after")
+
+
+class HttpApp:
+    def __init__(self, dispatcher: Dispatcher, settings: Settings) -> None:
+        self._dispatcher = dispatcher
+        self._origins = settings.allow_origins
+        self._hosts = {settings.host.strip("[]").lower(), *settings.allow_hosts}
+        self._connect = ConnectApp(dispatcher)
+        self._files = _page_files()
+        self._routes: Callable[..., Any] = CORSMiddleware(
+            self._route,
+            allow_origins=self._origins,
+            allow_methods=("GET", "POST"),
+            allow_headers=("*",),
+            expose_headers=_EXPOSED_HEADERS,
+            max_age=7200,
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await (self._turn_away(scope) or self._routes)(scope, receive, send)
+
+    def _turn_away(self, scope: Scope) -> Response | None:
+        headers = Headers(scope=scope)
+        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        if not self._serves(host, scope["server"][0]):
+            reason = f"this server does not serve the host {quote(host)}: see --allow-host"
+            return _error(403, "permission_denied", reason)
+        allowed = (None, f"http://{host}", f"https://{host}", *self._origins)
+        if origin not in allowed and "*" not in self._origins:
+            reason = f"the origin {quote(origin)} may not call this server: see --allow-origin"
+            return _error(403, "permission_denied", reason)
+        return None
+
+    def _serves(self, host: str, own_address: str) -> bool:
+        """Another site can point a name of its own at this address, so names must be known."""
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+        except ValueError:
+            return False
+        known = (
+            name in self._hosts or name == own_address.removeprefix("::ffff:") or is_loopback(name)
+        )
+        return known or "*" in self._hosts
+
+    async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app: Any = self._connect if scope["path"] in self._connect.endpoints else self._get(scope)
+        await app(scope, receive, send)
+
+    def _get(self, scope: Scope) -> Response:
+        path = "/index.html" if scope["path"] == "/" else scope["path"]
+        if path not in self._files and path not in ("/healthz", "/metrics"):
+            code = "unimplemented" if scope["method"] == "POST" else "not_found"
+            return _error(404, code, f"there is nothing at {quote(path)}")
+        if scope["method"] not in ("GET", "HEAD"):
+            return Response(status_code=405, headers={"allow": "GET, HEAD"})
+        if path == "/healthz":
+            closing = self._dispatcher.closing.is_set()
+            return PlainTextResponse(
+                "NOT_SERVING\n" if closing else "SERVING\n", 503 if closing else 200
+            )
+        if path == "/metrics":
+            return self._metrics(Headers(scope=scope))
+        file = self._files[path]
+        return Response(file.read_bytes(), 200, _PAGE_HEADERS, _MEDIA_TYPES[file.suffix])
+
+    def _metrics(self, headers: Headers) -> Response:
+        try:
+            self._dispatcher.authenticate(headers.get("authorization", ""))
+        except UnauthenticatedError as error:
+            return _error(401, "unauthenticated", str(error))
+        registry = self._dispatcher.metrics.registry
+        return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
+
+
+def _page_files() -> dict[str, Path]:
+    """A request only looks up this table, so no path can lead out of the folder."""
+    root = Path(str(resources.files("facedown.clients"))) / "web"
+    files = (file for file in root.rglob("*") if file.suffix in _MEDIA_TYPES)
+    return {f"/{file.relative_to(root).as_posix()}": file for file in files}
+
+
+def _error(status: int, code: str, message: str) -> Response:
+    """In Connect's form, so that its clients show the message."""
+    return JSONResponse({"code": code, "message": message}, status)

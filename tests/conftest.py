@@ -1,0 +1,38 @@
+"""Real servers on loopback, for every test folder."""
+
+from contextlib import ExitStack
+
+import pytest
+
+import facedown
+from facedown.server.app import running
+from facedown.server.settings import Settings
+
+
+def _settings(data_dir, **changes):
+    defaults = {"port": 0, "http_port": 0, "cores": 2, "grace_seconds": 0, "data_dir": data_dir}
+    return Settings(**defaults | changes)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A shared server, at `server.address` for gRPC and `server.http_url` for HTTP."""
+    with running(_settings(tmp_path_factory.mktemp("data"))) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def client(server):
+    with facedown.Client(server.address) as client:
+        yield client
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Starts a server for this test alone. It takes the fields of `Settings`."""
+    with ExitStack() as stack:
+
+        def start(data_dir=tmp_path / "data", **changes):
+            return stack.enter_context(running(_settings(data_dir, **changes)))
+
+        yield start
