@@ -1,0 +1,84 @@
+"""A table in memory: it stores each move before anyone sees it, and wakes those who wait."""
+
+import asyncio
+import json
+import time
+
+from facedown.errors import FailedPreconditionError, NotFoundError, ResourceExhaustedError
+from facedown.server.tables.history import History
+from facedown.server.tables.store import Row, Store
+
+MAX_WAITERS = 64
+
+
+def not_found() -> NotFoundError:
+    """One answer for every cause, so that it says nothing of which tables exist."""
+    return NotFoundError("the table does not exist or has expired, or the token is wrong")
+
+
+class Table:
+    def __init__(self, table_id: str, history: History, moved_at: float, store: Store) -> None:
+        self.id = table_id
+        self.history = history
+        self.moved_at = moved_at
+        self.gone = False
+        self.lock = asyncio.Lock()
+        """Held while a move is on its way to the disk."""
+        self._store = store
+        self._changed = asyncio.Event()
+        self._waiters = 0
+
+    def row(self) -> Row:
+        history = self.history
+        record = json.dumps(history.record(), separators=(",", ":"))
+        bot_to_move = bool(history.bots_to_move())
+        return Row(self.id, time.time(), bot_to_move, history.seating.to_json(), record)
+
+    async def play(self, seat: int, turn: int, move: str) -> int:
+        """Makes the move unless it is already made, and gives its event. Never cancel this."""
+        async with self.lock:
+            if self.gone:
+                raise not_found()
+            if sequence := self.history.find_retry(seat, turn, move):
+                return sequence
+            sequence = self.history.sequence + 1
+            self.history.attempt(seat, move)
+            row = self.row()
+            try:
+                await self._store.update(row)
+            except BaseException:
+                self.history.abandon()
+                raise
+            self.history.commit()
+            self.moved_at = row.moved_at
+            self._wake()
+            return sequence
+
+    def require_over(self, what: str) -> None:
+        if not self.history.over:
+            raise FailedPreconditionError(f"the {what} is not given until the match is over")
+
+    async def wait_past(self, sequence: int, seconds: float | None, closing: asyncio.Event) -> None:
+        """Waits, for so long at most, if an event after `sequence` may yet come."""
+        if sequence == self.history.sequence and not (self.history.over or self.gone):
+            if self._waiters >= MAX_WAITERS:
+                raise ResourceExhaustedError(f"{MAX_WAITERS} calls already wait at this table")
+            self._waiters += 1
+            waits = [asyncio.create_task(event.wait()) for event in (self._changed, closing)]
+            try:
+                await asyncio.wait(waits, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                self._waiters -= 1
+                for wait in waits:
+                    wait.cancel()
+        if self.gone:
+            raise not_found()
+
+    def end(self) -> None:
+        """For a table that is no longer on disk."""
+        self.gone = True
+        self._wake()
+
+    def _wake(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
