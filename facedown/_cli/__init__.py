@@ -1,30 +1,52 @@
 """The `facedown` command."""
 
 import importlib
+import io
 import pkgutil
 import sys
+from typing import Annotated
 
 import typer
 
+import facedown
 from facedown._cli import commands
 from facedown.errors import FacedownError
 
 
 def build_app() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-
-    @app.callback()
-    def facedown() -> None:
-        """An AI opponent for card games with hidden information."""
-
+    app.callback()(_before_any_command)
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
     return app
 
 
 def main() -> None:
+    # A terminal that cannot show a character is no reason to lose the result.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()()
     except FacedownError as error:
-        print(f"error: {error}", file=sys.stderr)
+        print("\n".join(map(printable, f"error: {error}".split("\n"))), file=sys.stderr)
         sys.exit(2)
+
+
+def printable(text: str) -> str:
+    """Text from a file or another server must not steer the terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"facedown {facedown.__version__}")
+        raise typer.Exit
+
+
+def _before_any_command(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """An AI opponent for card games with hidden information."""

@@ -104,13 +104,15 @@ async def _serve_until_signal(settings: "Settings") -> None:
     server, stop, loop = Server(settings), asyncio.Event(), asyncio.get_running_loop()
 
     def on_signal() -> None:
-        if stop.is_set():
+        if stop.is_set() and hasattr(server, "scheduler"):
             server.hurry()
         stop.set()
 
-    # Not `loop.add_signal_handler`, which Windows lacks.
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(on_signal))
+        try:
+            loop.add_signal_handler(number, on_signal)
+        except NotImplementedError:  # Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(on_signal))
     async with server:
         lines = [f"gRPC listening on {server.address}"]
         lines += [f"HTTP listening on {server.http_url}"] if server.http_url else []

@@ -1,0 +1,48 @@
+"""`facedown move`."""
+
+from typing import Annotated
+
+import typer
+
+import facedown
+from facedown._cli import position
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(move)
+
+
+def move(
+    file: position.File,
+    bot: position.BotName = None,
+    iterations: position.Iterations = None,
+    time_ms: Annotated[
+        int | None, typer.Option(metavar="N", help="The time budget.", show_default="100")
+    ] = None,
+    threads: position.Threads = None,
+    seed: position.Seed = None,
+    beliefs: position.Beliefs = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
+    server: position.Server = None,
+    token: position.Token = None,
+    tls: position.UseTls = False,
+    tls_ca: position.TlsCa = None,
+    timeout: position.Timeout = 120,
+) -> None:
+    """Show a position and rank its moves."""
+    observation = position.read_observation(file)
+    description = facedown.describe(observation)
+    with position.open_bots(server, token, tls_ca or tls, timeout) as bots:
+        answer = bots.best_move(
+            observation,
+            bot,
+            iterations=iterations,
+            time_ms=time_ms,
+            threads=threads,
+            seed=seed,
+            beliefs=beliefs,
+        )
+    if as_json:
+        print(position.as_json(answer, indent=2))
+    else:
+        print(description.text, position.answer_text(description.game, answer), sep="\n\n")

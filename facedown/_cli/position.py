@@ -1,0 +1,153 @@
+"""What `move` and `analyze` share: their flags, their input and their tables."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import facedown
+from facedown._cli import printable
+from facedown.errors import InvalidArgumentError
+
+if TYPE_CHECKING:
+    from facedown.v1.bot_service_pb2 import AnalyzeResponse, GetMoveResponse
+    from facedown.v1.game_pb2 import Observation
+
+_REMOTE = "Asking a server"
+
+File = Annotated[
+    str, typer.Argument(metavar="FILE", help="An observation in JSON, or - for stdin.")
+]
+BotName = Annotated[
+    str | None, typer.Option("--bot", metavar="NAME", help="The bot.", show_default="the strongest")
+]
+Iterations = Annotated[int | None, typer.Option(metavar="N", help="The iteration budget.")]
+Threads = Annotated[
+    int | None, typer.Option(metavar="N", help="Workers that share the budget.", show_default="1")
+]
+Seed = Annotated[
+    int | None, typer.Option(metavar="N", help="Repeats an answer, with --iterations.")
+]
+Beliefs = Annotated[bool, typer.Option("--beliefs", help="Also say where the unseen cards may be.")]
+Server = Annotated[
+    str | None,
+    typer.Option(
+        metavar="HOST:PORT",
+        help="Ask this server. Commas separate replicas.",
+        rich_help_panel=_REMOTE,
+    ),
+]
+Token = Annotated[
+    str | None,
+    typer.Option(envvar="FACEDOWN_TOKEN", help="Its bearer token.", rich_help_panel=_REMOTE),
+]
+UseTls = Annotated[
+    bool, typer.Option("--tls", envvar="FACEDOWN_TLS", help="Use TLS.", rich_help_panel=_REMOTE)
+]
+TlsCa = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        envvar="FACEDOWN_TLS_CA",
+        help="Use TLS, trusting these PEM roots.",
+        rich_help_panel=_REMOTE,
+    ),
+]
+Timeout = Annotated[
+    float, typer.Option(metavar="SECONDS", help="How long to wait for it.", rich_help_panel=_REMOTE)
+]
+
+
+def read_observation(file: str) -> "Observation":
+    from facedown._reading import MAX_MESSAGE_BYTES, read_message
+    from facedown.v1.game_pb2 import Observation
+
+    try:
+        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
+            # One byte more than the limit is enough to refuse an input of any size.
+            data = source.read(MAX_MESSAGE_BYTES + 1)
+    except OSError as error:
+        raise InvalidArgumentError(f"cannot read {file}: {error.strerror}") from None
+    if not data.strip():
+        raise InvalidArgumentError("the input is empty: give an observation in JSON")
+    return read_message(data, Observation)
+
+
+@contextmanager
+def open_bots(
+    server: str | None, token: str | None, tls: bool | Path, timeout: float
+) -> Iterator[Any]:
+    """A client, or the package itself, which has the same calls."""
+    if server is None:
+        yield facedown
+    else:
+        with facedown.Client(server, token=token, tls=tls, timeout=timeout) as client:
+            yield client
+
+
+def as_json(answer: "GetMoveResponse | AnalyzeResponse", indent: int | None) -> str:
+    from google.protobuf.json_format import MessageToJson
+
+    return MessageToJson(answer, indent=indent)
+
+
+def answer_text(game: str, answer: "GetMoveResponse | AnalyzeResponse") -> str:
+    from facedown.engine.registry import GAMES
+
+    parts = [f"Best move: {printable(answer.move)}"]
+    if answer.candidates:
+        parts.append(_candidates(answer, GAMES[game].value_name))
+    if answer.beliefs:
+        parts.append(_beliefs(answer))
+    return "\n\n".join([*parts, _conditions(answer)]).rstrip()
+
+
+def chance(candidate: Any) -> str:
+    if not candidate.HasField("value"):
+        return "-"
+    error = (
+        f" +/- {100 * candidate.standard_error:4.1f}"
+        if candidate.HasField("standard_error")
+        else " " * 9
+    )
+    return f"{candidate.value:6.1%}{error}"
+
+
+def columns(rows: list[list[str]]) -> str:
+    """The first column is flush left, and the rest flush right."""
+    rows = [list(map(printable, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
+    )
+
+
+def _candidates(answer: "GetMoveResponse | AnalyzeResponse", value_name: str) -> str:
+    rows = [[c.move, chance(c), f"{c.visits:,}"] for c in answer.candidates]
+    return columns([["move", value_name, "visits"], *rows])
+
+
+def _beliefs(answer: "GetMoveResponse | AnalyzeResponse") -> str:
+    places = sorted({place.name for belief in answer.beliefs for place in belief.places})
+    rows = [["unseen card", *places]]
+    for belief in answer.beliefs:
+        chances = {place.name: f"{place.chance:.0%}" for place in belief.places}
+        rows.append([belief.card, *(chances.get(place, "-") for place in places)])
+    return columns(rows)
+
+
+def _conditions(answer: "GetMoveResponse | AnalyzeResponse") -> str:
+    from facedown.v1 import bot_service_pb2 as pb
+
+    if answer.stopped_by == pb.STOPPED_BY_FORCED:
+        return "It is the only legal move."
+    if answer.stopped_by == pb.STOPPED_BY_NO_SEARCH:
+        return "This bot does not search, so it gives no estimates."
+    if not answer.iterations:
+        return ""
+    seed = f", seed {answer.seed}" if answer.HasField("seed") else ""
+    cut = ", cut short by the deadline" if answer.stopped_by == pb.STOPPED_BY_DEADLINE else ""
+    return f"{answer.iterations:,} iterations in {answer.elapsed_ms:,.0f} ms{seed}{cut}"
