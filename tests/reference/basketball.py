@@ -39,7 +39,7 @@ def shot(attack, defence, foul):
 
 
 class Basketball:
-    """`luck` has `coin()`, `free_throw(seat)` and `shuffled(cards)`."""
+    """`luck` has `coin()`, `free_throws(seat, tries)` and `shuffled(cards)`."""
 
     def __init__(self, rules, hands, pile, luck):
         self.rules = rules
@@ -136,7 +136,7 @@ class Basketball:
         stopped = block == "perfect" or (block != "none" and card[0] in block)
         if not stopped:
             points, throws = shot(number(self.attack_cards[seat]), number(card), block != "none")
-            self.scores[seat] += points + sum(self.luck.free_throw(seat) for _ in range(throws))
+            self.scores[seat] += points + self.luck.free_throws(seat, throws)
         self.discards.append(self.attack_cards[seat])
         self.attack_cards[seat] = card
         self.pile[slot] = None
@@ -152,11 +152,14 @@ class Basketball:
     def finish(self):
         tally = self.scores
         if tally[0] == tally[1]:
-            tally = [sum(self.luck.free_throw(seat) for _ in range(3)) for seat in (0, 1)]
+            tally = [self.luck.free_throws(seat, 3) for seat in (0, 1)]
             while tally[0] == tally[1]:
-                tally = [tally[seat] + self.luck.free_throw(seat) for seat in (0, 1)]
+                tally = [tally[seat] + self.luck.free_throws(seat, 1) for seat in (0, 1)]
             self.shoot_out = tally
         self.winner = tally.index(max(tally))
+
+    def winners(self):
+        return [] if self.winner is None else [self.winner]
 
     def observation(self, seat):
         view = {

@@ -119,12 +119,12 @@ class Hasp:
         for side in sides:
             self.scores[side] += self.pot
 
-    def winning_side(self):
-        """The side that has won the match, if any."""
+    def winners(self):
+        """The seats that have won the match."""
         top = max(self.scores)
-        if top >= self.rules.get("targetScore", 12) and self.scores.count(top) == 1:
-            return self.scores.index(top)
-        return None
+        if top < self.rules.get("targetScore", 12) or self.scores.count(top) > 1:
+            return []
+        return [seat for seat in range(self.players) if self.scores[self.side(seat)] == top]
 
     def observation(self, seat):
         view = {

@@ -53,10 +53,14 @@ class OhHell:
         self.turn, _ = max(trumps or led, key=lambda play: RANKS.index(play[1][1]))
         self.takers.append(self.turn)
         self.trick = []
+        self.scores[self.turn] += 1
         if len(self.takers) == self.tricks:
             for seat in range(self.players):
-                taken = self.takers.count(seat)
-                self.scores[seat] = taken + (10 if taken == self.bids[seat] else 0)
+                self.scores[seat] += 10 if self.takers.count(seat) == self.bids[seat] else 0
+
+    def winners(self):
+        best = [seat for seat in range(self.players) if self.scores[seat] == max(self.scores)]
+        return [] if self.movers() else best
 
     def observation(self, seat):
         view = {
