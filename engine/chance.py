@@ -12,7 +12,7 @@ class Chance:
     """Takes each outcome from a record if it is there, or else from the seed, and logs it."""
 
     def __init__(self, seed: int | None, recorded: Mapping[str, Any] | None = None) -> None:
-        self._seed = seed
+        self.seed = seed
         self._recorded = recorded or {}
         self.log: dict[str, Any] = {}
 
@@ -46,10 +46,10 @@ class Chance:
         return made
 
     def _words(self, event: str, count: int) -> tuple[int, ...]:
-        if self._seed is None:
+        if self.seed is None:
             raise _refusal(event, "is missing from the record")
         # A hash, so that seeing some cards tells nothing about the seed or the other cards.
-        stream = hashlib.shake_128(f"{self._seed:x}/{event}".encode()).digest(8 * count)
+        stream = hashlib.shake_128(f"{self.seed:x}/{event}".encode()).digest(8 * count)
         return struct.unpack(f"<{count}Q", stream)
 
 

@@ -3,7 +3,8 @@
 import copy
 import secrets
 from collections.abc import Iterator, Mapping
-from typing import Any
+from numbers import Integral
+from typing import Any, TypeGuard
 
 from google.protobuf.json_format import MessageToDict
 
@@ -33,6 +34,10 @@ class Match:
         self._chance = chance
         self._table = game.table(rules, chance)
         self._moves: list[tuple[int, str]] = []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy or a pickle plays on with the same luck."""
+        return restore, (self.record(), self._chance.seed)
 
     @property
     def game(self) -> str:
@@ -115,7 +120,12 @@ class Match:
         if move not in legal:
             # Listing the legal moves here would put the seat's hand in somebody's log.
             raise IllegalMoveError(f"{move} is not one of seat {seat}'s legal moves now", "move")
-        self._table.play(seat, legal[move])
+        try:
+            self._table.play(seat, legal[move])
+        except InvalidArgumentError:
+            # Luck that a record lacks or has wrong shows only halfway through a move.
+            self._rewind()
+            raise
         self._moves.append((seat, move))
 
     def record(self) -> dict[str, Any]:
@@ -131,17 +141,23 @@ class Match:
             "winners": self.winners,
         }
 
+    def _rewind(self) -> None:
+        self._chance.log.clear()
+        self._table = self._game.table(self._rules, self._chance)
+        for seat, move in self._moves:
+            self._table.play(seat, self._table.legal_moves(seat)[move])
+
     def _checked(self, seat: int) -> int:
-        if type(seat) is not int or not 0 <= seat < self.seats:
+        if not _is_whole(seat) or not 0 <= seat < self.seats:
             reason = f"must be from 0 to {self.seats - 1}, not {quote(seat)}"
             raise InvalidArgumentError(reason, "seat")
-        return seat
+        return int(seat)
 
     def _mover(self, seat: int | None) -> int:
         turn = self.turn
         if seat is None:
             return turn
-        if self._checked(seat) not in self._table.to_move():
+        if (seat := self._checked(seat)) not in self._table.to_move():
             raise NotYourTurnError(f"seat {turn} is to move, not seat {seat}")
         return seat
 
@@ -151,9 +167,9 @@ def new_match(game: str, *, seed: int | None = None, rules: object = None) -> Ma
     spec = find_game(game)
     if seed is None:
         seed = secrets.randbits(128)
-    if type(seed) is not int or seed < 0:
+    if not _is_whole(seed) or seed < 0:
         raise InvalidArgumentError(f"must be a whole number, 0 or more, not {quote(seed)}", "seed")
-    return Match(spec, complete_rules(spec, rules), Chance(seed))
+    return Match(spec, complete_rules(spec, rules), Chance(int(seed)))
 
 
 def replay(record: object, seed: int | None = None) -> Iterator[tuple[Match, int, str]]:
@@ -173,6 +189,11 @@ def restore(record: object, seed: int | None = None) -> Match:
     return match
 
 
+def _is_whole(number: object) -> TypeGuard[int]:
+    """NumPy's integers count, and True does not."""
+    return type(number) is int or (isinstance(number, Integral) and type(number) is not bool)
+
+
 def _begin(record: object, seed: int | None) -> tuple[Match, Mapping[str, Any]]:
     if not isinstance(record, Mapping):
         raise InvalidArgumentError("must be a JSON object", "record")
@@ -180,11 +201,13 @@ def _begin(record: object, seed: int | None) -> tuple[Match, Mapping[str, Any]]:
     if type(version) is not int or version != RECORD_VERSION:
         reason = f"is {quote(version)}, and this release reads version {RECORD_VERSION}"
         raise InvalidArgumentError(reason, "version")
-    for field, kind, name in (("chance", Mapping, "an object"), ("moves", list, "a list")):
+    for field, kind in (("rules", Mapping), ("chance", Mapping), ("moves", list)):
         if not isinstance(record.get(field), kind):
-            raise InvalidArgumentError(f"must be {name}", field)
+            raise InvalidArgumentError(
+                f"must be {'a list' if kind is list else 'an object'}", field
+            )
     spec = find_game(record.get("game", ""))
-    rules = complete_rules(spec, record.get("rules"))
+    rules = complete_rules(spec, record["rules"])
     return Match(spec, rules, Chance(seed, record["chance"])), record
 
 

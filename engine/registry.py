@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from facedown._reading import read_message
+from facedown._reading import parse_json, read_message
 from facedown._text import fold_name, quote
 from facedown.engine import basketball, hasp, oh_hell
 from facedown.engine.spec import GameSpec, View
@@ -42,9 +42,9 @@ def complete_rules(game: GameSpec, rules: object = None) -> Any:
     `rules` is that message, a `Rules` that holds it, the JSON form of either, or None.
     """
     own_type = type(getattr(Rules(), game.id))
-    keys = [fold_name(str(key)) for key in rules] if isinstance(rules, Mapping) else []
     try:
-        if isinstance(rules, Rules) or keys == [fold_name(game.id)]:
+        rules = parse_json(rules) if isinstance(rules, str | bytes) else rules
+        if isinstance(rules, Rules) or _names_a_game(rules):
             wrapped = read_message(rules, Rules)
             if wrapped.WhichOneof("game") not in (None, game.id):
                 raise InvalidArgumentError(f"are those of another game than {game.id}")
@@ -54,3 +54,10 @@ def complete_rules(game: GameSpec, rules: object = None) -> Any:
     except InvalidArgumentError as error:
         raise error.within("rules") from None
     return game.complete_rules(given)
+
+
+def _names_a_game(rules: object) -> bool:
+    ids = set(map(fold_name, GAMES))
+    return isinstance(rules, Mapping) and any(
+        isinstance(key, str) and fold_name(key) in ids for key in rules
+    )

@@ -6,6 +6,7 @@ import json
 import math
 from collections.abc import Mapping
 from functools import cache
+from numbers import Number
 from typing import Any, TypeVar
 
 from google.protobuf.descriptor import FieldDescriptor
@@ -28,8 +29,10 @@ _INTEGER_RANGES = {
 
 
 def decode_text(data: bytes) -> str:
-    """Reads UTF-8 or UTF-16, with or without a byte-order mark."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    """Reads UTF-8 or UTF-16, with or without a byte-order mark, and UTF-32 with one."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encoding = "utf-32"
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
     elif 0 in data[:2]:
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
@@ -45,6 +48,8 @@ def parse_json(data: str | bytes, limit: int = MAX_MESSAGE_BYTES) -> Any:
     if len(data) > limit:
         raise InvalidArgumentError(f"the input is larger than the limit of {limit} bytes")
     text = decode_text(data) if isinstance(data, bytes) else data.removeprefix("\ufeff")
+    if not text.strip():
+        raise InvalidArgumentError("the input is empty: give a JSON object")
     try:
         return json.loads(text, object_pairs_hook=_unique_keys)
     except json.JSONDecodeError as error:
@@ -62,6 +67,8 @@ def read_message(source: object, kind: type[_Message]) -> _Message:
     """Takes the message itself, or its JSON form as a dict, text or bytes."""
     if isinstance(source, kind):
         return source
+    if isinstance(source, bytearray):
+        source = bytes(source)
     message = kind()
     _fill(message, parse_json(source) if isinstance(source, str | bytes) else source, "")
     return message
@@ -175,7 +182,7 @@ def _number(value: Any, path: str) -> int | float:
             number = int(text) if text.lstrip("+-").isdigit() else float(text)
         else:
             number = int(value) if hasattr(value, "__index__") else float(value)
-        if math.isfinite(number) and not isinstance(value, bool | bytes):
+        if math.isfinite(number) and isinstance(value, str | Number) and type(value) is not bool:
             return number
     except (ValueError, TypeError, OverflowError):
         pass

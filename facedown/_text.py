@@ -1,8 +1,32 @@
 """Reads names the way people type them, and quotes them safely in messages."""
 
+import reprlib
 import unicodedata
 
 _LONGEST_QUOTE = 40
+
+
+class _Sketch(reprlib.Repr):
+    """Unlike `repr`, it takes little time and never fails, however large or deep the value."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlevel = 3
+
+    def repr_str(self, x: str, level: int) -> str:
+        return repr(x[:_LONGEST_QUOTE])
+
+    def repr_int(self, x: int, level: int) -> str:
+        return str(x) if abs(x) < 10**_LONGEST_QUOTE else "a huge number"
+
+    def repr_instance(self, x: object, level: int) -> str:
+        if isinstance(x, str):
+            return self.repr_str(x, level)
+        # Another object's own text could be endless, or could show hidden cards.
+        return repr(x) if x is None or type(x) in (bool, float) else f"<{type(x).__name__}>"
+
+
+_SKETCH = _Sketch()
 
 
 def fold(text: str) -> str:
@@ -17,5 +41,5 @@ def fold_name(text: str) -> str:
 
 def quote(value: object) -> str:
     """Shows a user's value in an error: short, and with control characters escaped."""
-    text = repr(value)
+    text = _SKETCH.repr(value)
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."

@@ -50,6 +50,7 @@ class Position:
         self.tokens = self._read_tokens(message.block_tokens)
         self.target = self._read_target(message.target) if message.HasField("target") else None
         self._check_substitution()
+        self._check_known_cards()
         self.shoot_out = self._read_shoot_out(message.shoot_out)
 
     @property
@@ -125,6 +126,8 @@ class Position:
             require_length(self.hand, 2, "cards after the tip-off", "hand")
         else:
             require_length(self.hand, 3, "cards before the tip-off", "hand")
+
+    def _check_known_cards(self) -> None:
         if self.own_known and Counter(self.own_known) - Counter(self.hand):
             raise InvalidArgumentError("must list only cards that are in the hand", "ownKnown")
         for seat, known, field in (
@@ -136,6 +139,9 @@ class Position:
                 raise InvalidArgumentError("must be empty: the last minute has no hands", field)
             if len(known) > max(chances, 0):
                 reason = f"lists more cards than seat {seat} can have substituted so far"
+                raise InvalidArgumentError(reason, field)
+            if known and self.scores[1 - seat] == START_SCORE:
+                reason = f"must be empty: seat {seat} has never been behind, to substitute"
                 raise InvalidArgumentError(reason, field)
 
     def _read_by_seat(self, given: Sequence[int], start: int, field: str) -> list[int]:
@@ -163,6 +169,14 @@ class Position:
             if left < START_TOKENS and not self._attacks_by(1 - seat):
                 reason = f"must be {START_TOKENS}: the seat has not yet had an attack to block"
                 raise InvalidArgumentError(reason, f"blockTokens[{seat}]")
+        spenders = sum(left < START_TOKENS for left in tokens)
+        blockable = sum(
+            card == TAKEN and not FACE_UP >> bit & 1
+            for bit, card in zip(self.bits, self.pile, strict=True)
+        )
+        if spenders > blockable and not self.last_minute:
+            reason = "show more blocks than the face-down cards taken so far allow"
+            raise InvalidArgumentError(reason, "blockTokens")
         return tokens
 
     def _read_target(self, target: int) -> int:
