@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds a copy of the tree with bounds checks and the address and undefined-behaviour sanitizers,
-# then runs the engine's tests and the fuzzer on it. Needs Linux, gcc and git.
+# then runs the engine's tests and the fuzzer on it. Needs Linux, gcc, g++ and git.
 #
 #   tests/fuzz/checked.sh                    the tests, then ten minutes of fuzzing
 #   tests/fuzz/checked.sh test [PYTEST ARG...]
@@ -43,8 +43,8 @@ print(*groups["build-system"]["requires"], sep="\n")' >"$work/requirements.txt"
 # Python itself is not instrumented, so the sanitizer must be loaded first, and Python's own pools
 # would hide overruns from it. The interpreter never frees some of its memory.
 sanitized() {
-  LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" \
-    ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=32:malloc_context_size=2 \
+  LD_PRELOAD="${first:-} $(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" \
+    ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=32:malloc_context_size=2:verify_asan_link_order=0 \
     UBSAN_OPTIONS=print_stacktrace=1 PYTHONMALLOC=malloc "$python" "$@"
 }
 
@@ -54,8 +54,19 @@ run_tests() {
   sanitized -m pytest -q --capture=sys --timeout=1800 "$@"
 }
 
+# gcc's sanitizer has empty coverage hooks. Unless libFuzzer is loaded before it, they take the
+# place of libFuzzer's own and the fuzzing is blind.
+fuzzer() {
+  local packages
+  packages=$("$python" -c 'import sysconfig; print(sysconfig.get_path("platlib"))')
+  g++ -shared -o "$work/libfuzzer.so" -lpthread \
+    -Wl,--whole-archive "$packages/libclang_rt.fuzzer_no_main.a" -Wl,--no-whole-archive
+  first="$work/libfuzzer.so $(echo "$packages"/atheris/custom_mutator.*.so)" \
+    sanitized -m tests.fuzz.fuzzer "$@"
+}
+
 run_fuzzer() {
-  sanitized -m tests.fuzz.fuzzer "$work/corpus" -max_total_time="${1:-600}" -max_len=16384 \
+  fuzzer "$work/corpus" -max_total_time="${1:-600}" -max_len=16384 -len_control=0 \
     -timeout=60 -artifact_prefix="$work/faults/" -print_final_stats=1
 }
 
@@ -64,5 +75,5 @@ case $mode in
   all) run_tests && run_fuzzer ;;
   test) run_tests "$@" ;;
   fuzz) run_fuzzer "$@" ;;
-  replay) for file; do sanitized -m tests.fuzz.fuzzer "$(cd "$here" && realpath "$file")"; done ;;
+  replay) for file; do fuzzer "$(cd "$here" && realpath "$file")"; done ;;
 esac

@@ -4,6 +4,7 @@ import json
 import random
 from collections import Counter
 
+import pytest
 from google.protobuf.json_format import ParseDict, ParseError
 
 from facedown.v1.game_pb2 import Observation
@@ -40,6 +41,7 @@ def test_mutated_dicts(game):
 
 
 @every_game
+@pytest.mark.filterwarnings("ignore:Bool value:FutureWarning")
 def test_mutated_messages_which_skip_the_reader(game):
     outcomes = Counter()
     for data in mutants(game, 600, seed=2):
