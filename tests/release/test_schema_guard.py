@@ -36,6 +36,7 @@ def test_changing_a_released_field_fails(checkout, new):
 
 
 def test_a_new_field_passes_and_is_guarded_once_released(checkout):
+    assert protos(checkout, "release").returncode == 0
     edit(checkout, "string turned_up = 6; string note = 99;")
     assert protos(checkout, "check").returncode == 0
     assert protos(checkout, "release").returncode == 0

@@ -1,0 +1,183 @@
+"""`facedown play`: a match against the bots, in the terminal or in a browser."""
+
+import json
+import secrets
+import sys
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from facedown._text import quote
+from facedown.errors import InvalidArgumentError
+
+_TERMINAL, _BROWSER = "In the terminal", "In a browser"
+_USUAL_PORTS = range(8642, 8652)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(play)
+
+
+def _option(panel: str, summary: str, *names: str, metavar: str = "N", **settings: Any) -> Any:
+    return typer.Option(*names, help=summary, rich_help_panel=panel, metavar=metavar, **settings)
+
+
+def play(
+    game: Annotated[str, typer.Argument(help="The game. An unknown name lists them.")],
+    level: Annotated[
+        str | None,
+        _option(_TERMINAL, "Any bot. Default: the strongest.", "--level", "--bot", metavar="NAME"),
+    ] = None,
+    seat: Annotated[int | None, _option(_TERMINAL, "Your seat. Default: 0.")] = None,
+    rule: Annotated[
+        list[str] | None,
+        _option(_TERMINAL, "An option, such as players=3. Repeatable.", metavar="NAME=VALUE"),
+    ] = None,
+    seed: Annotated[int | None, _option(_TERMINAL, "The same seed deals the same cards.")] = None,
+    iterations: Annotated[
+        int | None, _option(_TERMINAL, "The budget of each bot's move, hint and reviewed move.")
+    ] = None,
+    time_ms: Annotated[int | None, _option(_TERMINAL, "The time for each bot's move.")] = None,
+    pace_ms: Annotated[
+        int | None,
+        _option(_TERMINAL, "The least time between bots' moves. Default: 500.", min=0, max=60_000),
+    ] = None,
+    save: Annotated[
+        Path | None,
+        _option(_TERMINAL, "A new file for the record, which `review` reads.", metavar="FILE"),
+    ] = None,
+    web: Annotated[bool, _option(_BROWSER, "Start a server and open its page.", "--web")] = False,
+    http_port: Annotated[
+        int | None, _option(_BROWSER, "The page's port. Default: 8642, or the next that is free.")
+    ] = None,
+    no_browser: Annotated[
+        bool, _option(_BROWSER, "Only print the page's address.", "--no-browser")
+    ] = False,
+    data_dir: Annotated[
+        Path | None,
+        _option(_BROWSER, "Where matches are kept.", metavar="DIR", envvar="FACEDOWN_DATA_DIR"),
+    ] = None,
+) -> None:
+    """Play against the bots, in the terminal or in a browser."""
+    from facedown.engine.registry import find_game
+
+    game = find_game(game).id
+    settings = {"name": level, "iterations": iterations, "time_ms": time_ms}
+    if web:
+        terminal_only = {"level": level, "seat": seat, "rule": rule or None, "seed": seed}
+        terminal_only |= {"iterations": iterations, "time-ms": time_ms, "pace-ms": pace_ms}
+        _refuse(terminal_only | {"save": save}, "is for the terminal: the page has its own choices")
+        _play_in_browser(game, http_port, data_dir, open_browser=not no_browser)
+    else:
+        _refuse({"http-port": http_port, "no-browser": no_browser or None}, "needs --web")
+        if pace_ms is None:
+            pace_ms = 500 if sys.stdout.isatty() else 0
+        _play_in_terminal(game, rule or [], seat or 0, seed, settings, pace_ms, save)
+
+
+def _refuse(flags: dict[str, Any], reason: str) -> None:
+    for flag, value in flags.items():
+        if value is not None:
+            raise InvalidArgumentError(reason, f"--{flag}")
+
+
+def _play_in_terminal(
+    game: str,
+    rules: list[str],
+    seat: int,
+    seed: int | None,
+    settings: dict[str, Any],
+    pace_ms: int,
+    save: Path | None,
+) -> None:
+    from facedown._reading import read_message
+    from facedown.clients.terminal import TerminalMatch
+    from facedown.engine.match import new_match
+    from facedown.search.seeds import derive
+    from facedown.v1.bot_service_pb2 import GetMoveRequest
+
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401 (gives input() its line editing)
+
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    match = new_match(game, seed=seed, rules=_read_rules(rules))
+    bot = read_message({"bot": settings | {"seed": derive(seed, "bots")}}, GetMoveRequest).bot
+    terminal = TerminalMatch(match, seat, bot, pace=pace_ms / 1000)
+    if save:
+        _write(save, "", "x")
+    try:
+        finished = terminal.play()
+    finally:
+        if save:
+            _write(save, json.dumps(match.record()) + "\n", "w")
+    print(f"--seed {seed} deals these cards again.")
+    if finished:
+        terminal.review()
+
+
+def _read_rules(options: list[str]) -> dict[str, Any]:
+    """players=3 gives a value, freeThrow=0.5,0.7 a list, and cardValues.B5=3 an entry of a map."""
+    from facedown._reading import parse_json
+
+    rules: dict[str, Any] = {}
+    for option in options:
+        path, equals, text = unicodedata.normalize("NFKC", option).partition("=")
+        name, _, entry = path.strip().partition(".")
+        if not (equals and name):
+            raise InvalidArgumentError(f"must be NAME=VALUE, not {quote(option)}", "--rule")
+        if text.lstrip().startswith(("{", "[")):
+            value = parse_json(text)
+        else:
+            value = text.split(",") if "," in text else text
+        within, key = (rules.setdefault(name, {}), entry) if entry else (rules, name)
+        if not isinstance(within, dict) or key in within:
+            raise InvalidArgumentError(f"gives {quote(path)} twice", "--rule")
+        within[key] = value
+    return rules
+
+
+def _write(path: Path, text: str, mode: str) -> None:
+    try:
+        with path.open(mode, encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise InvalidArgumentError(f"cannot write {path}: {error.strerror}", "--save") from None
+
+
+def _play_in_browser(
+    game: str, port: int | None, data_dir: Path | None, open_browser: bool
+) -> None:
+    import signal
+    import threading
+    import time
+    import webbrowser
+
+    from facedown.server.app import running
+    from facedown.server.settings import Settings
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    port = _usual_port() if port is None else port
+    settings = Settings(port=0, http_port=port, grace_seconds=1, data_dir=data_dir)
+    with suppress(KeyboardInterrupt), running(settings) as server:
+        address = f"{server.http_url}/?game={game}"
+        print(address, flush=True)
+        print("Open that address to play. Ctrl-C stops the server.", file=sys.stderr)
+        if open_browser:
+            # With some browsers the call returns only when they close.
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        while True:
+            time.sleep(0.5)
+
+
+def _usual_port() -> int:
+    """A browser remembers a match by the page's port, so the same port resumes it."""
+    import socket
+
+    for port in _USUAL_PORTS:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    return 0

@@ -1,0 +1,35 @@
+"""A program pays only for the parts of Facedown that it uses."""
+
+import subprocess
+import sys
+
+import pytest
+
+ENGINE = ("facedown.engine", "facedown.search", "facedown.server", "facedown.arena")
+HEAVY = ("numpy", "scipy", "distributed", "pyspiel", "uvicorn")
+
+
+def loaded_by(code, prefixes):
+    script = f"import sys, facedown\n{code}\nprint(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    return [name for name in modules if name.startswith(prefixes)]
+
+
+def test_importing_the_package_loads_next_to_nothing():
+    assert loaded_by("", (*ENGINE, *HEAVY, "grpc", "rich", "typer")) == []
+
+
+@pytest.mark.parametrize("client", ["Client", "AsyncClient"])
+def test_the_network_client_loads_no_engine(client):
+    assert loaded_by(f"facedown.{client}", (*ENGINE, *HEAVY)) == []
+
+
+def test_the_command_line_starts_without_the_engine():
+    code = "from facedown._cli import build_app; build_app()"
+    assert loaded_by(code, ("facedown.engine", "facedown.search", *HEAVY)) == []
+
+
+def test_the_referee_loads_the_engine_and_no_search():
+    loaded = loaded_by("facedown.new_match('hasp')", (*ENGINE, *HEAVY))
+    assert loaded
+    assert all(name.startswith("facedown.engine") for name in loaded)

@@ -1,0 +1,168 @@
+"""Terminal play, with a script in the person's place."""
+
+import io
+import random
+import re
+
+import pytest
+from rich.console import Console
+
+import facedown
+from facedown.clients.terminal import TerminalMatch
+from facedown.clients.terminal_menu import Menu
+from facedown.clients.terminal_text import Narrator
+from facedown.engine.registry import GAMES
+from facedown.v1.bot_service_pb2 import Belief, Bot, GetMoveResponse, Place
+from facedown.v1.table_service_pb2 import Review, ReviewedMove
+
+
+class Sitting:
+    """Types `lines` and then leaves; with none, plays seeded random moves to the end."""
+
+    def __init__(self, game, *lines, seat=0, seed=3, rules=None):
+        self.match = facedown.new_match(game, seed=seed, rules=rules)
+        self.seat = seat
+        self.screen = io.StringIO()
+        self.lines = [*lines, EOFError] if lines else None
+        self.random = random.Random(seed)
+        self.terminal = TerminalMatch(
+            self.match,
+            seat,
+            Bot(name="greedy", iterations=300, seed=1),
+            console=Console(file=self.screen, width=80),
+            ask=self.answer,
+        )
+        self.finished = self.terminal.play()
+
+    @property
+    def text(self):
+        return self.screen.getvalue()
+
+    def answer(self, prompt):
+        if self.lines is None:
+            return self.random.choice(self.match.legal_moves(self.seat))
+        line = self.lines.pop(0)
+        if not isinstance(line, str):
+            raise line
+        return line
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_whole_match_shows_every_move_and_the_result(game, seat):
+    sitting = Sitting(game, seat=seat)
+    match = sitting.match
+    assert sitting.finished
+    shown = re.findall(r"^(You|Seat \d): (\w+:\w+)$", sitting.text, re.MULTILINE)
+    assert shown == [("You" if by == seat else f"Seat {by}", move) for by, move in match.moves]
+    verdict = "You (win|share)" if seat in match.winners else "You lose"
+    assert re.search(f"{verdict}.*Final score {'-'.join(map(str, match.scores))}\n", sitting.text)
+    assert set(re.findall(r"Seat (\d) holds", sitting.text)) == {str(seat)}
+
+    sitting.terminal.review()
+    assert re.search(r"Review: clear mistakes in \d+ of your \d+ choices", sitting.text)
+
+
+def test_each_attack_says_what_it_came_to():
+    sitting = Sitting("basketball")
+    gains = re.findall(r"\+(\d) for (you|seat 1)\.", sitting.text)
+    assert len(gains) + sitting.text.count("No points") == 34
+    totals = [60 + sum(int(n) for n, to in gains if to == who) for who in ("you", "seat 1")]
+    assert totals == sitting.match.scores
+    turned_over = re.findall(r"block:\w+\n  Now seen: [RBW]\d\n", sitting.text)
+    assert len(turned_over) == sum(move.startswith("block") for _, move in sitting.match.moves)
+
+
+def test_each_round_and_trick_says_what_it_came_to():
+    sitting = Sitting("hasp")
+    assert sitting.match.round > 0
+    assert sitting.text.count("The round is over") == sitting.match.round + 1
+    assert "seat 2 is your partner" in sitting.text
+    assert Sitting("oh_hell", rules={"tricks": 5}).text.count("The trick (") == 5
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_the_other_tip_off_card_comes_only_after_ours(seat):
+    undecided = Sitting("basketball", "hint", "show", seat=seat)
+    assert undecided.match.moves == []
+    text = Sitting("basketball", "1", seat=seat).text
+    assert text.index("You: open:") < text.index(f"Seat {1 - seat}: open:")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_hint_values_every_move_and_places_the_cards(game):
+    sitting = Sitting(game, "HINT")
+    for move in sitting.match.legal_moves(0):
+        assert re.search(rf"^  {move} +\d+\.\d", sitting.text, re.MULTILINE)
+    assert re.search(r"^  Seat 1: .+ \d+%$", sitting.text, re.MULTILINE)
+    assert sitting.match.moves == []
+
+
+def test_beliefs_list_the_likeliest_cards_unless_all_are_alike():
+    def belief(card, held):
+        places = [Place(name="seat:1", chance=held), Place(name="stock", chance=0.1)]
+        return Belief(card=card, places=places)
+
+    beliefs = [belief(f"B{n}", n / 10) for n in (1, 2, 3, 4, 5, 6, 7, 8, 9, 9)]
+    answer = GetMoveResponse(candidates=[{"move": "bid:1", "value": 0.5}], beliefs=beliefs)
+    assert list(Narrator(0, (0, 1), "share", 17).hint(answer)) == [
+        "Best first, with your expected score:",
+        "  bid:1    8.5",
+        "The likeliest cards in each place:",
+        "  Seat 1: B9x2 90%, B8 80%, B7 70%, B6 60%, B5 50%, B4 40%, B3 30%, B2 20%",
+        "  Stock: any of 9 cards, each about 10%",
+    ]
+
+
+@pytest.mark.parametrize("leaving", [EOFError, KeyboardInterrupt, "quit"])
+def test_leaving_is_clean(leaving):
+    sitting = Sitting("hasp", leaving, "1")
+    assert not sitting.finished
+    assert sitting.match.moves == []
+    assert sitting.text.endswith("You left the match.\n")
+
+
+def test_bad_input_is_explained_as_plain_text_and_asked_again():
+    sitting = Sitting("hasp", "[/bold]\x1b[2J", "play:B1", "99", "", "ｙ")
+    assert r"'[/bold]\x1b[2J' is not on the menu" in sitting.text
+    assert "play:B1 is not legal now" in sitting.text
+    assert sitting.match.moves == [(0, "trump:Y")]
+
+
+@pytest.mark.parametrize(
+    ("game", "moves", "typed", "move"),
+    [
+        *[
+            ("hasp", ["play:B1", "play:B5"], typed, "play:B5")
+            for typed in ("2", " ２ ", "b5", "Play B5", "play: b5")
+        ],
+        ("hasp", ["play:B1"], "", "play:B1"),
+        ("oh_hell", ["bid:0", "bid:1", "bid:2"], "1", "bid:1"),
+        ("basketball", ["attack:26", "attack:9", "sub:R1"], "9", "attack:9"),
+        ("basketball", ["attack:26", "attack:9", "sub:R1"], "a", "sub:R1"),
+        ("basketball", ["block:R", "block:RB"], "br", "block:RB"),
+    ],
+)
+def test_the_ways_to_type_a_move(game, moves, typed, move):
+    assert Menu(moves, GAMES[game].parse_move).read(typed) == move
+
+
+def test_a_number_never_stands_for_another_number():
+    with pytest.raises(facedown.IllegalMoveError, match="attack:1 is not legal"):
+        Menu(["attack:26", "sub:R1"], GAMES["basketball"].parse_move).read("1")
+
+
+def test_the_review_puts_the_costliest_mistake_first():
+    def mistake(index, value):
+        return ReviewedMove(
+            index=index, round=1, move="play:B1", best_move="play:B2", mistake=True,
+            value=value, best_value=0.5, loss=0.5 - value,
+        )  # fmt: skip
+
+    review = Review(moves=[ReviewedMove(forced=True), mistake(40, 0.4), mistake(44, 0.2)])
+    assert list(Narrator(0, (0, 1), "winning chance", None).review(review)) == [
+        "Review: clear mistakes in 2 of your 2 choices.",
+        "The costliest, with your winning chance:",
+        "  Round 2, your move 2: play:B1 (20.0%); play:B2 was better (50.0%)",
+        "  Round 2, your move 1: play:B1 (40.0%); play:B2 was better (50.0%)",
+    ]
