@@ -1,0 +1,74 @@
+"""A tournament's options from a TOML file and from flags."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from facedown._reading import MAX_MESSAGE_BYTES, decode_text
+from facedown._text import fold_name, quote
+from facedown.arena.values import known_keys
+from facedown.errors import InvalidArgumentError
+
+_KEYS = (
+    *("game", "bots", "rules", "partner", "gauntlet", "deals", "seed", "sprt", "move_timeout_ms"),
+    *("out", "jobs", "scheduler"),
+)
+_PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
+_BOOLEAN = re.compile(r"(?<==)\s*(true|false)(?=\s*(#.*)?$)", re.IGNORECASE | re.MULTILINE)
+
+
+def read_file(path: Path) -> dict[str, Any]:
+    """The options by their proper names. Paths in the file start from the file's folder."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_MESSAGE_BYTES + 1)
+        if len(data) > MAX_MESSAGE_BYTES:
+            raise InvalidArgumentError(f"is larger than the limit of {MAX_MESSAGE_BYTES} bytes")
+        options = known_keys(_parse(decode_text(data)).items(), _KEYS)
+    except OSError as error:
+        raise InvalidArgumentError(f"cannot be read: {error.strerror}", str(path)) from None
+    except InvalidArgumentError as error:
+        raise InvalidArgumentError(str(error), str(path)) from None
+    if isinstance(options.get("out"), str):
+        options["out"] = path.parent / options["out"]
+    return options | {"home": path.parent}
+
+
+def _parse(text: str) -> dict[str, Any]:
+    text = re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
+    # Sound TOML is taken as it is, so that names and paths keep their characters.
+    mended = unicodedata.normalize("NFKC", text).translate(_PLAIN_QUOTES)
+    mended = _BOOLEAN.sub(lambda found: found[0].lower(), mended)
+    for attempt in (text, mended):
+        try:
+            return tomllib.loads(attempt)
+        except RecursionError:
+            raise InvalidArgumentError("is nested too deeply") from None
+        except ValueError as error:
+            problem = error
+    raise InvalidArgumentError(f"is not TOML: {problem}")
+
+
+def read_rule_flags(flags: Iterable[str]) -> dict[str, Any]:
+    """From `KEY=VALUE`, where `KEY.NAME` is an entry of a map and commas make a list."""
+    rules: dict[str, Any] = {}
+    for text in flags:
+        key, equals, value = unicodedata.normalize("NFKC", text).partition("=")
+        if not equals:
+            raise InvalidArgumentError(f"write KEY=VALUE, not {quote(text)}", "rule")
+        key, dot, entry = key.partition(".")
+        setting = value.strip(" []").split(",") if "," in value else value
+        rules = overlay(rules, {key: {entry: setting} if dot else setting})
+    return rules
+
+
+def overlay(base: object, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`base` with the changes, table by table, however each spells its keys."""
+    merged = dict(base) if isinstance(base, Mapping) else {}
+    for key, value in changes.items():
+        key = next((known for known in merged if fold_name(known) == fold_name(key)), key)
+        merged[key] = overlay(merged.get(key), value) if isinstance(value, Mapping) else value
+    return merged

@@ -1,0 +1,190 @@
+"""Reads how an entrant is written: a built-in bot, a server, a function or OpenSpiel's bot."""
+
+import hashlib
+import re
+import sys
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.machinery import PathFinder
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import unquote
+
+from facedown._reading import read_message
+from facedown._text import fold_name, quote
+from facedown.arena.values import flag, known_keys, number, whole
+from facedown.errors import InvalidArgumentError
+from facedown.search.bots import BOTS, check_bot, find_bot
+from facedown.search.budget import DEFAULT_TIME_MS, MAX_ITERATIONS, MAX_TIME_MS, read_budget
+from facedown.v1.bot_service_pb2 import Bot
+
+_BUDGET = ("iterations", "time_ms", "threads")
+_CONNECTION = ("tls", "tls_ca", "token_env", "token_file")
+_NAMED = re.compile(r"([^:=：＝]*)[=＝](.*)", re.DOTALL)
+_ADDRESS = re.compile(r"([\w.-]+|\[[0-9a-f:.]+\]):(\d{1,5})", re.ASCII)
+_LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """Plain data, so that it can be sent to any worker. It never holds a token."""
+
+    name: str
+    kind: Literal["builtin", "server", "function", "openspiel"]
+    spec: str
+    """Canonical, and without what only says how to connect. It goes into the records."""
+    target: str
+    """The bot's name, the server's address, or `module:function`."""
+    options: Mapping[str, Any]
+    home: str = ""
+    """The folder in which a function's module and other relative paths are looked for."""
+    source: str = ""
+    """A digest of a function's file, so that an edited bot does not resume an old run."""
+
+    def request_bot(self) -> Bot:
+        name = self.target if self.kind == "builtin" else self.options.get("bot", "")
+        return Bot(name=name, **{key: self.options[key] for key in _BUDGET if key in self.options})
+
+
+def read_entrant(bot: object, home: Path, name: str | None = None) -> Entrant:
+    text = _function_spec(bot) if callable(bot) else bot
+    if not isinstance(text, str):
+        raise InvalidArgumentError(f"must be text or a function, not {type(bot).__name__}")
+    if name is None and callable(bot):
+        name = text.rpartition(":")[2]
+    elif name is None and (named := _NAMED.fullmatch(text)):
+        name, text = named[1], named[2]
+    typed, text = text.strip(), unicodedata.normalize("NFKC", text).strip()
+    head, _, tail = text.partition(":")
+    is_function = all(part.isidentifier() for part in text.rpartition(":")[2].strip().split("."))
+    kind: Any
+    source = ""
+    if tail.startswith("//"):
+        kind, (target, options) = "server", _read_server(head, tail[2:])
+        shown = {key: value for key, value in options.items() if key not in _CONNECTION}
+        spec = _spell(f"grpc://{target}", "?", "&", shown)
+    elif tail and is_function and "=" not in tail:
+        # A file's name may really be full-width.
+        module = re.split(r"[:：](?=[^:：]*$)", typed)[0].strip()
+        module = module if (home / module).is_file() else text.rpartition(":")[0].strip()
+        kind, options = "function", {}
+        spec = target = f"{module}:{text.rpartition(':')[2].strip()}"
+        source = _source_digest(module, home)
+    elif fold_name(head) == "openspiel":
+        kind, target, options = "openspiel", "openspiel", _read_openspiel(tail)
+        spec = _spell(target, ":", ",", options)
+    else:
+        kind, (target, options) = "builtin", _read_builtin(head, tail)
+        spec = _spell(target, ":", ",", options)
+    name = spec if name is None else _checked_name(name)
+    return Entrant(name, kind, spec, target, options, str(home), source)
+
+
+def _checked_name(name: object) -> str:
+    text = " ".join(name.split()) if isinstance(name, str) else ""
+    if not (0 < len(text) <= _LONGEST_NAME and text.isprintable()):
+        reason = f"a name must be 1 to {_LONGEST_NAME} printable characters, not {quote(name)}"
+        raise InvalidArgumentError(reason)
+    return text
+
+
+def _spell(head: str, opener: str, separator: str, options: Mapping[str, Any]) -> str:
+    settings = separator.join(f"{key}={value}" for key, value in sorted(options.items()))
+    return f"{head}{opener}{settings}" if settings else head
+
+
+def _pairs(text: str) -> list[tuple[str, str]]:
+    parts = [part.partition("=") for part in re.split(r"[,&]", text) if part.strip()]
+    if not all(equals for _, equals, _ in parts):
+        raise InvalidArgumentError("write each setting as KEY=VALUE, as in iterations=1000")
+    return [(key, value.strip()) for key, _, value in parts]
+
+
+def _read_budget(given: Mapping[str, str]) -> dict[str, Any]:
+    bot = read_message({key: given[key] for key in _BUDGET if key in given}, Bot)
+    read_budget(bot)
+    return {key: getattr(bot, key) for key in _BUDGET if key in given}
+
+
+def _read_builtin(head: str, tail: str) -> tuple[str, dict[str, Any]]:
+    if fold_name(head) not in BOTS:
+        raise InvalidArgumentError(
+            f"{quote(head)} is not a bot: choose {', '.join(BOTS)}, openspiel, "
+            "grpc://HOST:PORT or MODULE:FUNCTION"
+        )
+    name = find_bot(head).name
+    options = _read_budget(known_keys(_pairs(tail), _BUDGET))
+    check_bot(Bot(name=name, **options))
+    return name, options
+
+
+def _read_openspiel(tail: str) -> dict[str, Any]:
+    options = known_keys(_pairs(tail), ("iterations", "time_ms", "exploration", "final"))
+    if "iterations" in options:
+        if "time_ms" in options:
+            raise InvalidArgumentError("OpenSpiel's bot takes iterations or time_ms, not both")
+        # Its first simulation only makes the root.
+        options["iterations"] = whole(options["iterations"], 2, MAX_ITERATIONS, "iterations")
+    else:
+        time_ms = options.get("time_ms", DEFAULT_TIME_MS)
+        options["time_ms"] = whole(time_ms, 1, MAX_TIME_MS, "time_ms")
+    if "exploration" in options:
+        exploration = number(options["exploration"], 0, 1000, "exploration")
+        options["exploration"] = int(exploration) if exploration.is_integer() else exploration
+    if "final" in options:
+        options["final"] = fold_name(options["final"])
+        if options["final"] not in ("visits", "value"):
+            raise InvalidArgumentError("must be visits or value", "final")
+    return options
+
+
+def _read_server(scheme: str, rest: str) -> tuple[str, dict[str, Any]]:
+    """No error here repeats the text, in which somebody may have put a token."""
+    address, _, query = rest.partition("?")
+    pairs = [(key, unquote(value)) for key, value in _pairs(query)]
+    if "@" in address or any(fold_name(key) == "token" for key, _ in pairs):
+        raise InvalidArgumentError(
+            "a token does not belong in an address: use token_env=VARIABLE or token_file=PATH"
+        )
+    found = _ADDRESS.fullmatch(address.strip().removesuffix("/").lower())
+    if fold_name(scheme) != "grpc" or not found or not 0 < int(found[2]) < 65_536:
+        raise InvalidArgumentError("write a server as grpc://HOST:PORT, and add ?tls=true for TLS")
+    given = known_keys(pairs, ("bot", *_BUDGET, *_CONNECTION))
+    if "token_env" in given and "token_file" in given:
+        raise InvalidArgumentError("give token_env or token_file, not both")
+    given["tls"] = flag(given.get("tls", "tls_ca" in given), "tls")
+    if "tls_ca" in given and not given["tls"]:
+        raise InvalidArgumentError("has no use with tls=false", "tls_ca")
+    if "bot" in given:
+        given["bot"] = _checked_name(given["bot"])
+    return found[0], given | _read_budget(given)
+
+
+def _function_spec(function: Any) -> str:
+    module = sys.modules.get(getattr(function, "__module__", ""))
+    name = getattr(function, "__name__", "")
+    file = getattr(module, "__file__", None)
+    if module is None or not file or getattr(module, name, None) is not function:
+        raise InvalidArgumentError(
+            "a bot runs in a process of its own, so it must be a function at the top level of a "
+            "file: not a lambda, a closure or one typed at a prompt"
+        )
+    return f"{file if module.__name__ == '__main__' else module.__name__}:{name}"
+
+
+def _source_digest(module: str, home: Path) -> str:
+    """Finds the file without running it. Empty if only the workers have it."""
+    file = home / module
+    if not module.endswith(".py"):
+        folders = [str(home), *sys.path]
+        for part in module.split("."):
+            found = PathFinder.find_spec(part, folders) if part.isidentifier() else None
+            if found is None:
+                return ""
+            folders = list(found.submodule_search_locations or [])
+            file = Path(found.origin or "")
+    try:
+        return hashlib.sha256(file.read_bytes()).hexdigest()[:16]
+    except (OSError, ValueError):
+        return ""

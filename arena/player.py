@@ -1,0 +1,65 @@
+"""What the referee asks of any kind of entrant, and the ways in which one can fail."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from facedown.arena.entrants import Entrant
+from facedown.arena.values import printable
+from facedown.engine.registry import open_view
+from facedown.search.driver import think
+from facedown.v1.game_pb2 import Observation
+
+CRASH, TIMEOUT, DISCONNECT, ILLEGAL_MOVE = "crash", "timeout", "disconnect", "illegalMove"
+FAULT_KINDS = (CRASH, TIMEOUT, DISCONNECT, ILLEGAL_MOVE)
+
+
+class FaultError(Exception):
+    def __init__(self, kind: str, detail: str) -> None:
+        super().__init__(kind, detail)
+        self.kind = kind
+        self.detail = printable(detail)
+
+    @classmethod
+    def crash(cls, error: BaseException) -> "FaultError":
+        return cls(CRASH, f"{type(error).__name__}: {error}")
+
+
+class Choice(NamedTuple):
+    move: str
+    iterations: int = 0
+
+
+class Player(ABC):
+    """It is given observations, and nothing else of a match."""
+
+    asked_when_forced = True
+
+    @abstractmethod
+    def choose(self, observation: Observation, seed: int) -> Choice:
+        """Answers within the entrant's allowance, or raises `FaultError`."""
+
+    def check(self, observation: Observation) -> None:  # noqa: B027
+        """Before a run: refuses an entrant that is set up wrongly, as opposed to playing badly."""
+
+    def wake(self) -> None:  # noqa: B027
+        """Before a move, and off the clock."""
+
+    def close(self) -> None:  # noqa: B027
+        """Gives up processes and connections."""
+
+
+class BuiltinPlayer(Player):
+    """It has no timeout, so that a slow machine cannot change an iteration budget's result."""
+
+    asked_when_forced = False
+
+    def __init__(self, entrant: Entrant) -> None:
+        self._bot = entrant.request_bot()
+
+    def choose(self, observation: Observation, seed: int) -> Choice:
+        self._bot.seed = seed
+        try:
+            answer = think(open_view(observation), self._bot)
+        except Exception as error:
+            raise FaultError.crash(error) from error
+        return Choice(answer.move, answer.iterations)

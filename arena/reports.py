@@ -1,0 +1,73 @@
+"""The files that a finished tournament leaves: JSON, two CSV tables and one HTML page."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import jinja2
+
+from facedown.arena import wording
+from facedown.arena.folder import REPORT_FILES, Folder
+from facedown.arena.wording import Results
+
+
+def write_reports(folder: Folder, results: Results) -> None:
+    standings = [row | results["timings"][row["name"]] for row in results["standings"]]
+    pairs = [pair for row in wording.cross_table(results) for pair in row if pair]
+    texts = (json.dumps(results, indent=2) + "\n", _csv(standings), _csv(pairs), _html(results))
+    for name, text in zip(REPORT_FILES, texts, strict=True):
+        folder.write(name, text)
+
+
+def _csv(rows: list[dict[str, Any]]) -> str:
+    flat = [_flattened(row) for row in rows]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(flat[0]))
+    writer.writeheader()
+    writer.writerows(flat)
+    # Without the mark, Excel misreads names that are not ASCII.
+    return ("" if text.getvalue().isascii() else "\ufeff") + text.getvalue()
+
+
+def _flattened(row: Mapping[str, Any]) -> dict[str, Any]:
+    flat = {}
+    for key, value in row.items():
+        if isinstance(value, dict):
+            for part, figure in value.items():
+                flat[key if part == "value" else key + part[0].upper() + part[1:]] = figure
+        elif isinstance(value, str) and value.startswith(tuple("=+-@＝＋－＠")):
+            # A spreadsheet would run it as a formula.
+            flat[key] = f"'{value}"
+        else:
+            flat[key] = value
+    return flat
+
+
+def _html(results: Results) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("facedown.arena"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    ticks = _ticks([row["elo"][end] for row in results["standings"] for end in ("low", "high")])
+    return environment.get_template("report.html").render(
+        results=results,
+        wording=wording,
+        ticks=ticks,
+        position=lambda elo: f"{100 * (elo - ticks[0]) / (ticks[-1] - ticks[0]):.2f}%",
+    )
+
+
+def _ticks(values: list[float]) -> list[int]:
+    """A few round numbers that span the values."""
+    rough = max((max(values) - min(values)) / 6, 1)
+    unit = 10 ** math.floor(math.log10(rough))
+    step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
+    return [
+        step * n for n in range(math.floor(min(values) / step), math.ceil(max(values) / step) + 1)
+    ]

@@ -1,0 +1,170 @@
+"""Everything that decides a tournament's result, checked. Where it runs is no part of that."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from google.protobuf.json_format import MessageToDict
+
+from facedown._text import quote
+from facedown.arena.entrants import Entrant, read_entrant
+from facedown.arena.schedule import Schedule
+from facedown.arena.values import flag, known_keys, number, whole
+from facedown.engine.match import new_match
+from facedown.engine.registry import complete_rules, find_game
+from facedown.errors import InvalidArgumentError
+
+DEFAULT_DEALS = 100
+DEFAULT_SPRT_DEALS = 20_000
+DEFAULT_MOVE_TIMEOUT_MS = 5000
+MAX_BOTS = 32
+
+
+@dataclass(frozen=True)
+class SprtBounds:
+    """H0: the first bot is `elo0` stronger than the second. H1: it is `elo1` stronger."""
+
+    elo0: float = 0.0
+    elo1: float = 20.0
+    alpha: float = 0.05
+    beta: float = 0.05
+
+
+@dataclass(frozen=True)
+class Settings:
+    game: str
+    rules: Mapping[str, Any]
+    entrants: tuple[Entrant, ...]
+    partner: Entrant | None
+    schedule: Schedule
+    deals: int
+    seed: int
+    move_timeout_ms: int
+    sprt: SprtBounds | None
+
+    @property
+    def bots(self) -> tuple[Entrant, ...]:
+        """The entrants and then the partner, as the schedule numbers them."""
+        return (*self.entrants, self.partner) if self.partner else self.entrants
+
+    @property
+    def matches(self) -> int:
+        return self.deals * self.schedule.matches_per_deal
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.game,
+            "rules": self.rules,
+            "bots": [_entrant_json(entrant) for entrant in self.entrants],
+            "partner": _entrant_json(self.partner) if self.partner else None,
+            "gauntlet": self.schedule.gauntlet,
+            "deals": self.deals,
+            "seed": self.seed,
+            "moveTimeoutMs": self.move_timeout_ms,
+            "sprt": asdict(self.sprt) if self.sprt else None,
+            "facedown": version("facedown"),
+        }
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.to_json(), sort_keys=True).encode()).hexdigest()[:12]
+
+
+def read_settings(
+    *,
+    game: Any = None,
+    bots: object = None,
+    deals: object = None,
+    seed: object = None,
+    rules: object = None,
+    partner: object = None,
+    gauntlet: object = False,
+    sprt: object = False,
+    move_timeout_ms: object = None,
+    home: Path | None = None,
+) -> Settings:
+    if game is None:
+        raise InvalidArgumentError("is required", "game")
+    spec = find_game(game)
+    complete = complete_rules(spec, rules)
+    sides = new_match(spec.id, seed=0, rules=complete).sides
+    home = (home or Path()).resolve()
+    entrants = _read_entrants(bots, home)
+    helper = None
+    if partner is not None:
+        if len(set(sides)) == len(sides):
+            raise InvalidArgumentError("needs a game that is played in teams", "partner")
+        helper = _read_bot(partner, home, None, "partner")
+        helper = replace(helper, name=f"{helper.name} (partner)")
+        if any(entrant.name == helper.name for entrant in entrants):
+            raise InvalidArgumentError("has the name of an entrant", "partner")
+    bounds = _read_sprt(sprt)
+    if bounds and len(entrants) != 2:
+        raise InvalidArgumentError(f"compares two bots, not {len(entrants)}", "sprt")
+    if deals is None:
+        deals = DEFAULT_SPRT_DEALS if bounds else DEFAULT_DEALS
+    if move_timeout_ms is None:
+        move_timeout_ms = DEFAULT_MOVE_TIMEOUT_MS
+    return Settings(
+        game=spec.id,
+        rules=json.loads(json.dumps(MessageToDict(complete), sort_keys=True)),
+        entrants=entrants,
+        partner=helper,
+        schedule=Schedule(sides, len(entrants), flag(gauntlet, "gauntlet"), helper is not None),
+        deals=whole(deals, 1, 10**9, "deals"),
+        seed=whole(0 if seed is None else seed, 0, 2**128, "seed"),
+        move_timeout_ms=whole(move_timeout_ms, 1, 3_600_000, "move_timeout_ms"),
+        sprt=bounds,
+    )
+
+
+def _entrant_json(entrant: Entrant) -> dict[str, str]:
+    source = {"source": entrant.source} if entrant.source else {}
+    return {"name": entrant.name, "bot": entrant.spec} | source
+
+
+def _read_bot(bot: object, home: Path, name: str | None, field: str) -> Entrant:
+    try:
+        return read_entrant(bot, home, name)
+    except InvalidArgumentError as error:
+        raise InvalidArgumentError(error.reason, error.field.removeprefix("bot.")).within(
+            field
+        ) from None
+
+
+def _read_entrants(bots: object, home: Path) -> tuple[Entrant, ...]:
+    given: list[tuple[Any, object]] = []
+    if isinstance(bots, Mapping):
+        given = list(bots.items())
+    elif isinstance(bots, Sequence) and not isinstance(bots, str):
+        given = [(None, bot) for bot in bots]
+    if not 2 <= len(given) <= MAX_BOTS:
+        raise InvalidArgumentError(f"give a list of 2 to {MAX_BOTS} bots", "bots")
+    entrants: dict[str, Entrant] = {}
+    for index, (name, bot) in enumerate(given):
+        entrant = _read_bot(bot, home, name, f"bots[{index}]")
+        unique, copy = entrant.name, 1
+        while unique in entrants:
+            copy += 1
+            unique = f"{entrant.name} #{copy}"
+        entrants[unique] = replace(entrant, name=unique)
+    return tuple(entrants.values())
+
+
+def _read_sprt(sprt: object) -> SprtBounds | None:
+    if not isinstance(sprt, Mapping):
+        return SprtBounds() if sprt is not None and flag(sprt, "sprt") else None
+    ranges = {"elo0": (-800, 800), "elo1": (-800, 800), "alpha": (1e-6, 0.4), "beta": (1e-6, 0.4)}
+    try:
+        given = known_keys(sprt.items(), ranges)
+        bounds = SprtBounds(**{key: number(given[key], *ranges[key], key) for key in given})
+        if bounds.elo1 <= bounds.elo0:
+            raise InvalidArgumentError(f"must be above elo0, which is {quote(bounds.elo0)}", "elo1")
+    except InvalidArgumentError as error:
+        raise error.within("sprt") from None
+    return bounds
