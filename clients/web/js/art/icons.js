@@ -1,0 +1,65 @@
+// Shapes on a 24 by 24 grid. Every suit has its own, so that none is known by colour alone.
+
+import { svg } from "../dom.js";
+
+const disc = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 1 ${2 * r} 0a${r} ${r} 0 1 1 ${-2 * r} 0z`;
+const wave = (y) => `M1 ${y}q2.8-3.6 5.5-1t5.5 0 5.5 0T23 ${y - 2}v3.6q-2.8 3.6-5.5 1t-5.5 0-5.5 0T1 ${y + 3.6}z`;
+
+const SHAPES = {
+  forest: "M12 1l6 8h-3l5 6h-3l4 5h-7v3h-4v-3H3l4-5H4l5-6H6z",
+  meadow:
+    "M5 2l4 3 3-4 3 4 4-3v6a7 7 0 0 1-6 6.9V20q2-4 8-4-1 7-9 7t-9-7q6 0 8 4v-5.1A7 7 0 0 1 5 8z",
+  river: wave(5) + wave(11.5) + wave(18),
+  canyon: "M0 22L3 9h2l1-5h4l1 12h2l1-9h6l1 6h1l2 9z",
+  village: "M12 1l5 4.6V3h3v5.4l4 3.6h-3v10h-6.5v-7h-5v7H3V12H0z",
+  clubs: `${disc(12, 6.5, 5)}${disc(6, 14, 5)}${disc(18, 14, 5)}M10 10h4l-1 5q0 5 3 8H8q3-3 3-8z`,
+  diamonds: "M12 0q4 7 9.5 12Q16 17 12 24 8 17 2.5 12 8 7 12 0z",
+  hearts: "M12 23C8 17 1 13 1 7.5a5.7 5.7 0 0 1 11-2 5.7 5.7 0 0 1 11 2C23 13 16 17 12 23z",
+  spades:
+    "M12 0c4 6 10.5 9 10.5 14a5 5 0 0 1-9.3 2.5Q13.5 21 16 23H8q2.5-2 2.8-6.5A5 5 0 0 1 1.5 14C1.5 9 8 6 12 0z",
+  J: "M3 20c0-6 3-9 9-9 0-5 4-9 10-9 0 5-2 8-6 10q5 2 5 8z",
+  Q: `M4 20L2 9l6 5 4-8 4 8 6-5-2 11z${disc(2, 7, 1.8)}${disc(12, 4, 1.8)}${disc(22, 7, 1.8)}`,
+  K: "M3 20L1 8l6 4 4-4V6H9V4h2V2h2v2h2v2h-2v2l4 4 6-4-2 12z",
+  star: "M12 1l3.2 7.3 7.8.7-5.9 5.3 1.7 7.7-6.8-4-6.8 4 1.7-7.7L1 9l7.8-.7z",
+  shield: "M12 1l10 3v7c0 6-4 10-10 12C6 21 2 17 2 11V4z",
+  bulb: "M12 1a8 8 0 0 1 4.5 14.6V18h-9v-2.4A8 8 0 0 1 12 1zM8.5 20h7v1.5L14 23h-4l-1.5-1.5z",
+};
+
+export const shape = (name, x, y, size, attributes) =>
+  svg("path", {
+    d: SHAPES[name],
+    transform: `translate(${x} ${y}) scale(${size / 24})`,
+    ...attributes,
+  });
+
+const frame = (name, ...parts) =>
+  svg("svg", { class: `icon icon-${name}`, viewBox: "0 0 24 24", "aria-hidden": "true" }, parts);
+
+export const icon = (name) => frame(name, shape(name, 0, 0, 24));
+
+export const ball = () =>
+  frame(
+    "ball",
+    svg("circle", { cx: 12, cy: 12, r: 11 }),
+    svg("path", { d: "M1 12h22M12 1v22M4.5 4q6 8 0 16M19.5 4q-6 8 0 16" }),
+  );
+
+const EYES = [
+  disc(9, 12.5, 1.5) + disc(15, 12.5, 1.5),
+  "M7 11.5h10v2.2H7z",
+  "M7.5 11h3v3h-3zM13.5 11h3v3h-3z",
+];
+
+/** A robot's head, or a person's if `number` is 0. */
+export function avatar(number) {
+  if (!number) {
+    return frame("avatar", svg("path", { d: `${disc(12, 8.5, 4.2)}M4 21a8 7 0 0 1 16 0z` }));
+  }
+  const aerial = number % 2 ? `M11.3 4h1.4v4h-1.4z${disc(12, 4, 1.6)}` : "M7 3.5h1.4V8H7zM15.6 3.5H17V8h-1.4z";
+  return frame(
+    "avatar",
+    svg("rect", { x: 4, y: 7.5, width: 16, height: 12.5, rx: 4 }),
+    svg("path", { d: aerial }),
+    svg("path", { class: "face", d: `${EYES[number % 3]}M9.5 16h5v1.2h-5z` }),
+  );
+}
