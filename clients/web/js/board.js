@@ -1,0 +1,68 @@
+// Draws one moment of a match: the game's own table, then what the person is asked to do.
+
+import { icon } from "./art/icons.js";
+import { classes, h } from "./dom.js";
+import { listed, seatName, t } from "./i18n.js";
+
+/**
+ * What a game needs to draw itself.
+ *
+ * `event` is the one on show and `history` all events up to it. While `lingering`, the game shows
+ * the outcome of the event before it is cleared away. Without `play`, no move can be chosen.
+ * `advice` has the `best` move, and `values` by move.
+ */
+export class Scene {
+  constructor(game, history, { lingering = false, play, advice } = {}) {
+    Object.assign(this, { game, history, lingering, play, advice });
+    this.event = history.at(-1);
+    this.view = this.event.view;
+  }
+
+  allows(move) {
+    return !this.lingering && this.view.legalMoves.includes(move);
+  }
+
+  /** A button if the move can be chosen now, and otherwise a picture named by `label`. */
+  piece(move, { label, ...attributes }, ...children) {
+    const value = this.allows(move) ? this.advice?.values.get(move) : undefined;
+    const best = this.allows(move) && this.advice?.best === move;
+    const figure = value !== undefined && this.game.formatValue(value, this.view);
+    const badge = figure && h("span", { class: classes("badge", best && "best") }, best && icon("star"), figure);
+    const name = [label, figure, best && t.hint.best].filter(Boolean).join(", ");
+    if (!this.play || !this.allows(move)) {
+      return h("div", { ...attributes, role: "img", "aria-label": name }, children, badge);
+    }
+    const control = {
+      type: "button",
+      "data-move": move,
+      "data-key": attributes["data-piece"] ?? move,
+      "aria-label": name,
+      on: { click: () => this.play(move) },
+    };
+    return h("button", { ...attributes, ...control }, children, badge);
+  }
+
+  /** Buttons for the legal moves of one kind. `face` gives what a button shows for its subject. */
+  choices(kind, face, order) {
+    const subjects = this.view.legalMoves
+      .filter((move) => move.startsWith(`${kind}:`) && this.allows(move))
+      .map((move) => move.split(":")[1])
+      .sort((a, b) => (order ? order.indexOf(a) - order.indexOf(b) : a - b));
+    const choice = (subject) => {
+      const move = `${kind}:${subject}`;
+      return this.piece(move, { class: "button choice", label: this.game.moveName(move) }, face(subject));
+    };
+    return subjects.length > 0 && h("div", { class: `choices choices-${kind}` }, subjects.map(choice));
+  }
+}
+
+export function verdict({ winners, sides }) {
+  if (!winners.includes(0)) return t.result.lost(listed(winners.map(seatName)));
+  return winners.every((seat) => sides[seat] === sides[0]) ? t.result.won : t.result.shared;
+}
+
+export function prompt(game, view) {
+  if (view.over) return verdict(view);
+  if (view.turn) return game.prompt(view);
+  return view.toMove.length ? t.thinking(seatName(view.toMove[0])) : t.roundOver;
+}

@@ -1,0 +1,26 @@
+import { kept } from "./store.js";
+import en from "./texts/en.js";
+import ja from "./texts/ja.js";
+
+export const LANGUAGES = { en: "English", ja: "日本語" };
+const TEXTS = { en, ja };
+
+export function language() {
+  const wishes = [kept.get("language"), ...navigator.languages.map((tag) => tag.split("-")[0])];
+  return wishes.find((wish) => Object.hasOwn(TEXTS, wish)) ?? "en";
+}
+
+/** The texts in the page's language. A text with blanks in it is a function. */
+export let t = TEXTS[language()];
+
+export function setLanguage(code) {
+  kept.set("language", code);
+  t = TEXTS[code];
+}
+
+export const listed = (words) => new Intl.ListFormat(language()).format(words);
+
+export const percent = (share) => `${Math.round(share * 100)}%`;
+
+/** What the page calls a seat. The person always sits in seat 0. */
+export const seatName = (seat) => t.seats[seat];

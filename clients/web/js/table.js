@@ -1,0 +1,100 @@
+// One seat at a hosted table. The browser keeps the keys of one table for each game.
+
+import { call, persist } from "./api.js";
+import { kept } from "./store.js";
+
+const POLL_WAIT_MS = 25_000;
+const HINT_MS = 400;
+
+export function savedKeys(game) {
+  const keys = kept.get(`table.${game}`);
+  return keys?.tableId && keys.seatToken ? keys : undefined;
+}
+
+export function forgetTable(game, keys) {
+  // Another tab may have started a newer table.
+  if (savedKeys(game)?.tableId === keys.tableId) kept.set(`table.${game}`, undefined);
+}
+
+/** Seats the person in seat 0 and `bot` in the others, in place of the game's last table. */
+export async function createTable(game, rules, seats, bot) {
+  const players = Array.from({ length: seats }, (_, seat) => (seat ? { bot: { name: bot } } : {}));
+  const created = await call("TableService/CreateTable", { game, rules, players });
+  const { tableId, ownerToken, seatTokens } = created;
+  const old = savedKeys(game);
+  kept.set(`table.${game}`, { tableId, ownerToken, seatToken: seatTokens[0] });
+  if (old) {
+    const request = { tableId: old.tableId, ownerToken: old.ownerToken };
+    // If this fails, the table expires by itself.
+    call("TableService/DeleteTable", request).catch(() => {});
+  }
+}
+
+export class Table {
+  #seat;
+  #signal;
+
+  constructor({ tableId, seatToken }, signal) {
+    this.#seat = { tableId, seatToken };
+    this.#signal = signal;
+  }
+
+  /** The number of events so far. */
+  async sequence() {
+    return (await this.#ask("GetView")).view.sequence;
+  }
+
+  /** Every event from the first, as it happens, until the match is over. */
+  async *events() {
+    for (let after = 0, over = false; !over; ) {
+      // A retry does not wait, so that the page learns at once that the server is back.
+      const poll = (retry) => this.#call("PollEvents", { after, waitMs: retry ? 0 : POLL_WAIT_MS });
+      const answer = await persist(poll, this.#signal);
+      for (const event of answer.events ?? []) {
+        this.#signal.throwIfAborted();
+        after = event.sequence;
+        yield withDefaults(event);
+      }
+      over = answer.over;
+    }
+  }
+
+  play(move, turn) {
+    return this.#ask("PlayMove", { move, turn });
+  }
+
+  hint() {
+    return this.#call("GetHint", { beliefs: true, bot: { timeMs: HINT_MS } });
+  }
+
+  async review() {
+    return (await this.#call("GetReview")).review;
+  }
+
+  async record() {
+    return (await this.#call("GetRecord")).record;
+  }
+
+  #ask(method, request) {
+    return persist(() => this.#call(method, request), this.#signal);
+  }
+
+  #call(method, request) {
+    return call(`TableService/${method}`, { ...this.#seat, ...request }, this.#signal);
+  }
+}
+
+/** JSON leaves out zeros and empty lists. This puts them back, and joins the description to its view. */
+function withDefaults(event) {
+  const { description, ...view } = event.view;
+  const [kind, subject] = (event.move ?? "").split(":");
+  return {
+    move: "",
+    gains: [],
+    attempts: [],
+    ...event,
+    kind: event.kind === "EVENT_KIND_DEAL" ? "deal" : kind,
+    subject,
+    view: { turn: 0, round: 0, toMove: [], legalMoves: [], winners: [], ...view, ...description },
+  };
+}
