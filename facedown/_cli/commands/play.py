@@ -3,14 +3,12 @@
 import json
 import secrets
 import sys
-import unicodedata
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from facedown._text import quote
 from facedown.errors import InvalidArgumentError
 
 _TERMINAL, _BROWSER = "In the terminal", "In a browser"
@@ -34,7 +32,7 @@ def play(
     seat: Annotated[int | None, _option(_TERMINAL, "Your seat. Default: 0.")] = None,
     rule: Annotated[
         list[str] | None,
-        _option(_TERMINAL, "An option, such as players=3. Repeatable.", metavar="NAME=VALUE"),
+        _option(_TERMINAL, "An option, such as players=3. Repeatable.", metavar="KEY=VALUE"),
     ] = None,
     seed: Annotated[int | None, _option(_TERMINAL, "The same seed deals the same cards.")] = None,
     iterations: Annotated[
@@ -94,6 +92,7 @@ def _play_in_terminal(
     save: Path | None,
 ) -> None:
     from facedown._reading import read_message
+    from facedown.arena.config import read_rule_flags
     from facedown.clients.terminal import TerminalMatch
     from facedown.engine.match import new_match
     from facedown.search.seeds import derive
@@ -104,7 +103,7 @@ def _play_in_terminal(
             import readline  # noqa: F401 (gives input() its line editing)
 
     seed = secrets.randbelow(10**9) if seed is None else seed
-    match = new_match(game, seed=seed, rules=_read_rules(rules))
+    match = new_match(game, seed=seed, rules=read_rule_flags(rules))
     bot = read_message({"bot": settings | {"seed": derive(seed, "bots")}}, GetMoveRequest).bot
     terminal = TerminalMatch(match, seat, bot, pace=pace_ms / 1000)
     if save:
@@ -117,27 +116,6 @@ def _play_in_terminal(
     print(f"--seed {seed} deals these cards again.")
     if finished:
         terminal.review()
-
-
-def _read_rules(options: list[str]) -> dict[str, Any]:
-    """players=3 gives a value, freeThrow=0.5,0.7 a list, and cardValues.B5=3 an entry of a map."""
-    from facedown._reading import parse_json
-
-    rules: dict[str, Any] = {}
-    for option in options:
-        path, equals, text = unicodedata.normalize("NFKC", option).partition("=")
-        name, _, entry = path.strip().partition(".")
-        if not (equals and name):
-            raise InvalidArgumentError(f"must be NAME=VALUE, not {quote(option)}", "--rule")
-        if text.lstrip().startswith(("{", "[")):
-            value = parse_json(text)
-        else:
-            value = text.split(",") if "," in text else text
-        within, key = (rules.setdefault(name, {}), entry) if entry else (rules, name)
-        if not isinstance(within, dict) or key in within:
-            raise InvalidArgumentError(f"gives {quote(path)} twice", "--rule")
-        within[key] = value
-    return rules
 
 
 def _write(path: Path, text: str, mode: str) -> None:
