@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from facedown.clients.async_client import AsyncClient
     from facedown.clients.client import Client
     from facedown.engine.match import Match, new_match
+    from facedown.search.review import review
     from facedown.search.worker import Cancel
 
 # Loaded on first use: `import facedown` stays quick, and a network client needs no engine.
@@ -45,6 +46,7 @@ _HOMES = {
     "legal_moves": "_api",
     "list_games": "_api",
     "new_match": "engine.match",
+    "review": "search.review",
 }
 
 __all__ = [
@@ -74,6 +76,7 @@ __all__ = [
     "legal_moves",
     "list_games",
     "new_match",
+    "review",
 ]
 
 if not TYPE_CHECKING:

@@ -18,10 +18,14 @@ from facedown.server.metrics import Metrics
 from facedown.server.scheduler import Scheduler
 from facedown.server.service import methods_of
 from facedown.server.settings import Settings, is_loopback
-from facedown.v1 import bot_service_pb2
+from facedown.server.tables import TableService
+from facedown.v1 import bot_service_pb2, table_service_pb2
 
 if TYPE_CHECKING:
     from facedown.server.http_port import HttpPort
+
+_BOT_SERVICE = bot_service_pb2.DESCRIPTOR.services_by_name["BotService"]
+_TABLE_SERVICE = table_service_pb2.DESCRIPTOR.services_by_name["TableService"]
 
 
 class Server:
@@ -43,13 +47,21 @@ class Server:
         async with AsyncExitStack() as stack:
             self.scheduler = Scheduler(settings)
             stack.callback(self.scheduler.close)
-            methods = methods_of(
-                bot_service_pb2.DESCRIPTOR.services_by_name["BotService"],
-                BotService(self.scheduler),
+            self._tables = TableService(
+                self.scheduler,
+                settings.data_dir,
+                max_tables=settings.max_tables,
+                idle_seconds=settings.table_idle_seconds,
             )
+            stack.push_async_callback(self._tables.close)
+            methods = [
+                *methods_of(_BOT_SERVICE, BotService(self.scheduler)),
+                *methods_of(_TABLE_SERVICE, self._tables),
+            ]
             self._dispatcher = Dispatcher(methods, settings.token, Metrics(self.scheduler))
             self._grpc = GrpcPort(self._dispatcher, host, settings)
             self.address = sockets.join(host, self._grpc.port)
+            await self._tables.start()
             await self._grpc.start()
             stack.push_async_callback(self._stop_ports)
             if settings.http_port is not None:
@@ -88,6 +100,7 @@ class Server:
         """The ports stay open while the calls finish, so that a balancer can see the health."""
         last_search = time.monotonic() + self.settings.grace_seconds
         deadline = last_search + 1
+        self._tables.stop_bots()
         self.scheduler.finish_by(last_search)
         self._dispatcher.closing.set()
         await self._grpc.report_closing()

@@ -34,6 +34,8 @@ class Settings:
     total_memory_mb: int | None = None
     grace_seconds: int = 20
     data_dir: Path | None = None
+    max_tables: int = 10_000
+    table_idle_seconds: int = 30 * 24 * 3600
 
     def __post_init__(self) -> None:
         for name, low, high in (
@@ -45,6 +47,8 @@ class Settings:
             ("search_memory_mb", 1, 65_536),
             ("total_memory_mb", 2 * self.search_memory_mb, 2**24),
             ("grace_seconds", 0, 3600),
+            ("max_tables", 0, 10**9),
+            ("table_idle_seconds", 1, 10**10),
         ):
             if (value := getattr(self, name)) is not None:
                 in_range(value, low, high, "--" + name.replace("_", "-"))

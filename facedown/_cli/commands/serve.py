@@ -75,6 +75,10 @@ def serve(
     data_dir: Annotated[
         Path | None, _flag("data-dir", "Where tables are kept.", "your data folder", "DIR")
     ] = None,
+    max_tables: Annotated[int | None, _flag("max-tables", "The most tables kept.", "10000")] = None,
+    table_idle_seconds: Annotated[
+        int | None, _flag("table-idle-seconds", "When an idle table is deleted.", "30 days")
+    ] = None,
     log_level: Annotated[
         LogLevel,
         _flag("log-level", "debug (logs every call), info, warning or error.", True, "LEVEL"),
