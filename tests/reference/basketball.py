@@ -2,7 +2,7 @@
 
 COLOURS = "RBW"
 DECK = [f"{colour}{number}" for colour in COLOURS for number in range(1, 7)] * 2
-ROWS = [range(0, 8), range(8, 15), range(15, 21), range(21, 26), range(26, 30)]
+ROWS = [range(8), range(8, 15), range(15, 21), range(21, 26), range(26, 30)]
 FACE_UP = {slot for row in ROWS for slot in (row[1], row[-2])}
 BLOCK_COSTS = {"none": 0, "R": 0, "B": 0, "W": 0, "RB": 1, "RW": 1, "BW": 1, "perfect": 2}
 
