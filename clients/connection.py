@@ -61,6 +61,8 @@ class Connection:
     ) -> None:
         self.options: list[tuple[str, Any]] = [
             ("grpc.service_config", _SERVICE_CONFIG),
+            # A new client must not inherit an old one's wait before reconnecting.
+            ("grpc.use_local_subchannel_pool", 1),
             # By default a server that is back may go unnoticed for two minutes.
             ("grpc.initial_reconnect_backoff_ms", 100),
             ("grpc.max_reconnect_backoff_ms", 2000),
@@ -128,7 +130,8 @@ def _check_timeout(timeout: float | None) -> float:
         return math.inf
     if not isinstance(timeout, int | float) or not timeout > 0:
         raise InvalidArgumentError(f"must be seconds above 0, not {quote(timeout)}", "timeout")
-    return timeout
+    # gRPC's clock overflows into the past.
+    return timeout if timeout < 1e8 else math.inf
 
 
 def _split(address: str) -> tuple[str, int]:

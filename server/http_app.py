@@ -1,7 +1,6 @@
 """The HTTP port's routes, and the checks that keep other sites from using it through a browser."""
 
 from collections.abc import Callable
-from importlib import resources
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,12 +11,14 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
+from facedown import clients
 from facedown._text import quote
 from facedown.errors import UnauthenticatedError
 from facedown.server.connect import ConnectApp
 from facedown.server.dispatch import Dispatcher
 from facedown.server.settings import Settings, is_loopback
 
+PAGE_FOLDER = Path(clients.__file__).with_name("web")
 # Spelled out, because the system's own table is wrong for modules on some machines.
 _MEDIA_TYPES = {
     ".css": "text/css",
@@ -40,6 +41,8 @@ _PAGE_HEADERS = {
     "referrer-policy": "same-origin",
     "cache-control": "no-cache",
 }
+# What `curl -d` sends unless it is told otherwise.
+_FORM = "application/x-www-form-urlencoded"
 _EXPOSED_HEADERS = ("grpc-status", "grpc-message", "grpc-status-details-bin", "retry-after")
 
 
@@ -86,7 +89,11 @@ class HttpApp:
         return known or "*" in self._hosts
 
     async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
-        app: Any = self._connect if scope["path"] in self._connect.endpoints else self._get(scope)
+        app: Any = self._connect
+        if scope["path"] not in self._connect.endpoints:
+            app = self._get(scope)
+        elif Headers(scope=scope).get("content-type", "").startswith(_FORM):
+            app = _error(415, "invalid_argument", "send the header Content-Type: application/json")
         await app(scope, receive, send)
 
     def _get(self, scope: Scope) -> Response:
@@ -117,9 +124,8 @@ class HttpApp:
 
 def _page_files() -> dict[str, Path]:
     """A request only looks up this table, so no path can lead out of the folder."""
-    root = Path(str(resources.files("facedown.clients"))) / "web"
-    files = (file for file in root.rglob("*") if file.suffix in _MEDIA_TYPES)
-    return {f"/{file.relative_to(root).as_posix()}": file for file in files}
+    files = (file for file in PAGE_FOLDER.rglob("*") if file.suffix in _MEDIA_TYPES)
+    return {f"/{file.relative_to(PAGE_FOLDER).as_posix()}": file for file in files}
 
 
 def _error(status: int, code: str, message: str) -> Response:

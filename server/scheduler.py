@@ -4,7 +4,7 @@ After each slice a search waits about as long as it has run so far, if others wa
 new call goes ahead of a long analysis, which still gets its turn several times a second.
 
 A paused search keeps its tree. Each therefore reserves what its budget could grow to before it
-starts, and long ones may not take the last quarter of the memory.
+starts. Long searches may take neither the last quarter of the memory nor that of the queue.
 """
 
 import asyncio
@@ -25,7 +25,9 @@ _LONGEST_WAIT = 0.25
 # Generous bounds on how fast a tree grows.
 _MB_PER_ITERATION = 128 / 2**20
 _MB_PER_CORE_SECOND = 256
-_SHORT_MB = 64
+# A search is long if it may go past both.
+_SHORT_SECONDS = 1
+_SHORT_ITERATIONS = 500_000
 
 
 @dataclass(eq=False)
@@ -33,7 +35,8 @@ class _Job:
     search: Search
     deadline: float
     interval: float
-    memory_mb: float
+    memory_mb: int
+    long: bool
     turn_at: float
     due: float
     """When it must run to answer in time, whatever else is waiting."""
@@ -57,7 +60,9 @@ class Scheduler:
         self.cores = settings.cores or usable_cores()
         self.search_memory_mb = settings.search_memory_mb
         self._total_mb = settings.total_memory_mb or self.search_memory_mb * max(8, 2 * self.cores)
+        self._long_mb_left = self._total_mb - max(self._total_mb // 4, self.search_memory_mb)
         self._capacity = self.cores + settings.max_queue
+        self._long_capacity = self._capacity - settings.max_queue // 4
         # The slice on top lets a time budget of just this length end as a time budget.
         self._longest_search = settings.max_search_ms / 1000 + _SLICE
         self._last_deadline = math.inf
@@ -67,7 +72,7 @@ class Scheduler:
         self._closed = False
         self._usual_seconds = 0.05
         self.busy_cores = 0
-        self.reserved_mb = 0.0
+        self.reserved_mb = 0
         self.iterations = 0
         self.core_seconds = 0.0
         self._threads = [
@@ -135,16 +140,17 @@ class Scheduler:
             max(seconds, 0) * min(budget.threads, self.cores) * _MB_PER_CORE_SECOND,
         )
         memory_mb = math.ceil(min(growth, self.search_memory_mb))
+        long = seconds > _SHORT_SECONDS and budget.iterations > _SHORT_ITERATIONS
         with self._lock:
             if self._closed:
                 raise UnavailableError("the server is shutting down")
-            if len(self._jobs) >= self._capacity:
+            if len(self._jobs) >= (self._long_capacity if long else self._capacity):
                 raise ResourceExhaustedError(
                     f"the server is busy with {len(self._jobs)} searches: try again shortly",
                     retry_after=min(max(self._usual_seconds, 0.02), 1.0),
                 )
             deadline = min(deadline - self._margin(deadline - now), self._last_deadline)
-            job = _Job(search, deadline, interval, memory_mb, turn_at=now, due=deadline)
+            job = _Job(search, deadline, interval, memory_mb, long, turn_at=now, due=deadline)
             self._jobs.add(job)
             self._waiting.append(job)
             self._lock.notify()
@@ -164,7 +170,8 @@ class Scheduler:
 
     def _release(self, job: _Job) -> None:
         self._jobs.remove(job)
-        self.reserved_mb -= job.memory_mb if job.started else 0
+        if job.started:
+            self._reserve(job, -job.memory_mb)
         if self._waiting or self._closed:
             self._lock.notify_all()
 
@@ -206,14 +213,19 @@ class Scheduler:
         return min(filter(self._has_room, self._waiting), key=lambda job: job.turn_at, default=None)
 
     def _has_room(self, job: _Job) -> bool:
-        long = job.memory_mb > min(_SHORT_MB, self.search_memory_mb / 4)
-        return job.started or self.reserved_mb + job.memory_mb <= self._total_mb * (
-            0.75 if long else 1
-        )
+        if job.started:
+            return True
+        left = self._total_mb - self.reserved_mb
+        return job.memory_mb <= (min(left, self._long_mb_left) if job.long else left)
+
+    def _reserve(self, job: _Job, memory_mb: int) -> None:
+        self.reserved_mb += memory_mb
+        if job.long:
+            self._long_mb_left -= memory_mb
 
     def _start(self, job: _Job, now: float) -> None:
         job.started = True
-        self.reserved_mb += job.memory_mb
+        self._reserve(job, job.memory_mb)
         job.deadline = min(job.deadline, now + self._longest_search)
         job.due = min(job.deadline, now + (job.search.budget.time_ms or math.inf) / 1000)
         job.report_at = now + job.interval
