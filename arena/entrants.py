@@ -120,7 +120,7 @@ def _read_builtin(head: str, tail: str) -> tuple[str, dict[str, Any]]:
 
 
 def _read_openspiel(tail: str) -> dict[str, Any]:
-    options = known_keys(_pairs(tail), ("iterations", "time_ms", "exploration", "final"))
+    options = known_keys(_pairs(tail), ("iterations", "time_ms", "exploration", "guesses"))
     if "iterations" in options:
         if "time_ms" in options:
             raise InvalidArgumentError("OpenSpiel's bot takes iterations or time_ms, not both")
@@ -132,10 +132,8 @@ def _read_openspiel(tail: str) -> dict[str, Any]:
     if "exploration" in options:
         exploration = number(options["exploration"], 0, 1000, "exploration")
         options["exploration"] = int(exploration) if exploration.is_integer() else exploration
-    if "final" in options:
-        options["final"] = fold_name(options["final"])
-        if options["final"] not in ("visits", "value"):
-            raise InvalidArgumentError("must be visits or value", "final")
+    if "guesses" in options:
+        options["guesses"] = whole(options["guesses"], 1, 1000, "guesses")
     return options
 
 
