@@ -23,7 +23,6 @@ from facedown.arena.player import (
     FaultError,
     Player,
 )
-from facedown.arena.values import printable
 from facedown.errors import FacedownError, InvalidArgumentError
 from facedown.v1.game_pb2 import Observation
 
@@ -147,6 +146,6 @@ def _choose(observation: bytes, seed: int) -> Choice:
     answer = _hosted(Observation.FromString(observation), seed)
     move, iterations = getattr(answer, "move", answer), getattr(answer, "iterations", 0)
     if not isinstance(move, str):
-        raise FaultError(ILLEGAL_MOVE, f"it returned {printable(quote(move))}, which is not text")
+        raise FaultError(ILLEGAL_MOVE, f"it returned {quote(move)}, which is not text")
     # Joining gives a plain string, whatever class the bot used: the parent could not load that.
     return Choice("".join(move[:_LONGEST_MOVE]), iterations if type(iterations) is int else 0)

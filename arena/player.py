@@ -44,6 +44,10 @@ class Player(ABC):
     def wake(self) -> None:  # noqa: B027
         """Before a move, and off the clock."""
 
+    def redact(self, text: str) -> str:
+        """What the bot said, without any secret that it may have echoed."""
+        return text
+
     def close(self) -> None:  # noqa: B027
         """Gives up processes and connections."""
 

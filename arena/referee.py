@@ -131,7 +131,8 @@ def _move(
     try:
         match.play(move, seat)
     except InvalidArgumentError:
-        raise FaultError(ILLEGAL_MOVE, f"{quote(move)} is not a legal move here") from None
+        reason = f"{quote(player.redact(move))} is not a legal move here"
+        raise FaultError(ILLEGAL_MOVE, reason) from None
 
 
 # The tasks that a pool runs. Players last from one task of a run to the next.

@@ -108,8 +108,6 @@ def read_settings(
         raise InvalidArgumentError(f"compares two bots, not {len(entrants)}", "sprt")
     if deals is None:
         deals = DEFAULT_SPRT_DEALS if bounds else DEFAULT_DEALS
-    if move_timeout_ms is None:
-        move_timeout_ms = DEFAULT_MOVE_TIMEOUT_MS
     return Settings(
         game=spec.id,
         rules=json.loads(json.dumps(MessageToDict(complete), sort_keys=True)),
@@ -118,9 +116,14 @@ def read_settings(
         schedule=Schedule(sides, len(entrants), flag(gauntlet, "gauntlet"), helper is not None),
         deals=whole(deals, 1, 10**9, "deals"),
         seed=whole(0 if seed is None else seed, 0, 2**128, "seed"),
-        move_timeout_ms=whole(move_timeout_ms, 1, 3_600_000, "move_timeout_ms"),
+        move_timeout_ms=read_move_timeout(move_timeout_ms),
         sprt=bounds,
     )
+
+
+def read_move_timeout(value: object) -> int:
+    given = DEFAULT_MOVE_TIMEOUT_MS if value is None else value
+    return whole(given, 1, 3_600_000, "move_timeout_ms")
 
 
 def _entrant_json(entrant: Entrant) -> dict[str, str]:

@@ -1,0 +1,82 @@
+"""An entrant behind gRPC. Its token is read where the match is played, and goes nowhere else."""
+
+import os
+from pathlib import Path
+
+from facedown import errors
+from facedown._reading import decode_text
+from facedown.arena.entrants import Entrant
+from facedown.arena.player import CRASH, DISCONNECT, TIMEOUT, Choice, FaultError, Player
+from facedown.arena.values import printable
+from facedown.clients.client import Client
+from facedown.errors import FacedownError, InvalidArgumentError
+from facedown.v1.bot_service_pb2 import GetMoveResponse
+from facedown.v1.game_pb2 import Observation
+
+_FAULTS = {errors.DeadlineExceededError: TIMEOUT, errors.UnavailableError: DISCONNECT}
+_SETUP_CODES = ("UNAUTHENTICATED", "PERMISSION_DENIED", "UNIMPLEMENTED", "INVALID_ARGUMENT")
+# How gRPC words it when there is no connection, as opposed to a server that dropped one.
+_NO_CONNECTION = ("failed to connect", "connections to all backends failing", "resol")
+
+
+class RemotePlayer(Player):
+    def __init__(self, entrant: Entrant, allowance: float, token: str | None = None) -> None:
+        options = entrant.options
+        self._request = {
+            key: options[key]
+            for key in ("bot", "iterations", "time_ms", "threads")
+            if key in options
+        }
+        try:
+            self._token = _read_token(entrant) or token
+            tls = Path(entrant.home, options["tls_ca"]) if "tls_ca" in options else options["tls"]
+            self._client = Client(entrant.target, token=self._token, tls=tls, timeout=allowance)
+        except FacedownError as error:
+            raise InvalidArgumentError(str(error), entrant.name) from None
+
+    def ask(self, observation: Observation, seed: int, **changes: int | None) -> GetMoveResponse:
+        """The whole answer. An error's text is the server's, and needs `redact`."""
+        return self._client.best_move(observation, seed=seed, **self._request | changes)
+
+    def choose(self, observation: Observation, seed: int) -> Choice:
+        try:
+            answer = self.ask(observation, seed)
+        except FacedownError as error:
+            raise FaultError(_FAULTS.get(type(error), CRASH), self.redact(str(error))) from None
+        return Choice(answer.move, answer.iterations)
+
+    def check(self, observation: Observation) -> None:
+        try:
+            self.ask(observation, 0)
+        except FacedownError as error:
+            unreachable = isinstance(error, errors.UnavailableError) and any(
+                words in error.reason for words in _NO_CONNECTION
+            )
+            if unreachable or error.code in _SETUP_CODES:
+                raise InvalidArgumentError(printable(self.redact(str(error)))) from None
+
+    def redact(self, text: str) -> str:
+        return text.replace(self._token.strip(), "[token]") if self._token else text
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _read_token(entrant: Entrant) -> str | None:
+    """No error names the variable or the file, in case the token was written in its place."""
+    options = entrant.options
+    if "token_env" in options:
+        token = os.environ.get(options["token_env"])
+        if not token:
+            raise InvalidArgumentError("names a variable that is not set", "token_env")
+        return token
+    if "token_file" not in options:
+        return None
+    try:
+        with Path(entrant.home, options["token_file"]).open("rb") as file:
+            token = decode_text(file.read(8192))
+    except (OSError, ValueError):
+        raise InvalidArgumentError("names no text file that can be read", "token_file") from None
+    if not token:
+        raise InvalidArgumentError("names an empty file", "token_file")
+    return token

@@ -1,0 +1,49 @@
+"""A recorded match as text, for `facedown replay`."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from facedown.arena.wording import fault_name
+from facedown.engine.match import Match, replay, restore
+from facedown.engine.registry import GAMES, open_view
+
+
+def transcript(record: Mapping[str, Any], positions: bool) -> Iterator[str]:
+    """Takes a verified record, with or without a tournament's own keys."""
+    end = restore(record)
+    entry = record.get("tournament")
+    entry = entry if isinstance(entry, Mapping) else {}
+    names = _list(entry.get("seats"))
+    yield f"{GAMES[end.game].title}, with the rules {json.dumps(record['rules'])}"
+    for seat, name in enumerate(names[: end.seats]):
+        yield f"Seat {seat}: {name}"
+    faults = [fault for fault in _list(entry.get("faults")) if isinstance(fault, Mapping)]
+    shown_round = None
+    for index, (match, seat, move) in enumerate(replay(record)):
+        if match.round != shown_round:
+            shown_round = match.round
+            yield ""
+            if end.round:
+                yield f"Round {match.round + 1}, at {_scores(match)}"
+        observation = match.observation(seat)
+        if positions:
+            text = open_view(observation).describe().text
+            yield from (f"{'':6}| {line}" for line in text.splitlines())
+        for fault in faults:
+            if fault.get("move") == index:
+                kind = fault_name(str(fault.get("kind")))
+                yield f"{'':6}{fault.get('bot')}: {kind} ({fault.get('detail')}); random from here"
+        hand = " ".join(getattr(getattr(observation, match.game), "hand", ()))
+        yield f"{index + 1:4}  seat {seat}  {move:14}{f'holding {hand}' if hand else ''}".rstrip()
+    yield ""
+    winners = " and ".join(f"seat {seat}" for seat in end.winners)
+    yield f"{_scores(end)}, won by {winners}" if end.over else f"Unfinished at {_scores(end)}"
+
+
+def _scores(match: Match) -> str:
+    return "-".join(map(str, match.scores))
+
+
+def _list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []

@@ -1,0 +1,55 @@
+"""`facedown replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from facedown._cli import printable
+from facedown.errors import FacedownError, InvalidArgumentError
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(replay)
+
+
+def replay(
+    file: Annotated[
+        str,
+        typer.Argument(help="A tournament's folder, a .jsonl file, one record, or - for stdin."),
+    ],
+    line: Annotated[
+        int | None, typer.Option(min=1, help="Which line of a .jsonl file.", show_default="1")
+    ] = None,
+    every: Annotated[bool, typer.Option("--all", help="Verify every match; show none.")] = False,
+    positions: Annotated[
+        bool, typer.Option("--positions", help="Show what the seat saw before each move.")
+    ] = False,
+) -> None:
+    """Show a recorded match, and verify its moves and its result against the rules."""
+    from facedown._cli.records import read_records
+    from facedown._reading import parse_json
+    from facedown.arena.folder import RECORD_FILE
+    from facedown.arena.transcript import transcript
+    from facedown.engine.match import restore
+
+    if every and line:
+        raise InvalidArgumentError("give --all or --line, not both")
+    file = str(Path(file, RECORD_FILE)) if file != "-" and Path(file).is_dir() else file
+    verified = 0
+    for number, text in read_records(file):
+        if line not in (None, number):
+            continue
+        try:
+            record = parse_json(text, limit=len(text))
+            restore(record)
+        except FacedownError as error:
+            raise InvalidArgumentError(str(error), f"line {number}") from None
+        verified += 1
+        if not every:
+            print("\n".join(map(printable, transcript(record, positions))))
+            print("Verified: every move is legal, and the result follows from the moves.")
+            return
+    if not verified:
+        raise InvalidArgumentError(f"the input has no record{f' on line {line}' if line else ''}")
+    print(f"Verified {verified:,} matches: every move is legal, and every result follows.")
