@@ -8,10 +8,13 @@ from facedown.engine.chance import Chance
 from facedown.engine.match import Match
 from facedown.engine.registry import GAMES, complete_rules, open_view
 from facedown.engine.spec import GameSpec, View
-from facedown.errors import FailedPreconditionError, InvalidArgumentError
+from facedown.errors import FailedPreconditionError, InvalidArgumentError, ResourceExhaustedError
 from facedown.server.tables.seating import Seating
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.game_pb2 import Observation
+
+# Under some rules, such as cards that are all worth nothing, a match can go on for ever.
+MAX_MOVES = 10_000
 
 
 class _WatchedChance(Chance):
@@ -82,7 +85,12 @@ class History:
 
     def bots_to_move(self) -> list[int]:
         """Counts an attempted move as made."""
-        return [seat for seat in self._match.to_move if self.seating.is_bot(seat)]
+        seats = () if self._is_too_long() else self._match.to_move
+        return [seat for seat in seats if self.seating.is_bot(seat)]
+
+    def require_room(self) -> None:
+        if self._is_too_long() and not self.over:
+            raise ResourceExhaustedError(f"the match has reached the limit of {MAX_MOVES} moves")
 
     def record(self) -> dict[str, Any]:
         """With every hidden card. Counts an attempted move as made."""
@@ -185,6 +193,9 @@ class History:
             attempts=moment.attempts,
             view=self.view(seat, sequence),
         )
+
+    def _is_too_long(self) -> bool:
+        return sum(map(len, self._sequences)) >= MAX_MOVES
 
     def _deal(self, luck: Mapping[str, Any] | None) -> None:
         self._chance = _WatchedChance(self.seating.seed, luck)

@@ -80,6 +80,7 @@ class Host:
         if table.gone or table.moved_at < time.time() - self._idle_seconds:
             raise not_found()
         self._remember(table)
+        self._wake_bots(table)
         return table
 
     async def play(self, table: Table, seat: int, turn: int, move: str) -> int:
@@ -126,7 +127,6 @@ class Host:
                 raise not_found()
             history = await asyncio.to_thread(_restore, row)
             table = self._loaded[table_id] = Table(table_id, history, row.moved_at, self._store)
-            self._wake_bots(table)
             return table
 
     def _remember(self, table: Table) -> None:
@@ -160,7 +160,7 @@ class Host:
 
     async def _resume(self, table_id: str) -> None:
         try:
-            await self._load(table_id)
+            self._wake_bots(await self._load(table_id))
         except Exception as error:
             # One damaged table must not hold up the rest.
             log(logging.ERROR, "cannot resume a table", error, table=table_id)

@@ -16,6 +16,7 @@ from facedown.errors import InvalidArgumentError
 from facedown.search.bots import check_bot, find_bot
 from facedown.search.seeds import derive
 from facedown.v1.bot_service_pb2 import Bot
+from facedown.v1.game_pb2 import Rules
 from facedown.v1.table_service_pb2 import CreateTableRequest, CreateTableResponse, Player
 
 _LONGEST_NAME = 40
@@ -68,19 +69,20 @@ def read_rules(request: CreateTableRequest) -> tuple[GameSpec, Any]:
     if not name:
         raise InvalidArgumentError(f"is required: choose {', '.join(GAMES)}", "game")
     game = find_game(name)
-    rules = complete_rules(game, request.rules)
     seats = len(request.players)
     if seats not in game.seat_counts:
         counts = " or ".join(map(str, game.seat_counts))
         raise InvalidArgumentError(f"must list {counts} players, not {seats}", "players")
-    if len(game.seat_counts) == 1:
-        return game, rules
-    given = type(rules)(players=seats)
-    given.MergeFrom(getattr(request.rules, game.id))
-    if given.players != seats:
-        reason = f"must list {given.players} players, as the rules say, not {seats}"
+    rules = Rules()
+    if len(game.seat_counts) > 1:
+        getattr(rules, game.id).players = seats
+    rules.MergeFrom(request.rules)
+    rules.DiscardUnknownFields()
+    complete = complete_rules(game, rules)
+    if getattr(complete, "players", seats) != seats:
+        reason = f"must list {complete.players} players, as the rules say, not {seats}"
         raise InvalidArgumentError(reason, "players")
-    return game, complete_rules(game, given)
+    return game, complete
 
 
 def seat_players(request: CreateTableRequest) -> tuple[Seating, CreateTableResponse]:

@@ -125,7 +125,7 @@ class TableService:
         table, _ = await self._seat(request)
         table.require_over("record")
         players = [MessageToDict(player) for player in table.history.seating.public_players()]
-        record = table.history.record() | {"players": players}
+        record = table.history.record() | {"table": {"version": 1, "players": players}}
         return pb.GetRecordResponse(record=json.dumps(record, separators=(",", ":")))
 
     async def get_review(self, request: pb.GetReviewRequest, call: Call) -> pb.GetReviewResponse:

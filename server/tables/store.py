@@ -57,9 +57,7 @@ class Store:
 
     async def insert(self, row: Row, max_rows: int) -> bool:
         """Says whether there was room."""
-        sql = """INSERT INTO tables SELECT ?, ?, ?, ?, ?
-                 WHERE (SELECT count(*) FROM tables) < ? RETURNING id"""
-        return bool(await self._run(self._query, sql, (*astuple(row), max_rows), True))
+        return await self._run(self._insert, row, max_rows)
 
     async def update(self, row: Row) -> None:
         sql = "UPDATE tables SET moved_at = ?, bot_to_move = ?, record = ? WHERE id = ?"
@@ -73,8 +71,7 @@ class Store:
         await self._run(self._query, "DELETE FROM tables WHERE id = ?", (table_id,))
 
     async def delete_older_than(self, moved_at: float) -> list[str]:
-        sql = "DELETE FROM tables WHERE moved_at < ? RETURNING id"
-        return [row[0] for row in await self._run(self._query, sql, (moved_at,))]
+        return await self._run(self._delete_older_than, moved_at)
 
     async def waiting_for_bots(self) -> list[str]:
         sql = "SELECT id FROM tables WHERE bot_to_move ORDER BY moved_at DESC"
@@ -98,6 +95,19 @@ class Store:
             raise UnavailableError(
                 f"the server cannot use its data folder ({cause}): mend it or change --data-dir"
             ) from None
+
+    def _insert(self, row: Row, max_rows: int) -> bool:
+        if self._query("SELECT count(*) FROM tables", (), create=True)[0][0] >= max_rows:
+            return False
+        self._query("INSERT INTO tables VALUES (?, ?, ?, ?, ?)", astuple(row))
+        return True
+
+    def _delete_older_than(self, moved_at: float) -> list[str]:
+        # Not RETURNING, which the SQLite of some supported systems lacks.
+        rows = self._query("SELECT id FROM tables WHERE moved_at < ?", (moved_at,))
+        if rows:
+            self._query("DELETE FROM tables WHERE moved_at < ?", (moved_at,))
+        return [row[0] for row in rows]
 
     def _query(self, sql: str, values: Sequence[object], create: bool = False) -> list[Any]:
         if self._db is None:

@@ -41,6 +41,7 @@ class Table:
                 raise not_found()
             if sequence := self.history.find_retry(seat, turn, move):
                 return sequence
+            self.history.require_room()
             sequence = self.history.sequence + 1
             self.history.attempt(seat, move)
             row = self.row()
@@ -61,6 +62,7 @@ class Table:
     async def wait_past(self, sequence: int, seconds: float | None, closing: asyncio.Event) -> None:
         """Waits, for so long at most, if an event after `sequence` may yet come."""
         if sequence == self.history.sequence and not (self.history.over or self.gone):
+            self.history.require_room()
             if self._waiters >= MAX_WAITERS:
                 raise ResourceExhaustedError(f"{MAX_WAITERS} calls already wait at this table")
             self._waiters += 1

@@ -1,12 +1,12 @@
 import json
 import subprocess
-import sys
 
 import pytest
 
 import facedown
 from facedown.search.review import plan_review, review
 from facedown.v1.bot_service_pb2 import Bot, Candidate, GetMoveResponse
+from tests.tables.seats import FACEDOWN
 
 JUDGE = ["--bot", "ismcts", "--iterations", "2000"]
 
@@ -29,8 +29,8 @@ def blunder():
 
 
 def run(*arguments, stdin=b""):
-    command = [sys.executable, "-c", "from facedown._cli import main; main()", "review"]
-    done = subprocess.run([*command, *map(str, arguments)], input=stdin, capture_output=True)
+    command = [*FACEDOWN, "review", *map(str, arguments)]
+    done = subprocess.run(command, input=stdin, capture_output=True)
     return done.returncode, done.stdout.decode(), done.stderr.decode()
 
 

@@ -1,0 +1,135 @@
+"""Runs the examples in the docs as they stand. Only the ports are changed."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import REPOSITORY, missing, require_program
+
+A_LEGAL_MOVE = r"play:B[26]"
+ENVIRONMENT = os.environ | {
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "no_proxy": f"127.0.0.1,{os.environ.get('no_proxy', '')}",
+    "npm_config_audit": "false",
+    "npm_config_prefer_offline": "true",
+    "npm_config_update_notifier": "false",
+}
+
+
+def examples(page):
+    """The code blocks under each heading."""
+    sections = (REPOSITORY / "docs" / page).read_text(encoding="utf-8").split("\n## ")
+    blocks = {
+        section.partition("\n")[0]: re.findall(r"^```\w*\n(.*?)^```", section, re.M | re.S)
+        for section in sections
+    }
+    return {heading: found for heading, found in blocks.items() if found}
+
+
+GUIDE = examples("embedding.md")
+
+
+def attempt(*command, folder=None, **variables):
+    environment = ENVIRONMENT | variables
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def run(*command, **options):
+    done = attempt(*command, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def aimed(tmp_path_factory):
+    """Starts the guide's server, and gives a function that points an example at it."""
+    (command,) = GUIDE["Starting a server"]
+    folder = tmp_path_factory.mktemp("data")
+    settings = ENVIRONMENT | {"FACEDOWN_PORT": "0", "FACEDOWN_DATA_DIR": str(folder)}
+    arguments = command.replace("8080", "0").split()
+    with subprocess.Popen(arguments, env=settings, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            grpc, http = (server.stdout.readline().split()[-1] for _ in range(2))
+            yield lambda code: code.replace("127.0.0.1:50051", grpc).replace(
+                "http://127.0.0.1:8080", http
+            )
+        finally:
+            server.kill()
+
+
+def test_no_example_is_left_out():
+    assert {heading: len(blocks) for heading, blocks in GUIDE.items()} == {
+        "Python, in-process": 2,
+        "Starting a server": 1,
+        "Python, remote": 2,
+        "TypeScript": 2,
+        "curl": 1,
+        "grpcurl": 1,
+    }
+
+
+@pytest.mark.parametrize("heading", ["Python, in-process", "Python, remote"])
+def test_python(aimed, heading):
+    move, match = (run(sys.executable, "-c", aimed(code)) for code in GUIDE[heading])
+    assert re.match(A_LEGAL_MOVE, move)
+    assert re.fullmatch(r"Final score: \[\d+(, \d+)+\]\n", match)
+
+
+@pytest.mark.parametrize("program", ["curl", "grpcurl"])
+def test_one_move_from_the_shell(aimed, program):
+    require_program(program)
+    answer = json.loads(run(require_program("sh"), "-ec", aimed(GUIDE[program][0])))
+    assert re.fullmatch(A_LEGAL_MOVE, answer["move"])
+
+
+def test_the_first_move_at_a_table(aimed):
+    require_program("curl")
+    (code,) = examples("tables.md")["A first move"]
+    output = run(require_program("sh"), "-ec", aimed(code))
+    played, end = json.JSONDecoder().raw_decode(output)
+    assert played["event"]["move"].startswith("open:")
+    assert json.loads(output[end:])["events"][0]["sequence"] == 3
+
+
+def test_the_review_example():
+    code = examples("review.md")["# Reviewing a match"][-1]
+    assert re.match(r"bid:7 lost 0\.\d\d: bid:\d was better", run(sys.executable, "-c", code))
+
+
+def test_typescript(aimed, start_server, tmp_path):
+    node, npm = require_program("node"), require_program("npm")
+    install, code = GUIDE["TypeScript"]
+    built = shutil.ignore_patterns("node_modules", "dist", "gen", "*.tgz")
+    for part in ("proto", "clients/typescript"):
+        shutil.copytree(REPOSITORY / part, tmp_path / "facedown" / part, ignore=built)
+    client = tmp_path / "facedown/clients/typescript"
+    (tmp_path / "package.json").write_text('{"type": "module"}')
+    installed = attempt(require_program("sh"), "-ec", install, folder=tmp_path)
+    if re.search("ENOTFOUND|EAI_AGAIN|ECONNREFUSED", installed.stderr):
+        missing("npm cannot reach its registry")
+    assert installed.returncode == 0, installed.stdout + installed.stderr
+
+    (tmp_path / "main.ts").write_text(aimed(code))
+    compiler = client / "node_modules/.bin/tsc"
+    run(compiler, "--strict", "--module", "nodenext", "main.ts", folder=tmp_path)
+    assert re.match(A_LEGAL_MOVE, run(node, "main.js", folder=tmp_path))
+
+    token = "a-token-for-this-test"
+    example = (npm, "run", "example", "--", start_server(token=token).http_url)
+    output = run(*example, folder=client, FACEDOWN_TOKEN=token)
+    assert "seat 0: " in output
+    assert re.search(r"Seats (0 and 2|1 and 3) win\. Score: \d+-\d+\n$", output)
+    refused = attempt(*example, folder=client, FACEDOWN_TOKEN="")
+    assert refused.returncode == 1
+    assert "[unauthenticated]" in refused.stderr
+    shutil.rmtree(client / "node_modules")
+
+
+def test_the_lock_file_names_no_host():
+    assert "://" not in (REPOSITORY / "clients/typescript/package-lock.json").read_text()
