@@ -141,7 +141,7 @@ def test_the_command_reads_a_line_of_a_tournament_file(blunder, tmp_path):
     assert "expected score" in out
     assert "bid:7" in out
     assert "%" not in out
-    for arguments, message in [([], "--line: is required"), (["--line", 3], "fewer than 3")]:
+    for arguments, message in [([], "--line: is required"), (["--line", 3], "no record on line 3")]:
         code, out, err = run(file, *arguments)
         assert (code, out) == (2, "")
         assert message in err

@@ -1,11 +1,8 @@
 """`facedown review`: the moves of a recorded match that lost the most."""
 
-import io
-import sys
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -22,7 +19,7 @@ def register(app: typer.Typer) -> None:
 def review(
     file: Annotated[
         str,
-        typer.Argument(help="A record as JSON, a tournament's .jsonl file, or - for stdin."),
+        typer.Argument(help="A tournament's folder, a .jsonl file, one record, or - for stdin."),
     ],
     line: Annotated[
         int | None, typer.Option(min=1, help="Which line of a .jsonl file, from 1.")
@@ -43,7 +40,7 @@ def review(
 
     from facedown.search import review as reviewing
 
-    record = _read_record(file, line, reviewing.MAX_RECORD_BYTES)
+    record = _read_record(file, line)
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Reviewing", total=None)
@@ -63,51 +60,18 @@ def review(
         print("\n".join(_report(result, top)))
 
 
-def _read_record(file: str, line: int | None, limit: int) -> str:
-    try:
-        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
-            lines = _lines(source, limit)
-            if line is None:
-                return _only_record(lines, limit)
-            text = next(islice(lines, min(line, sys.maxsize) - 1, None), None)
-    except OSError as error:
-        raise InvalidArgumentError(f"cannot read {file!r}: {error.strerror}") from None
-    except UnicodeError:
-        raise InvalidArgumentError("the input is not text: save it as UTF-8 or UTF-16") from None
+def _read_record(file: str, line: int | None) -> str:
+    from facedown._cli.records import read_records
+    from facedown.arena.folder import RECORD_FILE
+
+    file = str(Path(file, RECORD_FILE)) if file != "-" and Path(file).is_dir() else file
+    records = (text for number, text in read_records(file) if line in (None, number))
+    text = next(records, None)
     if text is None:
-        raise InvalidArgumentError(f"the file has fewer than {line} lines", "--line")
+        raise InvalidArgumentError(f"the input has no record{f' on line {line}' if line else ''}")
+    if line is None and next(records, None):
+        raise InvalidArgumentError("is required, as the file holds several matches", "--line")
     return text
-
-
-def _lines(source: BinaryIO, limit: int) -> Iterator[str]:
-    """One line at a time, since a tournament's file can be far larger than memory."""
-    buffered = io.BufferedReader(source)  # type: ignore[type-var]
-    start = buffered.peek(2)[:2]
-    if start in (b"\xff\xfe", b"\xfe\xff"):
-        encoding = "utf-16"
-    elif 0 in start:
-        encoding = "utf-16-be" if start[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
-    with io.TextIOWrapper(buffered, encoding) as text:
-        while line := text.readline(limit + 1):
-            if len(line) > limit:
-                raise InvalidArgumentError(f"a line is larger than the limit of {limit} bytes")
-            yield line
-
-
-def _only_record(lines: Iterator[str], limit: int) -> str:
-    """The whole text, unless it is several records."""
-    text = io.StringIO()
-    last = ""
-    for line in lines:
-        if line.startswith("{") and last.endswith("}"):
-            raise InvalidArgumentError("is required, as the file holds several matches", "--line")
-        last = line.rstrip() or last
-        text.write(line)
-        if text.tell() > limit:
-            raise InvalidArgumentError(f"the input is larger than the limit of {limit} bytes")
-    return text.getvalue()
 
 
 def _report(result: "Review", top: int) -> Iterator[str]:
