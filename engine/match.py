@@ -191,7 +191,7 @@ def restore(record: object, seed: int | None = None) -> Match:
 
 def _is_whole(number: object) -> TypeGuard[int]:
     """NumPy's integers count, and True does not."""
-    return type(number) is int or (isinstance(number, Integral) and type(number) is not bool)
+    return type(number) is int or (isinstance(number, Integral) and not isinstance(number, bool))
 
 
 def _begin(record: object, seed: int | None) -> tuple[Match, Mapping[str, Any]]:
