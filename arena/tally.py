@@ -6,13 +6,14 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from facedown.arena.intervals import Moments, mean_interval, share_interval
+from facedown.arena.intervals import Interval, Moments, mean_interval, share_interval
 from facedown.arena.player import FAULT_KINDS
 from facedown.arena.ratings import Ratings
 from facedown.arena.settings import Settings
 from facedown.arena.sprt import Sprt
 
 RESULTS_VERSION = 1
+_CLOCK = ("moves", "iterations", "ms", "longestMs")
 _OUTCOMES = ("wins", "draws", "losses", "forfeits")
 
 
@@ -31,6 +32,7 @@ class Tally:
         # Keyed by a measure's name and the entrants that it is about.
         self._this_deal: defaultdict[tuple[Any, ...], list[float]] = defaultdict(list)
         self._deals: defaultdict[tuple[Any, ...], Moments] = defaultdict(Moments)
+        self._sizes: dict[tuple[Any, ...], int] = {}
         self._all_scores = Moments()
         self._outcomes: Counter[tuple[int, str]] = Counter()
         self._faults: dict[tuple[str, str], dict[str, Any]] = {}
@@ -64,9 +66,6 @@ class Tally:
 
     def results(self) -> dict[str, Any]:
         ratings, gaps = self._ratings.fit()
-        # One match's spread of scores, and at least a point's, stands in for a sample too small
-        # or too even to show its own.
-        doubt = max(self._all_scores.squares / self._all_scores.count, 1.0)
         standings = [
             {
                 "name": name,
@@ -76,7 +75,7 @@ class Tally:
                     kind: self._faults.get((name, kind), {}).get("count", 0) for kind in FAULT_KINDS
                 },
                 "winRate": share_interval(self._deals["win", number]),
-                "score": mean_interval(self._deals["score", number], doubt),
+                "score": self._score_interval("score", number),
                 "elo": ratings[number],
             }
             for number, name in enumerate(self._names)
@@ -86,7 +85,7 @@ class Tally:
                 "first": self._names[first],
                 "second": self._names[second],
                 "ahead": share_interval(self._deals["ahead", first, second]),
-                "scoreDifference": mean_interval(self._deals["lead", first, second], 2 * doubt),
+                "scoreDifference": self._score_interval("lead", first, second),
                 "eloDifference": gap,
             }
             for (first, second), gap in zip(self._pairs, gaps, strict=True)
@@ -104,6 +103,11 @@ class Tally:
             }
         )
         return {"version": RESULTS_VERSION, "settings": self._settings.to_json()} | results
+
+    def _score_interval(self, *key: object) -> Interval:
+        # A sample too small or too even to show its own spread borrows that of all the scores.
+        spread = max(self._all_scores.squares / self._all_scores.count, 1.0)
+        return mean_interval(self._deals[key], spread * _scale(key) ** 2 / self._sizes[key])
 
     def _add_result(
         self, entrants: list[int], ranks: list[tuple[bool, bool, int]], scores: list[int]
@@ -142,17 +146,19 @@ class Tally:
 
     def _close_deal(self) -> None:
         means = {key: fmean(values) for key, values in self._this_deal.items()}
+        self._sizes = self._sizes or {key: len(values) for key, values in self._this_deal.items()}
         self._this_deal.clear()
         for key, mean in means.items():
-            # Half of a lead's values are each entrant's, so their mean is half the difference.
-            self._deals[key].add(2 * mean if key[0] == "lead" else mean)
+            self._deals[key].add(_scale(key) * mean)
         shares = [means["ahead", *pair] for pair in self._pairs]
         self._ratings.add(shares)
         if self._sprt:
             self._sprt.add(shares[0])
 
 
-_CLOCK = ("moves", "iterations", "ms", "longestMs")
+def _scale(key: tuple[Any, ...]) -> int:
+    """Half of a lead's values are each entrant's, so their mean is half the difference."""
+    return 2 if key[0] == "lead" else 1
 
 
 def _per_move(clock: Mapping[str, float]) -> dict[str, float]:
