@@ -135,7 +135,7 @@ if __name__ == "__main__":
             "": ["*.pyi", "*.proto", "py.typed", "*.weights", "templates/*"],
             "facedown.clients": ["web/**/*"],
         },
-        exclude_package_data={"": ["*/node_modules/*"]},
+        exclude_package_data={"": ["*/node_modules/*", "*.md"]},
         include_package_data=False,
         ext_modules=extensions(),
         cmdclass={"build_ext": BuildCython},

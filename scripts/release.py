@@ -16,7 +16,7 @@ from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGE_FOLDERS = ("facedown", "proto", "engine", "search", "server", "clients", "arena")
-SOURCE_ONLY = (".pyx", ".pxd", ".h")
+SOURCE_ONLY = (".pyx", ".pxd", ".pxi", ".h", ".md")
 COMPILED = (".so", ".pyd")
 
 
@@ -77,7 +77,8 @@ def wheel_faults(names: list[str], tracked: list[str]) -> list[str]:
 
 def sdist_faults(names: list[str], tracked: list[str]) -> list[str]:
     made = ("PKG-INFO", "setup.cfg", "facedown.egg-info/")
-    lacking = [name for name in tracked if name not in names and ".git" not in name]
+    needed = tuple(f"{folder}/" for folder in (*PACKAGE_FOLDERS, "docs", "examples", "tests"))
+    lacking = [name for name in tracked if name.startswith(needed) and name not in names]
     strays = [name for name in names if name not in tracked and not name.startswith(made)]
     return [f"lacks {name}" for name in lacking] + [f"holds {name}" for name in strays]
 

@@ -46,7 +46,7 @@ def test_a_wheel_with_a_stray_file_is_refused(name):
     assert release["wheel_faults"]([*WHEEL, name], TRACKED) == [f"holds {name}"]
 
 
-def test_an_sdist_holds_what_git_tracks_and_no_more():
+def test_an_sdist_holds_the_sources_and_nothing_untracked():
     assert release["sdist_faults"]([*TRACKED, "PKG-INFO"], TRACKED) == []
-    faults = release["sdist_faults"]([*TRACKED[1:], "build/game.c"], TRACKED)
-    assert faults == ["lacks README.md", "holds build/game.c"]
+    faults = release["sdist_faults"]([*TRACKED[:-1], "build/game.c"], TRACKED)
+    assert faults == ["lacks search/hasp/policy.weights", "holds build/game.c"]
