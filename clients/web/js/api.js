@@ -6,7 +6,8 @@ import { dismiss, notify } from "./notices.js";
 import { sleep } from "./pace.js";
 import { keptInTab } from "./store.js";
 
-const TIMEOUT_MS = 90_000;
+const TIMEOUT_MS = 40_000;
+const REVIEW_TIMEOUT_MS = 600_000;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
 const PASSING = ["unavailable", "deadline_exceeded", "resource_exhausted"];
@@ -66,6 +67,7 @@ export function report(error) {
 }
 
 async function post(method, request, token, signal) {
+  const timeout = method.endsWith("/GetReview") ? REVIEW_TIMEOUT_MS : TIMEOUT_MS;
   let response, text;
   try {
     response = await fetch(`facedown.v1.${method}`, {
@@ -75,7 +77,7 @@ async function post(method, request, token, signal) {
         ...(token && { Authorization: `Bearer ${token}` }),
       },
       body: JSON.stringify(request),
-      signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), signal].filter(Boolean)),
+      signal: AbortSignal.any([AbortSignal.timeout(timeout), signal].filter(Boolean)),
     });
     text = await response.text();
   } catch (error) {

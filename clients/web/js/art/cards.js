@@ -6,8 +6,9 @@ import { shape } from "./icons.js";
 export const LANDS = { Y: "forest", G: "meadow", B: "river", P: "canyon", V: "village" };
 export const SUITS = { C: "clubs", D: "diamonds", S: "spades", H: "hearts" };
 
+const COURT = { J: "shield", Q: "tiara", K: "crown" };
 const JERSEY = "M21 30h4q5 8 10 0h4q0 13 7 15v31H14V45q7-2 7-15z";
-const TRIM = { R: "M14 68l32-20v7L14 75z", B: "M14 64h32v3H14zM14 70h32v3H14z", W: "M17 45h2v31h-2zM41 45h2v31h-2z" };
+const TRIM = { R: "M14 61l16 8 16-8v5l-16 8-16-8z", B: "M14 64h32v3H14zM14 70h32v3H14z", W: "M17 45h2v31h-2zM41 45h2v31h-2z" };
 
 const text = (content, x, y, name) => svg("text", { x, y, class: name }, content);
 
@@ -40,10 +41,10 @@ export const rankName = (rank) => (rank === "T" ? "10" : rank);
 
 export function playingCard([letter, rank]) {
   const suit = SUITS[letter];
-  const centre = "JQK".includes(rank)
+  const centre = rank in COURT
     ? [
         svg("rect", { class: "tint", x: 24, y: 27, width: 31, height: 52, rx: 4 }),
-        shape(rank, 27.5, 29, 24, { class: "crown" }),
+        shape(COURT[rank], 27.5, 29, 24, { class: "crown" }),
         shape(suit, 28.5, 53, 22),
       ]
     : shape(suit, 21, 44, 33);

@@ -12,7 +12,7 @@ const GAP = 1.08;
 
 /** Each slot's place in card widths and card heights. Later slots lie on top. */
 const PLACES = {
-  LAYOUT_PYRAMID: ROWS.flatMap((length, row) => range(length).map((n) => [(n + row / 2) * GAP, row * 0.52])),
+  LAYOUT_PYRAMID: ROWS.flatMap((length, row) => range(length).map((n) => [(n + row / 2) * GAP, row * 0.5775])),
   LAYOUT_COLUMNS: ROWS.flatMap((length, row) => range(length).map((n) => [0.78 + row * 1.5, n * 0.33])),
   lastMinute: range(4).map((n) => [1.53 + n * 1.5, 1]),
 };

@@ -80,7 +80,7 @@ export function felt(scene, look) {
       h("div", { class: "edge right" }, range(flank, count - flank).map(place)),
       h("div", { class: "edge bottom" }, place(0)),
     ),
-    hand(scene, look),
+    (lingering || !view.over) && hand(scene, look),
   ];
 }
 

@@ -62,7 +62,7 @@ function board(scene) {
     return [
       seat > 0 && view.sides[seat] === view.sides[0] && h("span", {}, t.hasp.partner),
       h("span", {}, t.tricksTaken(tricks)),
-      prediction && h("span", { class: prediction !== "pass" && "call" }, t.hasp.predictions[prediction]),
+      prediction && h("span", { class: prediction === "pass" ? "call passed" : "call" }, t.hasp.predictions[prediction]),
       shown.length > 0 && h("span", {}, shown.map(chip)),
     ];
   };
@@ -98,9 +98,11 @@ function narrate(event) {
 }
 
 let defaultValues = null;
-let valuesOpen = false;
+let valuesOpen = null;
 
 function cardValueFields(setup, redraw) {
+  // Values kept from an earlier match must not apply unseen.
+  valuesOpen ??= Object.keys(setup.cardValues).length > 0;
   const toggle = async ({ target }) => {
     valuesOpen = target.open;
     if (!valuesOpen || defaultValues) return;

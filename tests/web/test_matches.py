@@ -1,0 +1,138 @@
+"""Each game is played to its end in Chromium."""
+
+import json
+import random
+import re
+
+import pytest
+
+from facedown.engine.match import restore
+from tests.web.visitor import expect
+
+NAMES = ["You", "Bolt", "Chip", "Dot", "Echo", "Flux", "Gear"]
+
+
+def finish(visitor):
+    """Plays at random, checks the page's ending against the saved record, and gives the match."""
+    page = visitor.page
+    made = visitor.play_to_the_end(random.Random(1).choice)
+    expect(page.locator(".chart .dot")).to_have_count(len(made))
+    with page.expect_download() as saving:
+        page.click("[data-key=save]")
+    match = restore(json.loads(saving.value.path().read_text(encoding="utf-8")))
+    assert match.over
+    assert [move for seat, move in match.moves if seat == 0] == made
+    verdict = page.inner_text(".verdict")
+    assert verdict.startswith("You") == (0 in match.winners)
+    assert 0 in match.winners or all(NAMES[seat] in verdict for seat in match.winners)
+    assert visitor.layout_faults() == []
+    assert not re.search(r"undefined|NaN|false|\[object", page.inner_text("body"))
+    return match
+
+
+@pytest.mark.parametrize(("players", "target", "width"), [(4, 6, 1280), (3, 1, 320), (2, 1, 390)])
+def test_hasp(visit, players, target, width):
+    visitor = visit("hasp", width=width).deal(players=players, targetScore=target)
+    match = finish(visitor)
+    assert match.seats == players
+    shown = visitor.page.locator(".score b").all_inner_texts()
+    assert shown == [f"{score}/{target}" for score in match.scores]
+    assert sum(line.startswith("Round ") for line in visitor.log()) == match.round + 1
+    assert match.round > 0 or target == 1
+
+
+def test_basketball(visit):
+    visitor = visit("basketball", width=320).deal()
+    match = finish(visitor)
+    assert visitor.page.locator(".digits").all_inner_texts() == list(map(str, match.scores))
+
+    # The commentary accounts for every attack and every point.
+    log = "\n".join(visitor.log())
+    assert log.count(" attacked slot ") == 34
+    assert log.count("The last minute!") == 1
+    baskets = [int(points) for points in re.findall(r"(\d+) points", log)]
+    throws = [int(made) for made in re.findall(r"Free throws: (\d) of", log)]
+    assert set(baskets) == {2, 3}
+    assert sum(baskets) + sum(throws) == sum(match.scores) - 120
+    for block, outcome in re.findall(r"answered: (.*)\.\n(.*)", log):
+        uniform = re.search(r"against (\w+)", outcome)[1]
+        assert ("Blocked!" in outcome) == (uniform in block or block == "Perfect block")
+
+
+@pytest.mark.parametrize(("players", "tricks", "width"), [(7, 3, 320), (4, 7, 1280)])
+def test_oh_hell(visit, players, tricks, width):
+    visitor = visit("oh_hell", width=width).deal(players=players, tricks=tricks)
+    match = finish(visitor)
+    assert (match.seats, match.rules.oh_hell.tricks) == (players, tricks)
+    for name, score in zip(NAMES, match.scores, strict=False):
+        plate = visitor.page.get_by_role("group", name=name, exact=True)
+        expect(plate.locator(".final")).to_have_text(re.compile(rf"^{score} pts?$"))
+
+
+def test_the_review_marks_mistakes_and_shows_their_positions(visit):
+    visitor = visit("oh_hell").deal(tricks=4)
+    page = visitor.page
+    with page.expect_response("**/GetReview") as reviewing:
+        made = visitor.play_to_the_end(max)
+    review = reviewing.value.json()["review"]
+    mistakes = [move for move in review["moves"] if move.get("mistake")]
+    assert mistakes[0]["move"] == made[0] == "bid:4"
+    expect(page.locator(".chart .slip")).to_have_count(len(mistakes))
+    expect(page.locator(".chart .level").last).to_have_text(f"{review['topScore']}.0")
+
+    page.locator(".mistake").first.click()
+    better = mistakes[0]["bestMove"].replace("bid:", "Bid ")
+    expect(page.locator(".prompt")).to_have_text(f"You chose Bid 4. Better: {better}.")
+    expect(page.locator(".hand .held")).to_have_count(4)
+    expect(page.locator(".choice:has(.best)")).to_have_accessible_name(re.compile(better))
+    expect(page.locator("[data-move]")).to_have_count(0)
+    page.click("[data-key=back]")
+    expect(page.locator(".hand .held")).to_have_count(0)
+
+
+@pytest.mark.parametrize("game", ["hasp", "basketball", "oh_hell"])
+def test_a_hint_values_each_move_and_places_each_unseen_card(visit, game):
+    visitor = visit(game, width=320).deal()
+    page = visitor.page
+    moves = visitor.offered()
+    with page.expect_response("**/GetHint") as asking:
+        page.click("[data-key=hint]")
+    hint = asking.value.json()
+
+    expect(page.locator(".ranking li")).to_have_count(len(moves))
+    expect(page.locator("[data-move]:has(.best)").first).to_have_attribute(
+        "data-move", hint["move"]
+    )
+    for candidate in hint["candidates"]:
+        badge = page.locator(f"[data-move='{candidate['move']}'] .badge").first.inner_text()
+        scale, precision = (17, 0.051) if game == "oh_hell" else (100, 0.51)
+        assert float(badge.rstrip("%")) == pytest.approx(candidate["value"] * scale, abs=precision)
+    rows = page.locator(".beliefs tbody tr").all_inner_texts()
+    assert len(rows) == len({belief["card"] for belief in hint["beliefs"]})
+    assert all(98 <= sum(map(int, re.findall(r"(\d+)%", row))) <= 102 for row in rows)
+    assert visitor.layout_faults() == []
+
+    visitor.play(hint["move"])
+    expect(page.locator(".hint, .badge")).to_have_count(0)
+
+
+def test_the_lobby_sends_the_level_and_the_rules(visit):
+    visitor = visit("hasp")
+    visitor.page.click("summary")
+    expect(visitor.page.locator("input[name=V10]")).to_have_attribute("placeholder", "4")
+    level = visitor.page.locator("input[name=level]:not(:checked)").first.get_attribute("value")
+    visitor.deal(level=level, tie="TIE_DEFENDERS", targetScore=30, V10=11).offered()
+    assert visitor.asked_for["players"] == [{}] + [{"bot": {"name": level}}] * 3
+    assert visitor.position()["observation"]["hasp"]["rules"] == {
+        "players": 4,
+        "targetScore": 30,
+        "tie": "TIE_DEFENDERS",
+        "cardValues": {"V10": 11},
+    }
+
+    visitor.page.click("[data-key=new]")
+    visitor.deal(game="basketball", layout="LAYOUT_COLUMNS", ownThrows=80, otherThrows=35).offered()
+    rules = visitor.position()["observation"]["basketball"]["rules"]
+    assert rules == {"layout": "LAYOUT_COLUMNS", "freeThrow": [0.8, 0.35]}
+    free = visitor.page.locator(".slot.free .tag").all_inner_texts()
+    assert free == ["7", "14", "20", "25", "29"]

@@ -1,0 +1,116 @@
+"""Somebody at the page, who can also ask the server what the page should be showing."""
+
+import json
+
+from tests.support import require_module
+
+expect = require_module("playwright.sync_api").expect
+PATIENCE_MS = 30_000
+expect.set_options(timeout=PATIENCE_MS)
+
+SOMETHING_TO_DO = "[data-move], [data-onward]"
+LAYOUT_FAULTS = """() => {
+  const boxes = (query) => [...document.querySelectorAll(query)]
+    .map((element) => [element.className, element.getBoundingClientRect()]);
+  const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+  const apart = boxes(".plate, .spot, .bench, .pile, .stat, .choice, .hand, h1 img, nav button");
+  const width = document.documentElement.clientWidth;
+  return [
+    ...(document.documentElement.scrollWidth > width ? ["the page scrolls sideways"] : []),
+    ...apart.flatMap(([name, box], index) => apart.slice(0, index)
+      .filter(([, other]) => overlap(box, other)).map(([other]) => `${name} covers ${other}`)),
+    ...boxes("[data-move]").filter(([, box]) => Math.min(box.width, box.height) < 24)
+      .map(([name]) => `${name} is too small to tap`),
+  ];
+}"""
+
+
+class Visitor:
+    def __init__(self, context, url, game, speed):
+        self.url = url
+        self.faults = []
+        self.asked_for = None
+        self.keys = None
+        self.page = page = context.new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", self._note_message)
+        page.on("request", self._note_request)
+        page.route("**/CreateTable", self._fix_the_luck)
+        page.route("**/GetReview", self._shorten_the_review)
+        page.add_init_script(f"localStorage['facedown.v1.speed'] ??= '{json.dumps(speed)}'")
+        page.goto(f"{url}/?game={game}" if game else url)
+
+    def deal(self, **fields):
+        """Fills in the lobby's fields by name, and starts a match."""
+        for name, value in fields.items():
+            field = self.page.locator(f"input[name={name}]")
+            if field.first.get_attribute("type") == "radio":
+                field.and_(self.page.locator(f"[value='{value}']")).check()
+            else:
+                field.fill(str(value))
+        with self.page.expect_response("**/CreateTable") as created:
+            self.page.click("[data-key=deal]")
+        self.keys = created.value.json()
+        return self
+
+    def call(self, method, **request):
+        request = request or {"seatToken": self.keys["seatTokens"][0]}
+        answer = self.page.request.post(
+            f"{self.url}/facedown.v1.TableService/{method}",
+            data={"tableId": self.keys["tableId"]} | request,
+        )
+        assert answer.ok, answer.text()
+        return answer.json()
+
+    def position(self):
+        return self.call("GetView")["view"]["description"]
+
+    def offered(self):
+        """Waits until there is something to do, and gives the moves on offer."""
+        self.page.locator(SOMETHING_TO_DO).first.wait_for()
+        moves = self.page.eval_on_selector_all("[data-move]", "all => all.map(e => e.dataset.move)")
+        return sorted(set(moves))
+
+    def play(self, move):
+        # The top left corner is the part of a card that stays in view.
+        self.page.locator(f"[data-move='{move}']").first.click(position={"x": 12, "y": 16})
+
+    def play_to_the_end(self, choose):
+        """Checks at each turn that the page offers the legal moves, and gives the moves made."""
+        made = []
+        while (moves := self.offered()) or not self.page.locator("[data-key=again]").count():
+            if moves:
+                assert moves == self.position()["legalMoves"], moves
+                faults = self.layout_faults()
+                assert not faults, faults
+                made.append(choose(moves))
+                self.play(made[-1])
+            else:
+                self.page.click("[data-key=next-round]")
+        return made
+
+    def log(self):
+        return self.page.locator(".log li").all_inner_texts()[::-1]
+
+    def layout_faults(self):
+        return self.page.evaluate(LAYOUT_FAULTS)
+
+    def _fix_the_luck(self, route):
+        self.asked_for = route.request.post_data_json
+        players = [player and {"bot": {"name": "greedy"}} for player in self.asked_for["players"]]
+        route.continue_(post_data=self.asked_for | {"players": players, "seed": 5})
+
+    def _shorten_the_review(self, route):
+        bot = {"name": "ismcts", "iterations": 1000, "seed": 1}
+        route.continue_(post_data=route.request.post_data_json | {"bot": bot})
+
+    def _note_message(self, message):
+        # Tests provoke failed calls. Anything else, such as a breach of the policy, is a fault.
+        if message.type == "error" and "/facedown.v1." not in message.location["url"]:
+            self.faults.append(message.text)
+
+    def _note_request(self, request):
+        if not request.url.removeprefix("blob:").startswith(self.url):
+            self.faults.append(f"asked for {request.url}")
