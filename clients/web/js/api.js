@@ -87,7 +87,8 @@ async function post(method, request, token, signal) {
   const answer = parse(text);
   if (response.ok && answer) return answer;
   // An answer without a code comes from a proxy, not from the service.
-  const guess = response.status === 401 ? "unauthenticated" : response.status < 500 ? "unknown" : "unavailable";
+  const guess =
+    response.status === 401 ? "unauthenticated" : response.status < 500 ? "unknown" : "unavailable";
   throw new ApiError(answer?.code ?? guess, answer?.message ?? `HTTP ${response.status}`);
 }
 

@@ -27,7 +27,9 @@ export class Scene {
     const value = this.allows(move) ? this.advice?.values.get(move) : undefined;
     const best = this.allows(move) && this.advice?.best === move;
     const figure = value !== undefined && this.game.formatValue(value, this.view);
-    const badge = figure && h("span", { class: classes("badge", best && "best") }, best && icon("star"), figure);
+    const badge =
+      figure &&
+      h("span", { class: classes("badge", best && "best") }, best && icon("star"), figure);
     const name = [label, figure, best && t.hint.best].filter(Boolean).join(", ");
     if (!this.play || !this.allows(move)) {
       return h("div", { ...attributes, role: "img", "aria-label": name }, children, badge);
@@ -50,9 +52,15 @@ export class Scene {
       .sort((a, b) => (order ? order.indexOf(a) - order.indexOf(b) : a - b));
     const choice = (subject) => {
       const move = `${kind}:${subject}`;
-      return this.piece(move, { class: "button choice", label: this.game.moveName(move) }, face(subject));
+      return this.piece(
+        move,
+        { class: "button choice", label: this.game.moveName(move) },
+        face(subject),
+      );
     };
-    return subjects.length > 0 && h("div", { class: `choices choices-${kind}` }, subjects.map(choice));
+    return (
+      subjects.length > 0 && h("div", { class: `choices choices-${kind}` }, subjects.map(choice))
+    );
   }
 }
 

@@ -49,7 +49,11 @@ export function showHelp(game) {
   openDialog(
     `${t.howToPlay}: ${title}`,
     h("div", { class: "showcase", "aria-hidden": "true" }, game.showcase()),
-    h("ol", { class: "rules" }, help.map((rule) => h("li", {}, rule))),
+    h(
+      "ol",
+      { class: "rules" },
+      help.map((rule) => h("li", {}, rule)),
+    ),
     h("p", { class: "small" }, credit),
     h("h3", {}, t.keys.title),
     h("p", { class: "small" }, t.keys.text),

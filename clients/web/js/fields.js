@@ -13,18 +13,39 @@ export function segments(legend, values, key, options, changed) {
     return h(
       "label",
       {},
-      h("input", { type: "radio", name: key, value, checked, "data-key": `${key}-${value}`, on: { change } }),
+      h("input", {
+        type: "radio",
+        name: key,
+        value,
+        checked,
+        "data-key": `${key}-${value}`,
+        on: { change },
+      }),
       h("span", {}, label),
     );
   };
-  return h("fieldset", { class: "field" }, h("legend", {}, legend), h("div", { class: "segments" }, options.map(option)));
+  return h(
+    "fieldset",
+    { class: "field" },
+    h("legend", {}, legend),
+    h("div", { class: "segments" }, options.map(option)),
+  );
 }
 
 export function numberInput(values, key, min, max, attributes) {
   const input = ({ target }) => {
     values[key] = Number.isNaN(target.valueAsNumber) ? undefined : target.valueAsNumber;
   };
-  return h("input", { type: "number", name: key, required: true, min, max, value: values[key], on: { input }, ...attributes });
+  return h("input", {
+    type: "number",
+    name: key,
+    required: true,
+    min,
+    max,
+    value: values[key],
+    on: { input },
+    ...attributes,
+  });
 }
 
 export const numberField = (label, ...input) =>

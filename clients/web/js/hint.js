@@ -16,7 +16,9 @@ export function hintPanel(game, view, { pending, move, candidates, beliefs }) {
     "section",
     { class: "panel hint" },
     h("h2", {}, t.hint.ask, h("small", {}, t[game.id].value)),
-    pending ? h("p", { class: "small" }, t.hint.pending) : h("ol", { class: "ranking" }, candidates.map(row)),
+    pending
+      ? h("p", { class: "small" }, t.hint.pending)
+      : h("ol", { class: "ranking" }, candidates.map(row)),
     beliefs && [h("h3", {}, t.hint.beliefs), beliefTable(game, beliefs)],
   );
 }
@@ -42,7 +44,15 @@ function beliefTable(game, beliefs) {
     h(
       "table",
       {},
-      h("thead", {}, h("tr", {}, columns.map((name) => h("th", { scope: "col" }, name)))),
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          columns.map((name) => h("th", { scope: "col" }, name)),
+        ),
+      ),
       h("tbody", {}, cards.map(row)),
     ),
   );

@@ -40,7 +40,11 @@ export class Lobby {
     refill(
       this.element,
       h("h2", { class: "tagline" }, t.tagline),
-      h("div", { class: "tiles", role: "radiogroup", "aria-label": t.game }, this.#offers.map(({ id }) => this.#tile(id))),
+      h(
+        "div",
+        { class: "tiles", role: "radiogroup", "aria-label": t.game },
+        this.#offers.map(({ id }) => this.#tile(id)),
+      ),
       h(
         "div",
         { class: "panel setup" },
@@ -71,7 +75,11 @@ export class Lobby {
     if (!this.#setups.has(id)) {
       const offer = this.#offer(id);
       const [rules] = Object.values(offer.defaultRules);
-      const setup = { level: FIRST_LEVEL, ...this.game.defaults(rules), ...kept.get(`setup.${id}`) };
+      const setup = {
+        level: FIRST_LEVEL,
+        ...this.game.defaults(rules),
+        ...kept.get(`setup.${id}`),
+      };
       if (!levelsOf(offer).includes(setup.level)) setup.level = offer.defaultBot;
       this.#setups.set(id, setup);
     }
@@ -87,7 +95,14 @@ export class Lobby {
     return h(
       "label",
       { class: `tile game-${id}` },
-      h("input", { type: "radio", name: "game", value: id, checked: game === this.game, "data-key": id, on: { change } }),
+      h("input", {
+        type: "radio",
+        name: "game",
+        value: id,
+        checked: game === this.game,
+        "data-key": id,
+        on: { change },
+      }),
       h("span", { class: "showcase" }, game.showcase()),
       h("span", { class: "about" }, h("strong", {}, t[id].title), h("span", {}, t[id].blurb)),
     );

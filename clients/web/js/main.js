@@ -56,7 +56,8 @@ function draw() {
     setLanguage(other);
     draw();
   };
-  const item = (label, act, key, more) => button(label, act, { class: "button quiet", "data-key": key, ...more });
+  const item = (label, act, key, more) =>
+    button(label, act, { class: "button quiet", "data-key": key, ...more });
   document.documentElement.lang = language();
   document.title = playing ? `${playing} · Facedown` : "Facedown";
   refill(
@@ -86,7 +87,10 @@ async function start() {
     offers = [...GAMES.keys()].flatMap((id) => games.filter((offer) => offer.id === id));
   } catch (error) {
     report(error);
-    return fill(byId("screen"), h("div", { class: "dock" }, button(t.retry, start, { class: "button primary" })));
+    return fill(
+      byId("screen"),
+      h("div", { class: "dock" }, button(t.retry, start, { class: "button primary" })),
+    );
   }
   const gameId = new URLSearchParams(location.search).get("game") ?? kept.get("playing");
   if (GAMES.has(gameId)) openMatch(GAMES.get(gameId), true);

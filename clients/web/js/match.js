@@ -125,7 +125,8 @@ export class MatchScreen {
       event.view.phase === "round_over" && new Promise((resolve) => (this.#nextRound = resolve));
     this.#drawPlay();
     if (event.view.turn || event.view.over) announce(prompt(game, event.view));
-    if (event.view.turn || event.view.over || roundEnded) this.#dock.scrollIntoView({ block: "nearest" });
+    if (event.view.turn || event.view.over || roundEnded)
+      this.#dock.scrollIntoView({ block: "nearest" });
     await roundEnded;
     this.#nextRound = null;
     this.#shownAt = performance.now();
@@ -161,7 +162,9 @@ export class MatchScreen {
   }
 
   async #saveRecord() {
-    const file = new Blob([`${(await this.#table.record()).trim()}\n`], { type: "application/jsonl" });
+    const file = new Blob([`${(await this.#table.record()).trim()}\n`], {
+      type: "application/jsonl",
+    });
     h("a", { href: URL.createObjectURL(file), download: `${this.game.id}.jsonl` }).click();
   }
 
@@ -189,14 +192,23 @@ export class MatchScreen {
   #scene() {
     if (this.#studied) {
       const { sequence, move, value, bestMove, bestValue } = this.#studied;
-      const advice = { best: bestMove, values: new Map([[move, value], [bestMove, bestValue]]) };
+      const advice = {
+        best: bestMove,
+        values: new Map([
+          [move, value],
+          [bestMove, bestValue],
+        ]),
+      };
       return new Scene(this.game, this.#history.slice(0, sequence - 1), { advice });
     }
     const { move, candidates } = this.#hint ?? {};
     return new Scene(this.game, this.#history, {
       lingering: this.#lingering,
       play: this.#mayMove ? (chosen) => this.#play(chosen) : undefined,
-      advice: candidates && { best: move, values: new Map(candidates.map((c) => [c.move, c.value])) },
+      advice: candidates && {
+        best: move,
+        values: new Map(candidates.map((c) => [c.move, c.value])),
+      },
     });
   }
 
@@ -218,14 +230,25 @@ export class MatchScreen {
     const view = this.#view;
     if (this.#studied) {
       const names = [this.#studied.move, this.#studied.bestMove].map(this.game.moveName);
-      return h("p", { class: "prompt" }, this.#studied.loss ? t.review.instead(...names) : t.review.fine(names[0]));
+      return h(
+        "p",
+        { class: "prompt" },
+        this.#studied.loss ? t.review.instead(...names) : t.review.fine(names[0]),
+      );
     }
     if (this.#lingering || this.#nextRound) {
-      const lines = this.game.narrate(this.#history.at(-1), this.#history.at(-2).view).filter(Boolean);
+      const lines = this.game
+        .narrate(this.#history.at(-1), this.#history.at(-2).view)
+        .filter(Boolean);
       return h("p", { class: "prompt" }, this.#lingering ? lines[1] : lines.at(-1));
     }
     const mood = classes("prompt", this.#mayMove && "asking", view.over && "verdict");
-    return h("p", { class: mood }, view.winners.includes(0) && icon("star"), prompt(this.game, view));
+    return h(
+      "p",
+      { class: mood },
+      view.winners.includes(0) && icon("star"),
+      prompt(this.game, view),
+    );
   }
 
   #action() {

@@ -7,7 +7,8 @@ export const SPEEDS = { slow: 1500, normal: 800, fast: 350, instant: 0 };
 const LONGEST_FLIGHT_MS = 320;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-export const speed = () => (Object.hasOwn(SPEEDS, kept.get("speed")) ? kept.get("speed") : "normal");
+export const speed = () =>
+  Object.hasOwn(SPEEDS, kept.get("speed")) ? kept.get("speed") : "normal";
 
 export const setSpeed = (name) => kept.set("speed", name);
 
@@ -54,7 +55,9 @@ export function withMotion(root, redraw) {
 
 function pieces(root) {
   const measured = (element) => ({ element, box: element.getBoundingClientRect() });
-  return new Map([...root.querySelectorAll("[data-piece]")].map((e) => [e.dataset.piece, measured(e)]));
+  return new Map(
+    [...root.querySelectorAll("[data-piece]")].map((e) => [e.dataset.piece, measured(e)]),
+  );
 }
 
 function shift(from, to) {

@@ -23,7 +23,11 @@ export function reviewPanel(game, view, review, { studied, study, retry, save })
         h("b", {}, `${format(move.bestValue)} → ${format(move.value)}`),
       ],
       () => study(move),
-      { class: "mistake", "data-key": `mistake-${index}`, "aria-pressed": String(move.number === studied?.number) },
+      {
+        class: "mistake",
+        "data-key": `mistake-${index}`,
+        "aria-pressed": String(move.number === studied?.number),
+      },
     );
   return h(
     "section",
@@ -33,8 +37,16 @@ export function reviewPanel(game, view, review, { studied, study, retry, save })
     review.failed && button(t.retry, retry),
     moves.length > 0 && [
       chart(moves, mistakes, format, studied, study),
-      h("p", { class: "small" }, mistakes.length ? t.review.mistakes(mistakes.length) : t.review.clean),
-      h("ol", { class: "mistakes" }, mistakes.map((move, index) => h("li", {}, entry(move, index)))),
+      h(
+        "p",
+        { class: "small" },
+        mistakes.length ? t.review.mistakes(mistakes.length) : t.review.clean,
+      ),
+      h(
+        "ol",
+        { class: "mistakes" },
+        mistakes.map((move, index) => h("li", {}, entry(move, index))),
+      ),
     ],
     button(t.review.save, save, { class: "button quiet", "data-key": "save" }),
   );
@@ -52,7 +64,8 @@ function chart(moves, mistakes, format, studied, study) {
     svg("path", { class: "grid", d: `M${left} ${y(value)}H${right}` }),
     svg("text", { class: "level", x: left - 5, y: y(value) + 4 }, format(value)),
   ];
-  const newRound = (move) => svg("path", { class: "grid round", d: `M${x(move) - step / 2} ${top}V${bottom}` });
+  const newRound = (move) =>
+    svg("path", { class: "grid round", d: `M${x(move) - step / 2} ${top}V${bottom}` });
   const marker = (move, index) =>
     svg(
       "g",
@@ -82,7 +95,9 @@ function chart(moves, mistakes, format, studied, study) {
     moves.filter((move, index) => index && move.round !== moves[index - 1].round).map(newRound),
     svg("polygon", { class: "area", points: `${x(first)},${bottom} ${line} ${x(last)},${bottom}` }),
     svg("polyline", { class: "line", points: line }),
-    moves.map((move) => svg("circle", { class: "dot", cx: x(move), cy: y(move.value), r: Math.min(3, step / 4) })),
+    moves.map((move) =>
+      svg("circle", { class: "dot", cx: x(move), cy: y(move.value), r: Math.min(3, step / 4) }),
+    ),
     mistakes.map(marker),
     svg("text", { x: (left + right) / 2, y: bottom + 20 }, t.review.axis(moves.length)),
     moves.map(column),

@@ -46,7 +46,7 @@ export class Table {
 
   /** Every event from the first, as it happens, until the match is over. */
   async *events() {
-    for (let after = 0, over = false; !over; ) {
+    for (let after = 0, over = false; !over;) {
       // A retry does not wait, so that the page learns at once that the server is back.
       const poll = (retry) => this.#call("PollEvents", { after, waitMs: retry ? 0 : POLL_WAIT_MS });
       const answer = await persist(poll, this.#signal);

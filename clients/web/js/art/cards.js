@@ -8,7 +8,11 @@ export const SUITS = { C: "clubs", D: "diamonds", S: "spades", H: "hearts" };
 
 const COURT = { J: "shield", Q: "tiara", K: "crown" };
 const JERSEY = "M21 30h4q5 8 10 0h4q0 13 7 15v31H14V45q7-2 7-15z";
-const TRIM = { R: "M14 61l16 8 16-8v5l-16 8-16-8z", B: "M14 64h32v3H14zM14 70h32v3H14z", W: "M17 45h2v31h-2zM41 45h2v31h-2z" };
+const TRIM = {
+  R: "M14 61l16 8 16-8v5l-16 8-16-8z",
+  B: "M14 64h32v3H14zM14 70h32v3H14z",
+  W: "M17 45h2v31h-2zM41 45h2v31h-2z",
+};
 
 const text = (content, x, y, name) => svg("text", { x, y, class: name }, content);
 
@@ -41,13 +45,14 @@ export const rankName = (rank) => (rank === "T" ? "10" : rank);
 
 export function playingCard([letter, rank]) {
   const suit = SUITS[letter];
-  const centre = rank in COURT
-    ? [
-        svg("rect", { class: "tint", x: 24, y: 27, width: 31, height: 52, rx: 4 }),
-        shape(COURT[rank], 27.5, 29, 24, { class: "crown" }),
-        shape(suit, 28.5, 53, 22),
-      ]
-    : shape(suit, 21, 44, 33);
+  const centre =
+    rank in COURT
+      ? [
+          svg("rect", { class: "tint", x: 24, y: 27, width: 31, height: 52, rx: 4 }),
+          shape(COURT[rank], 27.5, 29, 24, { class: "crown" }),
+          shape(suit, 28.5, 53, 22),
+        ]
+      : shape(suit, 21, 44, 33);
   return card(
     `suit-${suit}`,
     text(rankName(rank), rank === "T" ? 15 : 13, 22, "rank"),
@@ -70,8 +75,11 @@ export function playerCard([uniform, number], initial) {
 }
 
 export function cardBack() {
-  const lozenge = (x, y, r) => `M${x} ${y - r * 1.4}l${r} ${r * 1.4}-${r} ${r * 1.4}-${r}-${r * 1.4}z`;
-  const lattice = range(20).map((n) => lozenge(13.5 + (n % 4) * 11, 14 + Math.floor(n / 4) * 14, 3));
+  const lozenge = (x, y, r) =>
+    `M${x} ${y - r * 1.4}l${r} ${r * 1.4}-${r} ${r * 1.4}-${r}-${r * 1.4}z`;
+  const lattice = range(20).map((n) =>
+    lozenge(13.5 + (n % 4) * 11, 14 + Math.floor(n / 4) * 14, 3),
+  );
   return card(
     "back",
     svg("rect", { class: "field", x: 3.5, y: 3.5, width: 53, height: 77, rx: 3 }),
@@ -85,7 +93,12 @@ export function cardBack() {
 export const courtLines = () =>
   svg(
     "svg",
-    { class: "court-lines", viewBox: "0 0 400 240", preserveAspectRatio: "xMidYMin slice", "aria-hidden": "true" },
+    {
+      class: "court-lines",
+      viewBox: "0 0 400 240",
+      preserveAspectRatio: "xMidYMin slice",
+      "aria-hidden": "true",
+    },
     svg("path", { class: "key", d: "M155 -2h90v110h-90z" }),
     svg("path", { d: "M40 0v30a160 160 0 0 0 320 0V0M155 108a45 45 0 0 0 90 0" }),
   );

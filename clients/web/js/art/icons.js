@@ -3,7 +3,8 @@
 import { svg } from "../dom.js";
 
 const disc = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 1 ${2 * r} 0a${r} ${r} 0 1 1 ${-2 * r} 0z`;
-const wave = (y) => `M1 ${y}q2.8-3.6 5.5-1t5.5 0 5.5 0T23 ${y - 2}v3.6q-2.8 3.6-5.5 1t-5.5 0-5.5 0T1 ${y + 3.6}z`;
+const wave = (y) =>
+  `M1 ${y}q2.8-3.6 5.5-1t5.5 0 5.5 0T23 ${y - 2}v3.6q-2.8 3.6-5.5 1t-5.5 0-5.5 0T1 ${y + 3.6}z`;
 
 const SHAPES = {
   forest: "M12 1l6 8h-3l5 6h-3l4 5h-7v3h-4v-3H3l4-5H4l5-6H6z",
@@ -54,7 +55,8 @@ export function avatar(number) {
   if (!number) {
     return frame("avatar", svg("path", { d: `${disc(12, 8.5, 4.2)}M4 21a8 7 0 0 1 16 0z` }));
   }
-  const aerial = number % 2 ? `M11.3 4h1.4v4h-1.4z${disc(12, 4, 1.6)}` : "M7 3.5h1.4V8H7zM15.6 3.5H17V8h-1.4z";
+  const aerial =
+    number % 2 ? `M11.3 4h1.4v4h-1.4z${disc(12, 4, 1.6)}` : "M7 3.5h1.4V8H7zM15.6 3.5H17V8h-1.4z";
   return frame(
     "avatar",
     svg("rect", { x: 4, y: 7.5, width: 16, height: 12.5, rx: 4 }),

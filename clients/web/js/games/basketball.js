@@ -8,9 +8,17 @@ const BLOCKS = ["none", "R", "B", "W", "RB", "RW", "BW", "perfect"];
 
 function blockFace(block) {
   const { blocks, blockKinds } = t.basketball;
-  if (block in blocks) return [blocks[block], block === "perfect" && h("small", {}, blockKinds.perfect)];
+  if (block in blocks)
+    return [blocks[block], block === "perfect" && h("small", {}, blockKinds.perfect)];
   const kind = block.length > 1 ? blockKinds.double : blockKinds.single;
-  return [h("span", {}, [...block].map((uniform) => uniformChip(uniform))), h("small", {}, kind)];
+  return [
+    h(
+      "span",
+      {},
+      [...block].map((uniform) => uniformChip(uniform)),
+    ),
+    h("small", {}, kind),
+  ];
 }
 
 export default {

@@ -2,6 +2,7 @@
 
 import { cardBack, courtLines, playerCard } from "../art/cards.js";
 import { avatar, ball, icon } from "../art/icons.js";
+import { verdict } from "../board.js";
 import { openDialog } from "../dialogs.js";
 import { classes, h, range } from "../dom.js";
 import { percent, seatName, t } from "../i18n.js";
@@ -12,17 +13,27 @@ const GAP = 1.08;
 
 /** Each slot's place in card widths and card heights. Later slots lie on top. */
 const PLACES = {
-  LAYOUT_PYRAMID: ROWS.flatMap((length, row) => range(length).map((n) => [(n + row / 2) * GAP, row * 0.5775])),
-  LAYOUT_COLUMNS: ROWS.flatMap((length, row) => range(length).map((n) => [0.78 + row * 1.5, n * 0.33])),
+  LAYOUT_PYRAMID: ROWS.flatMap((length, row) =>
+    range(length).map((n) => [(n + row / 2) * GAP, row * 0.5775]),
+  ),
+  LAYOUT_COLUMNS: ROWS.flatMap((length, row) =>
+    range(length).map((n) => [0.78 + row * 1.5, n * 0.33]),
+  ),
   lastMinute: range(4).map((n) => [1.53 + n * 1.5, 1]),
 };
 
 export const face = (card) => playerCard(card, t.basketball.initials[card[0]]);
 
 export const uniformChip = (uniform, text = "", attributes = {}) =>
-  h("span", { class: `chip kit uniform-${uniform}`, ...attributes }, t.basketball.initials[uniform], text);
+  h(
+    "span",
+    { class: `chip kit uniform-${uniform}`, ...attributes },
+    t.basketball.initials[uniform],
+    text,
+  );
 
-export const chip = (card) => uniformChip(card[0], card[1], { role: "img", "aria-label": cardName(card) });
+export const chip = (card) =>
+  uniformChip(card[0], card[1], { role: "img", "aria-label": cardName(card) });
 
 export function court(scene) {
   const { history, lingering } = scene;
@@ -55,8 +66,24 @@ function scoreboard(view, shown) {
       h(
         "div",
         {},
-        h("b", {}, seatName(seat), seat === attacker && !shown.over && h("span", { role: "img", "aria-label": words.attacking }, ball())),
-        h("span", { class: "tokens", role: "img", title: words.tokens(blockTokens[seat]), "aria-label": words.tokens(blockTokens[seat]) }, range(blockTokens[seat]).map(() => icon("shield"))),
+        h(
+          "b",
+          {},
+          seatName(seat),
+          seat === attacker &&
+            !shown.over &&
+            h("span", { role: "img", "aria-label": words.attacking }, ball()),
+        ),
+        h(
+          "span",
+          {
+            class: "tokens",
+            role: "img",
+            title: words.tokens(blockTokens[seat]),
+            "aria-label": words.tokens(blockTokens[seat]),
+          },
+          range(blockTokens[seat]).map(() => icon("shield")),
+        ),
       ),
       h("span", { class: "digits" }, view.scores[seat]),
     );
@@ -67,7 +94,12 @@ function scoreboard(view, shown) {
     "div",
     { class: "jumbotron" },
     team(0),
-    h("div", { class: classes("clock", lastMinute && "urgent") }, h("span", {}, label), h("b", {}, figure)),
+    h(
+      "div",
+      { class: classes("clock", lastMinute && "urgent") },
+      h("span", {}, label),
+      h("b", {}, figure),
+    ),
     team(1),
   );
 }
@@ -101,42 +133,75 @@ function pile(scene, view, turned) {
     "div",
     { class: "pile", role: "group", "aria-label": t.basketball.pile },
     cards.map(slot),
-    turned && h("div", { class: `shout ${turned.outcome}`, "aria-hidden": "true" }, headline(turned)),
+    turned &&
+      h("div", { class: `shout ${turned.outcome}`, "aria-hidden": "true" }, headline(turned)),
+    view.over && h("div", { class: "buzzer", "aria-hidden": "true" }, ball(), verdict(view)),
   );
 }
 
 const attackPiece = (seat, card) => `attack-${seat}-${card}`;
 
 function bench(scene, view, seat) {
-  const { hand = [], attackCards, attacker, opponentKnown = [], rules } = view.observation.basketball;
+  const {
+    hand = [],
+    attackCards,
+    attacker,
+    opponentKnown = [],
+    rules,
+  } = view.observation.basketball;
   const words = t.basketball;
   const kind = view.phase === "open" ? "open" : "sub";
   const own = (card, index) =>
-    scene.piece(`${kind}:${card}`, {
-      class: "held",
-      label: scene.allows(`${kind}:${card}`) ? scene.game.moveName(`${kind}:${card}`) : cardName(card),
-      "data-piece": `hand-${index}`,
-    }, face(card));
+    scene.piece(
+      `${kind}:${card}`,
+      {
+        class: "held",
+        label: scene.allows(`${kind}:${card}`)
+          ? scene.game.moveName(`${kind}:${card}`)
+          : cardName(card),
+        "data-piece": `hand-${index}`,
+      },
+      face(card),
+    );
   const other = (index) => {
     const card = opponentKnown[index];
-    return h("div", { class: "held", role: "img", "aria-label": card ? cardName(card) : words.faceDown }, card ? face(card) : cardBack());
+    return h(
+      "div",
+      { class: "held", role: "img", "aria-label": card ? cardName(card) : words.faceDown },
+      card ? face(card) : cardBack(),
+    );
   };
   const card = attackCards?.[seat];
   const active = seat === attacker && !view.over;
   return h(
     "div",
-    { class: classes(`bench bench-${seat}`, active && "active", !card && "tip-off"), role: "group", "aria-label": seatName(seat) },
+    {
+      class: classes(`bench bench-${seat}`, active && "active", !card && "tip-off"),
+      role: "group",
+      "aria-label": seatName(seat),
+    },
     h(
       "div",
       { class: "who" },
       h("span", { class: `avatar side-${seat}` }, avatar(seat)),
       h("b", {}, seatName(seat)),
-      h("small", { title: words.freeThrowRate }, words.freeThrowShort, " ", percent(rules.freeThrow[seat])),
+      h(
+        "small",
+        { title: words.freeThrowRate },
+        words.freeThrowShort,
+        " ",
+        percent(rules.freeThrow[seat]),
+      ),
     ),
     card &&
       h(
         "div",
-        { class: "shooter", role: "img", "aria-label": `${words.attackCard}: ${cardName(card)}`, "data-piece": attackPiece(seat, card) },
+        {
+          class: "shooter",
+          role: "img",
+          "aria-label": `${words.attackCard}: ${cardName(card)}`,
+          "data-piece": attackPiece(seat, card),
+        },
         face(card),
         h("span", { class: "tag" }, words.attackTag),
       ),
@@ -147,20 +212,47 @@ function bench(scene, view, seat) {
 function lastPlay({ view }, attack) {
   const { discards = [] } = view.observation.basketball;
   const words = t.basketball;
-  const shot = (n) => h("span", { class: n < attack.made ? "throw made" : "throw" }, n < attack.made ? "✓" : "×");
+  const shot = (n) =>
+    h("span", { class: n < attack.made ? "throw made" : "throw" }, n < attack.made ? "✓" : "×");
   return h(
     "div",
     { class: "last-play" },
     attack && [
-      h("span", {}, seatName(attack.attacker), " ", chip(attack.shooter), " → ", chip(attack.defender)),
+      h(
+        "span",
+        {},
+        seatName(attack.attacker),
+        " ",
+        chip(attack.shooter),
+        " → ",
+        chip(attack.defender),
+      ),
       h("b", {}, headline(attack)),
       attack.tried > 0 &&
-        h("span", { class: "throws", role: "img", "aria-label": words.throws(attack.made, attack.tried) }, words.freeThrowShort, range(attack.tried).map(shot)),
+        h(
+          "span",
+          { class: "throws", role: "img", "aria-label": words.throws(attack.made, attack.tried) },
+          words.freeThrowShort,
+          range(attack.tried).map(shot),
+        ),
     ],
-    discards.length > 0 && h("button", { type: "button", class: "link", "data-key": "discards", on: { click: () => showDiscards(discards) } }, words.discards(discards.length)),
+    discards.length > 0 &&
+      h(
+        "button",
+        {
+          type: "button",
+          class: "link",
+          "data-key": "discards",
+          on: { click: () => showDiscards(discards) },
+        },
+        words.discards(discards.length),
+      ),
   );
 }
 
 function showDiscards(discards) {
-  openDialog(t.basketball.discards(discards.length), h("p", { class: "chips" }, discards.toSorted().map(chip)));
+  openDialog(
+    t.basketball.discards(discards.length),
+    h("p", { class: "chips" }, discards.toSorted().map(chip)),
+  );
 }

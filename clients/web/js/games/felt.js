@@ -57,17 +57,32 @@ export function felt(scene, look) {
     const plate = h(
       "div",
       { class: classes("plate", active && "active"), "data-piece": `seat-${seat}` },
-      seat > 0 && h("div", { class: "fan", role: "img", "aria-label": t.holds(held) }, range(held).map(cardBack)),
+      seat > 0 &&
+        h(
+          "div",
+          { class: "fan", role: "img", "aria-label": t.holds(held) },
+          range(held).map(cardBack),
+        ),
       h(
         "div",
         { class: "who" },
         h("span", { class: `avatar side-${view.sides[seat]}` }, avatar(seat)),
         h("b", {}, seatName(seat)),
-        seat === observation.dealer && h("span", { class: "dealer", role: "img", title: t.dealer, "aria-label": t.dealer }, t.dealerMark),
+        seat === observation.dealer &&
+          h(
+            "span",
+            { class: "dealer", role: "img", title: t.dealer, "aria-label": t.dealer },
+            t.dealerMark,
+          ),
       ),
       h("div", { class: "facts" }, look.plate(seat)),
     );
-    return h("div", { class: "seat", role: "group", "aria-label": seatName(seat) }, plate, played(seat));
+    return h(
+      "div",
+      { class: "seat", role: "group", "aria-label": seatName(seat) },
+      plate,
+      played(seat),
+    );
   };
 
   const flank = FLANKS[count];
@@ -80,7 +95,7 @@ export function felt(scene, look) {
       h("div", { class: "edge right" }, range(flank, count - flank).map(place)),
       h("div", { class: "edge bottom" }, place(0)),
     ),
-    (lingering || !view.over) && hand(scene, look),
+    (lingering || view.toMove.length > 0) && hand(scene, look),
   ];
 }
 
@@ -96,7 +111,12 @@ function hand(scene, { observation, face, cardName, isTrump }) {
       label: isTrump(card) ? `${cardName(card)}, ${t.trump}` : cardName(card),
       "data-piece": card,
     };
-    return scene.piece(move, attributes, face(card), isTrump(card) && h("span", { class: "tag" }, t.trump));
+    return scene.piece(
+      move,
+      attributes,
+      face(card),
+      isTrump(card) && h("span", { class: "tag" }, t.trump),
+    );
   };
   const half = cards.length > LONGEST_ROW ? Math.ceil(cards.length / 2) : cards.length;
   const rows = [cards.slice(0, half), cards.slice(half)].filter((row) => row.length);

@@ -13,12 +13,14 @@ const ANY_POSITION = { hasp: { seat: 0, dealer: 3, hand: ["Y1", "Y2", "Y3"] } };
 
 const cardName = (card) => t.hasp.card(t.hasp.suits[card[0]], card.slice(1));
 
-const compareCards = (a, b) => SUIT_ORDER.indexOf(a[0]) - SUIT_ORDER.indexOf(b[0]) || a.slice(1) - b.slice(1);
+const compareCards = (a, b) =>
+  SUIT_ORDER.indexOf(a[0]) - SUIT_ORDER.indexOf(b[0]) || a.slice(1) - b.slice(1);
 
 const suitChip = (suit, text, attributes) =>
   h("span", { class: `chip suit-${LANDS[suit]}`, ...attributes }, icon(LANDS[suit]), text);
 
-const chip = (card) => suitChip(card[0], card.slice(1), { role: "img", "aria-label": cardName(card) });
+const chip = (card) =>
+  suitChip(card[0], card.slice(1), { role: "img", "aria-label": cardName(card) });
 
 const trumpsName = (trumps) => t.hasp.suits[trumps] ?? t.hasp.villageOnly;
 
@@ -62,7 +64,12 @@ function board(scene) {
     return [
       seat > 0 && view.sides[seat] === view.sides[0] && h("span", {}, t.hasp.partner),
       h("span", {}, t.tricksTaken(tricks)),
-      prediction && h("span", { class: prediction === "pass" ? "call passed" : "call" }, t.hasp.predictions[prediction]),
+      prediction &&
+        h(
+          "span",
+          { class: prediction === "pass" ? "call passed" : "call" },
+          t.hasp.predictions[prediction],
+        ),
       shown.length > 0 && h("span", {}, shown.map(chip)),
     ];
   };
@@ -82,17 +89,24 @@ function board(scene) {
 function roundResult(view) {
   const { reason, gains = [] } = view.hasp.result;
   const scorers = gains.flatMap((gain, side) => (gain ? [sideName(view, side)] : []));
-  const outcome = scorers.length ? t.hasp.scored(listed(scorers), Math.max(...gains)) : t.hasp.nobody;
+  const outcome = scorers.length
+    ? t.hasp.scored(listed(scorers), Math.max(...gains))
+    : t.hasp.nobody;
   return t.sentences([t.hasp.reasons[reason](view.hasp.points.join("–")), outcome]);
 }
 
 function narrate(event) {
   const { kind, subject, view } = event;
   const who = seatName(event.seat);
-  if (kind === "deal") return [t.hasp.dealt(view.round + 1, seatName(view.observation.hasp.dealer))];
+  if (kind === "deal")
+    return [t.hasp.dealt(view.round + 1, seatName(view.observation.hasp.dealer))];
   if (kind === "trump") return [t.hasp.named(who, trumpsName(subject))];
   if (kind === "predict") {
-    return [subject === "pass" ? t.hasp.passed(who) : t.hasp.called(who, t.hasp.predictions[subject], view.hasp.pot)];
+    return [
+      subject === "pass"
+        ? t.hasp.passed(who)
+        : t.hasp.called(who, t.hasp.predictions[subject], view.hasp.pot),
+    ];
   }
   return [...narrateCard(event, view.hasp, cardName), view.hasp.result && roundResult(view)];
 }
@@ -107,20 +121,30 @@ function cardValueFields(setup, redraw) {
     valuesOpen = target.open;
     if (!valuesOpen || defaultValues) return;
     try {
-      defaultValues = (await call("BotService/Describe", { observation: ANY_POSITION })).hasp.cardValues;
+      defaultValues = (await call("BotService/Describe", { observation: ANY_POSITION })).hasp
+        .cardValues;
       redraw();
     } catch (error) {
       report(error);
     }
   };
   const field = (card) =>
-    h("label", {}, chip(card), numberInput(setup.cardValues, card, 0, 20, { required: false, placeholder: defaultValues[card] }));
+    h(
+      "label",
+      {},
+      chip(card),
+      numberInput(setup.cardValues, card, 0, 20, {
+        required: false,
+        placeholder: defaultValues[card],
+      }),
+    );
   return h(
     "details",
     { class: "wide", open: valuesOpen, on: { toggle } },
     h("summary", { "data-key": "values" }, t.hasp.cardValues),
     h("p", { class: "small" }, t.hasp.cardValuesNote),
-    defaultValues && h("div", { class: "card-values" }, Object.keys(defaultValues).sort(compareCards).map(field)),
+    defaultValues &&
+      h("div", { class: "card-values" }, Object.keys(defaultValues).sort(compareCards).map(field)),
   );
 }
 
@@ -139,7 +163,11 @@ export default {
   board,
   choices: (scene) => [
     scene.choices("trump", trumpsChip, [...SUIT_ORDER, "none"]),
-    scene.choices("predict", (name) => [t.hasp.predictions[name], h("small", {}, t.hasp.meanings[name])], PREDICTIONS),
+    scene.choices(
+      "predict",
+      (name) => [t.hasp.predictions[name], h("small", {}, t.hasp.meanings[name])],
+      PREDICTIONS,
+    ),
   ],
   prompt: ({ phase }) => t.hasp.prompts[phase] ?? t.playACard,
   narrate,

@@ -11,12 +11,14 @@ const RANK_ORDER = "23456789TJQKA";
 const CARDS_TO_DEAL = 51;
 const BID_BONUS = 10;
 
-const cardName = ([suit, rank]) => t.oh_hell.card(t.oh_hell.suits[suit], t.oh_hell.ranks[rank] ?? rankName(rank));
+const cardName = ([suit, rank]) =>
+  t.oh_hell.card(t.oh_hell.suits[suit], t.oh_hell.ranks[rank] ?? rankName(rank));
 
 const suitChip = (suit, text, attributes) =>
   h("span", { class: `chip suit-${SUITS[suit]}`, ...attributes }, icon(SUITS[suit]), text);
 
-const chip = (card) => suitChip(card[0], rankName(card[1]), { role: "img", "aria-label": cardName(card) });
+const chip = (card) =>
+  suitChip(card[0], rankName(card[1]), { role: "img", "aria-label": cardName(card) });
 
 function board(scene) {
   const { view } = scene;
@@ -33,7 +35,13 @@ function board(scene) {
     return [
       h("span", { class: "call" }, t.oh_hell.bid(bid)),
       h("span", {}, t.oh_hell.took(tricks), tricks === bid && " ✓"),
-      view.over && h("b", { class: "final" }, view.winners.includes(seat) && icon("star"), t.points(view.scores[seat])),
+      view.over &&
+        h(
+          "b",
+          { class: "final" },
+          view.winners.includes(seat) && icon("star"),
+          t.points(view.scores[seat]),
+        ),
     ];
   };
   return [
@@ -45,14 +53,26 @@ function board(scene) {
       stat(t.oh_hell.bids, outOf(bids)),
       stat(t.oh_hell.trick, outOf(current)),
     ),
-    felt(scene, { details, observation, face: playingCard, cardName, isTrump: ([suit]) => suit === details.trumps, plate }),
+    felt(scene, {
+      details,
+      observation,
+      face: playingCard,
+      cardName,
+      isTrump: ([suit]) => suit === details.trumps,
+      plate,
+    }),
   ];
 }
 
 function narrate(event) {
   const { kind, subject, view } = event;
   if (kind === "deal") {
-    return [t.oh_hell.dealt(seatName(view.observation.ohHell.dealer), t.oh_hell.suits[view.ohHell.trumps])];
+    return [
+      t.oh_hell.dealt(
+        seatName(view.observation.ohHell.dealer),
+        t.oh_hell.suits[view.ohHell.trumps],
+      ),
+    ];
   }
   if (kind === "bid") return [t.oh_hell.bidMade(seatName(event.seat), subject)];
   const scores = view.scores.map((score, seat) => `${seatName(seat)} ${score}`).join(", ");
@@ -80,6 +100,8 @@ export default {
   },
   chip,
   compareCards: (a, b) =>
-    SUIT_ORDER.indexOf(a[0]) - SUIT_ORDER.indexOf(b[0]) || RANK_ORDER.indexOf(a[1]) - RANK_ORDER.indexOf(b[1]),
-  formatValue: (value, view) => (value * (view.observation.ohHell.rules.tricks + BID_BONUS)).toFixed(1),
+    SUIT_ORDER.indexOf(a[0]) - SUIT_ORDER.indexOf(b[0]) ||
+    RANK_ORDER.indexOf(a[1]) - RANK_ORDER.indexOf(b[1]),
+  formatValue: (value, view) =>
+    (value * (view.observation.ohHell.rules.tricks + BID_BONUS)).toFixed(1),
 };

@@ -2,13 +2,18 @@
 
 import { seatName, t } from "../i18n.js";
 
-export const cardName = ([uniform, number]) => t.basketball.card(t.basketball.uniforms[uniform], number);
+export const cardName = ([uniform, number]) =>
+  t.basketball.card(t.basketball.uniforms[uniform], number);
 
 export function blockName(block) {
-  return t.basketball.blocks[block] ?? t.basketball.blockOn([...block].map((u) => t.basketball.uniforms[u]));
+  return (
+    t.basketball.blocks[block] ??
+    t.basketball.blockOn([...block].map((u) => t.basketball.uniforms[u]))
+  );
 }
 
-export const endsAttack = ({ kind, view }) => kind === "block" || (kind === "attack" && view.phase !== "block");
+export const endsAttack = ({ kind, view }) =>
+  kind === "block" || (kind === "attack" && view.phase !== "block");
 
 /** What came of an attack, from the event that ended it. */
 export function readAttack(event, viewBefore) {
@@ -46,10 +51,14 @@ export function narrate(event, viewBefore) {
   const { attackCards, attacker, shootOut } = view.observation.basketball;
   if (kind === "deal") return [words.dealt];
   if (viewBefore.phase === "open") {
-    return [words.chose(who), attackCards && words.tipOff(...attackCards.map(cardName), seatName(attacker))];
+    return [
+      words.chose(who),
+      attackCards && words.tipOff(...attackCards.map(cardName), seatName(attacker)),
+    ];
   }
   if (kind === "sub") return [words.substituted(who, cardName(subject))];
-  const move = kind === "attack" ? words.attacked(who, subject) : words.answered(who, blockName(subject));
+  const move =
+    kind === "attack" ? words.attacked(who, subject) : words.answered(who, blockName(subject));
   if (!endsAttack(event)) return [move];
   const attack = readAttack(event, viewBefore);
   const outcome = [

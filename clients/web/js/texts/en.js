@@ -61,7 +61,8 @@ export default {
     pending: "Going over your moves…",
     axis: (number) => `Your ${count(number, "move")}`,
     summary: (first, last, moves) => `A chart from ${first} to ${last} over your ${moves} moves.`,
-    mistakes: (number) => `${count(number, "mistake")}, judged by what you knew then. Choose one to see the position.`,
+    mistakes: (number) =>
+      `${count(number, "mistake")}, judged by what you knew then. Choose one to see the position.`,
     clean: "No clear mistakes. Well played.",
     instead: (move, better) => `You chose ${move}. Better: ${better}.`,
     fine: (move) => `You chose ${move}, and nothing was better.`,
@@ -86,8 +87,10 @@ export default {
 
   hasp: {
     title: "Hasp",
-    blurb: "Take tricks across forest, meadow, river and canyon, and raise the pot with bold calls.",
-    credit: "Hasp is by Christian Kruchten and Dennis Kirps (Agie Games, 2018). The artwork here is our own. The card values, the rule for ties and parts of the games for two and three are assumed.",
+    blurb:
+      "Take tricks across forest, meadow, river and canyon, and raise the pot with bold calls.",
+    credit:
+      "Hasp is by Christian Kruchten and Dennis Kirps (Agie Games, 2018). The artwork here is our own. The card values, the rule for ties and parts of the games for two and three are assumed.",
     help: [
       "With four players, you and the player opposite are a team. With two or three, everyone plays alone.",
       "The player left of the dealer sees three cards and names trumps; with fewer players a card is turned up. Village cards are always trumps.",
@@ -105,9 +108,24 @@ export default {
     partner: "Partner",
     pot: "Pot",
     cardPoints: (points) => `${points} card pts`,
-    predictions: { pass: "Pass", minor: "Minor find", great: "Great find", all: "All tricks", none: "No tricks" },
-    meanings: { pass: "No call", minor: "Show 7 and 8 · +1", great: "Show 9 · +1", all: "Pot +2", none: "Pot +2" },
-    prompts: { trump: "Name trumps from your first three cards.", predict: "Make a call, or pass." },
+    predictions: {
+      pass: "Pass",
+      minor: "Minor find",
+      great: "Great find",
+      all: "All tricks",
+      none: "No tricks",
+    },
+    meanings: {
+      pass: "No call",
+      minor: "Show 7 and 8 · +1",
+      great: "Show 9 · +1",
+      all: "Pot +2",
+      none: "Pot +2",
+    },
+    prompts: {
+      trump: "Name trumps from your first three cards.",
+      predict: "Make a call, or pass.",
+    },
     dealt: (round, dealer) => `Round ${round}. ${dealer} dealt.`,
     named: (who, suit) => `${who} named trumps: ${suit}.`,
     passed: (who) => `${who} passed.`,
@@ -124,13 +142,15 @@ export default {
     tie: "A tied round goes to",
     ties: { TIE_NOBODY: "Nobody", TIE_DEFENDERS: "The defenders" },
     cardValues: "Card values",
-    cardValuesNote: "The usual values are assumed. If you own the game, enter the ones printed on your cards.",
+    cardValuesNote:
+      "The usual values are assumed. If you own the game, enter the ones printed on your cards.",
   },
 
   basketball: {
     title: "Basketball",
     blurb: "A duel from 60–60. Drive at the defence, read the hidden cards and time your blocks.",
-    credit: "A Japanese card game, whose rules are published at adisawa.net/game/basket2.html. The artwork here is our own. The deck, the pile's layout and the free-throw rate are assumed.",
+    credit:
+      "A Japanese card game, whose rules are published at adisawa.net/game/basket2.html. The artwork here is our own. The deck, the pile's layout and the free-throw rate are assumed.",
     help: [
       "At the tip-off both players show a card. It becomes their attack card, and the stronger attacks first. The higher number wins, but 1 beats 6.",
       "Attack any uncovered card in the pile. A 1 or 2 scores three points if it wins or ties. A 3 to 6 scores two if it wins, and earns two free throws if it ties. The card you attacked is your next attack card.",

@@ -59,7 +59,8 @@ export default {
     pending: "あなたの手を調べています…",
     axis: (number) => `あなたの${number}手`,
     summary: (first, last, moves) => `${moves}手の間に${first}から${last}まで動いたグラフ。`,
-    mistakes: (number) => `その時点の情報で判断すると、ミスは${number}回でした。選ぶと局面が見られます。`,
+    mistakes: (number) =>
+      `その時点の情報で判断すると、ミスは${number}回でした。選ぶと局面が見られます。`,
     clean: "はっきりしたミスはありません。お見事です。",
     instead: (move, better) => `「${move}」より「${better}」が有利でした。`,
     fine: (move) => `「${move}」は最善の手でした。`,
@@ -85,7 +86,8 @@ export default {
   hasp: {
     title: "ハスプ",
     blurb: "森林、草原、川、渓谷をめぐるトリックテイキング。大胆な予想で得点をつり上げよう。",
-    credit: "ハスプ（Hasp）は Christian Kruchten と Dennis Kirps の作品です（Agie Games、2018年）。このページの絵は独自のものです。カードの点数、同点の扱い、2人・3人用ルールの一部は推定です。",
+    credit:
+      "ハスプ（Hasp）は Christian Kruchten と Dennis Kirps の作品です（Agie Games、2018年）。このページの絵は独自のものです。カードの点数、同点の扱い、2人・3人用ルールの一部は推定です。",
     help: [
       "4人では向かいの人とチームを組みます。2人と3人では個人戦です。",
       "親の左隣が最初の3枚を見て切り札を決めます。3人以下ではめくり札で決まります。村はいつでも切り札です。",
@@ -103,9 +105,24 @@ export default {
     partner: "味方",
     pot: "ポット",
     cardPoints: (points) => `カード${points}点`,
-    predictions: { pass: "パス", minor: "小発見", great: "大発見", all: "全部発見", none: "発見なし" },
-    meanings: { pass: "予想しない", minor: "7と8を公開 +1", great: "9を公開 +1", all: "全勝する +2", none: "全敗する +2" },
-    prompts: { trump: "最初の3枚を見て切り札を決めてください。", predict: "予想するか、パスしてください。" },
+    predictions: {
+      pass: "パス",
+      minor: "小発見",
+      great: "大発見",
+      all: "全部発見",
+      none: "発見なし",
+    },
+    meanings: {
+      pass: "予想しない",
+      minor: "7と8を公開 +1",
+      great: "9を公開 +1",
+      all: "全勝する +2",
+      none: "全敗する +2",
+    },
+    prompts: {
+      trump: "最初の3枚を見て切り札を決めてください。",
+      predict: "予想するか、パスしてください。",
+    },
     dealt: (round, dealer) => `第${round}ラウンド。親は${dealer}です。`,
     named: (who, suit) => `${who}が切り札を「${suit}」に決めました。`,
     passed: (who) => `${who}はパスしました。`,
@@ -122,13 +139,15 @@ export default {
     tie: "同点のラウンド",
     ties: { TIE_NOBODY: "得点なし", TIE_DEFENDERS: "守備側の得点" },
     cardValues: "カードの点数",
-    cardValuesNote: "初期値は推定です。製品をお持ちなら、カードに印刷された点数を入力してください。",
+    cardValuesNote:
+      "初期値は推定です。製品をお持ちなら、カードに印刷された点数を入力してください。",
   },
 
   basketball: {
     title: "バスケットボール",
     blurb: "60対60からの一騎打ち。守備に切り込み、伏せ札を読み、ここぞでブロック。",
-    credit: "ルールは adisawa.net/game/basket2.html で公開されています。このページの絵は独自のものです。カードの構成、山札の重なり方、フリースローの成功率は推定です。",
+    credit:
+      "ルールは adisawa.net/game/basket2.html で公開されています。このページの絵は独自のものです。カードの構成、山札の重なり方、フリースローの成功率は推定です。",
     help: [
       "ティップオフで選手カードを1枚ずつ同時に出します。それが攻撃カードになり、強いほうが先攻です。数字が大きいほど強く、ただし1は6に勝ちます。",
       "守備山札から、上に何も乗っていないカードを選んで攻撃します。1と2は勝ちか引き分けで3点。3〜6は勝ちで2点、引き分けでフリースロー2本です。選んだカードが次の攻撃カードになります。",
@@ -154,7 +173,8 @@ export default {
     freeThrowShort: "FT",
     discards: (number) => `捨て札（${number}）`,
     blocks: { none: "ブロックしない", perfect: "パーフェクトブロック" },
-    blockOn: (uniforms) => `${uniforms.length > 1 ? "スーパー" : "通常"}ブロック（${uniforms.join("・")}）`,
+    blockOn: (uniforms) =>
+      `${uniforms.length > 1 ? "スーパー" : "通常"}ブロック（${uniforms.join("・")}）`,
     blockKinds: { single: "通常", double: "トークン1", perfect: "トークン2" },
     moves: {
       open: (card) => `${card}でティップオフ`,
@@ -175,7 +195,12 @@ export default {
     answered: (who, block) => `${who}の守備：${block}`,
     duel: (shooter, defender) => `${shooter}対${defender}。`,
     basket: (points, foul) => `${points}点${foul ? "、さらにファウル" : ""}！`,
-    outcomes: { miss: "シュート失敗。", blocked: "ブロック成功！", foul: "ファウル！", level: "フリースロー！" },
+    outcomes: {
+      miss: "シュート失敗。",
+      blocked: "ブロック成功！",
+      foul: "ファウル！",
+      level: "フリースロー！",
+    },
     throws: (made, tried) => `フリースローは${tried}本中${made}本成功。`,
     lastMinuteBegins: "ラスト1分！手札を伏せて並べます。",
     shootOut: (score) => `フリースロー対決：${score}`,
