@@ -27,6 +27,7 @@ from facedown.errors import (
 if TYPE_CHECKING:
     from facedown._api import analyze, best_move, describe, legal_moves, list_games
     from facedown._version import __version__
+    from facedown.arena.api import run_tournament
     from facedown.clients.async_client import AsyncClient
     from facedown.clients.client import Client
     from facedown.engine.match import Match, new_match
@@ -47,6 +48,7 @@ _HOMES = {
     "list_games": "_api",
     "new_match": "engine.match",
     "review": "search.review",
+    "run_tournament": "arena.api",
 }
 
 __all__ = [
@@ -77,6 +79,7 @@ __all__ = [
     "list_games",
     "new_match",
     "review",
+    "run_tournament",
 ]
 
 if not TYPE_CHECKING:
