@@ -41,8 +41,18 @@ _PAGE_HEADERS = {
     "referrer-policy": "same-origin",
     "cache-control": "no-cache",
 }
-# What `curl -d` sends unless it is told otherwise.
-_FORM = "application/x-www-form-urlencoded"
+_CALL_TYPES = tuple(
+    f"application/{name}"
+    for name in (
+        "json",
+        "proto",
+        "connect+json",
+        "connect+proto",
+        "grpc-web",
+        "grpc-web+json",
+        "grpc-web+proto",
+    )
+)
 _EXPOSED_HEADERS = ("grpc-status", "grpc-message", "grpc-status-details-bin", "retry-after")
 
 
@@ -90,11 +100,18 @@ class HttpApp:
 
     async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
         app: Any = self._connect
+        media_type = Headers(scope=scope).get("content-type", "").partition(";")[0].strip().lower()
         if scope["path"] not in self._connect.endpoints:
             app = self._get(scope)
-        elif Headers(scope=scope).get("content-type", "").startswith(_FORM):
-            app = _error(415, "invalid_argument", "send the header Content-Type: application/json")
-        await app(scope, receive, send)
+        elif scope["method"] != "POST" or media_type not in _CALL_TYPES:
+            status = 415 if scope["method"] == "POST" else 405
+            reason = f"send a POST with a Content-Type of {', '.join(_CALL_TYPES)}"
+            app = _error(status, "invalid_argument", reason)
+        # connectrpc fails on a header that is not UTF-8, such as another program's cookie.
+        headers = [
+            (name, value.decode(errors="replace").encode()) for name, value in scope["headers"]
+        ]
+        await app({**scope, "headers": headers}, receive, send)
 
     def _get(self, scope: Scope) -> Response:
         path = "/index.html" if scope["path"] == "/" else scope["path"]

@@ -126,8 +126,11 @@ def test_an_unknown_field_is_named_as_it_is_in_process(server):
         (REQUEST | {"bot": {"timeMs": 10**7}}, {}, 400, "bot.timeMs: must be from 1 to 60000"),
         (REQUEST | {"bot": {"iterations": 10**30}}, {}, 400, "bot.iterations"),
         (REQUEST, {"content-type": "application/x-www-form-urlencoded"}, 415, "application/json"),
+        (REQUEST, {"content-type": "application/grpc"}, 415, "application/grpc-web"),
+        (REQUEST, {":method": "GET"}, 405, "send a POST"),
+        (b"{", {"cookie": b"name=\xff"}, 400, "not JSON"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_bad_body_is_refused_with_its_cause(server, body, headers, status, words):
     response = fetch(server.http_url, GET_MOVE, body, headers)
