@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
+from functools import cached_property
 from typing import Any, Self
 
 import grpc
@@ -15,7 +16,7 @@ from facedown.v1.game_pb2 import Observation
 
 
 class AsyncClient:
-    """`Client` for asyncio. Make it in the loop that uses it. A cancelled call stops its search."""
+    """`Client` for asyncio. It serves one event loop. Cancelling a call stops its search."""
 
     def __init__(
         self,
@@ -25,13 +26,19 @@ class AsyncClient:
         tls: Tls = False,
         timeout: float | None = DEFAULT_TIMEOUT,
     ) -> None:
-        self._connection = to = Connection(target, token, tls, timeout)
-        self._channel = (
-            grpc.aio.secure_channel(to.target, to.credentials, to.options)
-            if to.credentials
-            else grpc.aio.insecure_channel(to.target, to.options)
-        )
-        self._stub = BotServiceStub(self._channel)  # type: ignore[no-untyped-call]
+        self._connection = Connection(target, token, tls, timeout)
+
+    @cached_property
+    def _channel(self) -> grpc.aio.Channel:
+        """A channel belongs to the loop that makes it, so it waits for the first call."""
+        to = self._connection
+        if to.credentials:
+            return grpc.aio.secure_channel(to.target, to.credentials, to.options)
+        return grpc.aio.insecure_channel(to.target, to.options)
+
+    @cached_property
+    def _stub(self) -> Any:
+        return BotServiceStub(self._channel)  # type: ignore[no-untyped-call]
 
     async def best_move(
         self,

@@ -142,8 +142,10 @@ def test_a_cancel_flag_ends_an_analysis_in_process():
 def test_the_async_client_has_the_same_calls(server):
     budget = {"iterations": 300, "seed": 1}
 
+    made_outside_the_loop = facedown.AsyncClient(server.address)
+
     async def use():
-        async with facedown.AsyncClient(server.address) as client:
+        async with made_outside_the_loop as client:
             answer = await client.best_move(HASP, **budget)
             assert untimed(answer) == untimed(facedown.best_move(HASP, **budget))
             updates = [update async for update in client.analyze(HASP, **budget)]
