@@ -22,11 +22,14 @@ from typing import Any
 import psutil
 
 import facedown
+from facedown.search.bots import DEFAULT_BOT
 from facedown.search.driver import usable_cores
 from facedown.v1.bot_service_pb2 import STOPPED_BY_DEADLINE
 from facedown.v1.game_pb2 import Observation
 
+# The fastest bot leaves the server the least time to hide in.
 BOT = "ismcts"
+BOTS = tuple(dict.fromkeys((BOT, DEFAULT_BOT)))
 CLIENTS = 64
 LONGEST_PART_SECONDS = 600
 
@@ -126,27 +129,36 @@ async def overhead(target: Target, client: facedown.AsyncClient) -> None:
 
 async def punctuality(target: Target, client: facedown.AsyncClient) -> None:
     with facedown.Client(target.address) as remote:
-        for bot in dict.fromkeys((BOT, remote.list_games().games[0].default_bot)):
+        for bot in BOTS:
             ask = partial(remote.best_move, POSITION, bot, time_ms=20)
             late = [milliseconds(ask) - 20 for _ in range(target.count(500))]
             report(f"{bot} answers after timeMs = 20 by", spread(late), "p99 10")
 
 
 async def throughput(target: Target, client: facedown.AsyncClient) -> None:
-    for iterations, calls in ((10_000, 1000), (1000, 4000)):
-        rates = [await _rates(target, iterations, target.count(calls)) for _ in range(3)]
-        local, remote = map(statistics.median, zip(*rates, strict=True))
-        figure = f"{remote:,.0f} of {local:,.0f} calls/s: {remote / local:.0%}"
-        goal = "70%" if iterations == 10_000 else ""
-        report(f"{CLIENTS} clients v in-process, {iterations:,} iterations", figure, goal)
+    for bot in BOTS:
+        for iterations, goal in ((10_000, "70%"), (1000, "")):
+            ask = partial(facedown.best_move, POSITION, bot, iterations=iterations)
+            one_ms = min(milliseconds(ask) for _ in range(3))
+            calls = target.count(min(round(2000 * target.cores / one_ms), 4000))
+            rounds = [await _rates(target, bot, iterations, calls) for _ in range(3)]
+            local, remote, server_ms, client_ms = map(statistics.median, zip(*rounds, strict=True))
+            figure = f"{remote:,.0f} of {local:,.0f} calls/s: {remote / local:.0%}"
+            report(
+                f"{CLIENTS} clients v in-process, {bot}, {iterations:,} iterations", figure, goal
+            )
+            report(
+                "  CPU a call: in-process, server, client",
+                f"{one_ms:.2f}, {server_ms:.2f}, {client_ms:.2f} ms",
+            )
 
 
-async def _rates(target: Target, iterations: int, calls: int) -> tuple[float, float]:
-    """Calls a second in-process, and then with a connection for each client."""
+async def _rates(target: Target, bot: str, iterations: int, calls: int) -> tuple[float, ...]:
+    """Calls a second in-process and remotely, and the server's and the clients' CPU for each."""
 
     def share(core: int) -> None:
         for seed in range(core, calls, target.cores):
-            facedown.best_move(POSITION, BOT, iterations=iterations, seed=seed)
+            facedown.best_move(POSITION, bot, iterations=iterations, seed=seed)
 
     with ThreadPoolExecutor(target.cores) as pool:
         local_ms = milliseconds(lambda: list(pool.map(share, range(target.cores))))
@@ -156,12 +168,21 @@ async def _rates(target: Target, iterations: int, calls: int) -> tuple[float, fl
             for _ in range(CLIENTS)
         ]
         await asyncio.gather(*(client.legal_moves(POSITION) for client in clients))
-        began = time.perf_counter()
+        began, server_cpu, client_cpu = (
+            time.perf_counter(),
+            target.cpu_seconds(),
+            time.process_time(),
+        )
         await in_parallel(
             range(calls),
-            lambda n: clients[n % CLIENTS].best_move(POSITION, BOT, iterations=iterations, seed=n),
+            lambda n: clients[n % CLIENTS].best_move(POSITION, bot, iterations=iterations, seed=n),
         )
-        return 1000 * calls / local_ms, calls / (time.perf_counter() - began)
+        return (
+            1000 * calls / local_ms,
+            calls / (time.perf_counter() - began),
+            1000 * (target.cpu_seconds() - server_cpu) / calls,
+            1000 * (time.process_time() - client_cpu) / calls,
+        )
 
 
 async def deadlines(target: Target, client: facedown.AsyncClient) -> None:

@@ -20,6 +20,7 @@ from facedown.server.settings import Settings
 _OPTIONS = (
     # Otherwise two servers silently share a port.
     ("grpc.so_reuseport", 0),
+    ("grpc.enable_channelz", 0),
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
     # Notices a caller that vanished without a word, and frees what it held.
     ("grpc.keepalive_time_ms", 60_000),

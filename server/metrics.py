@@ -44,8 +44,8 @@ class Metrics(Collector):
             ("reserved_bytes", "Memory set aside for searches.", scheduler.reserved_mb * 2**20),
         ):
             yield GaugeMetricFamily(f"facedown_{name}", summary, value)
-        for name, summary, value in (
+        for name, summary, total in (
             ("iterations", "Iterations of finished searches.", scheduler.iterations),
             ("search_seconds", "Core time given to searches.", scheduler.core_seconds),
         ):
-            yield CounterMetricFamily(f"facedown_{name}", summary, value)
+            yield CounterMetricFamily(f"facedown_{name}", summary, total)

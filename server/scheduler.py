@@ -47,7 +47,12 @@ class _Job:
     seconds_run: float = 0.0
     report_at: float = math.inf
 
-    def deliver(self, outcome: GetMoveResponse | Exception) -> None:
+    def send(self, outcome: GetMoveResponse | Exception) -> None:
+        # The loop may have closed since it abandoned the search.
+        with suppress(RuntimeError):
+            self.loop.call_soon_threadsafe(self._receive, outcome)
+
+    def _receive(self, outcome: GetMoveResponse | Exception) -> None:
         self.latest = outcome
         self.changed.set()
 
@@ -202,6 +207,9 @@ class Scheduler:
             self._settle(job, outcome, now)
             if cores > 1:
                 self._lock.notify_all()
+        # Last, so that a caller who has its answer finds its place in the queue free.
+        if outcome is not None:
+            job.send(outcome)
         return True
 
     def _choose(self) -> _Job | None:
@@ -231,29 +239,26 @@ class Scheduler:
         job.report_at = now + job.interval
 
     def _run_slice(self, job: _Job, cores: int, now: float) -> GetMoveResponse | Exception | None:
+        """Gives the outcome, if the search has ended."""
         try:
             pause_at = min(now + _SLICE, job.report_at)
-            ended = job.search.run(cores=cores, pause_at=pause_at, deadline=job.deadline)
-            if ended or time.monotonic() >= job.report_at:
-                job.report_at = time.monotonic() + job.interval
+            if job.search.run(cores=cores, pause_at=pause_at, deadline=job.deadline):
                 return job.search.answer()
+            if time.monotonic() >= job.report_at:
+                job.report_at = time.monotonic() + job.interval
+                job.send(job.search.answer())
         except Exception as error:
             return error
         return None
 
     def _settle(self, job: _Job, outcome: GetMoveResponse | Exception | None, now: float) -> None:
-        if isinstance(outcome, Exception):
-            self._release(job)
-        elif outcome is not None and outcome.stopped_by:
-            self.iterations += outcome.iterations
-            self._usual_seconds += (job.seconds_run - self._usual_seconds) / 8
-            self._release(job)
-        else:
+        if outcome is None:
             # A search that was abandoned just now needs one more turn to notice.
             wait = 0 if job.search.cancel.is_set() else min(job.seconds_run, _LONGEST_WAIT)
             job.turn_at = now + wait
             self._waiting.append(job)
-        if outcome is not None:
-            # The loop may have closed since it abandoned the search.
-            with suppress(RuntimeError):
-                job.loop.call_soon_threadsafe(job.deliver, outcome)
+            return
+        self._release(job)
+        if isinstance(outcome, GetMoveResponse):
+            self.iterations += outcome.iterations
+            self._usual_seconds += (job.seconds_run - self._usual_seconds) / 8

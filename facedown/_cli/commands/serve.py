@@ -101,7 +101,9 @@ def serve(
 
 async def _serve_until_signal(settings: "Settings") -> None:
     import asyncio
+    import gc
     import signal
+    import sys
 
     from facedown.server.app import Server
 
@@ -118,6 +120,9 @@ async def _serve_until_signal(settings: "Settings") -> None:
         except NotImplementedError:  # Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(on_signal))
     async with server:
+        # Either default can make a finished search wait several milliseconds for Python.
+        gc.freeze()
+        sys.setswitchinterval(0.001)
         lines = [f"gRPC listening on {server.address}"]
         lines += [f"HTTP listening on {server.http_url}"] if server.http_url else []
         print("\n".join(lines), flush=True)
