@@ -164,7 +164,7 @@ class Scheduler:
     def _margin(self, seconds_left: float) -> float:
         """Time for the answer to travel, and for the others that may fall due with it."""
         travel = min(0.015 + seconds_left / 10, 0.25)
-        return min(travel + 0.001 * len(self._jobs), seconds_left / 2)
+        return min(travel + 0.002 * len(self._jobs), seconds_left / 2)
 
     def _abandon(self, job: _Job) -> None:
         with self._lock:
