@@ -4,6 +4,8 @@ import codecs
 import difflib
 import json
 import math
+import re
+import unicodedata
 from collections.abc import Mapping
 from functools import cache
 from numbers import Number
@@ -20,6 +22,8 @@ _Message = TypeVar("_Message", bound=Message)
 MAX_MESSAGE_BYTES = 65_536
 _LONGEST_LIST = 1024
 _LONGEST_TEXT = 1024
+_STRING_OR_REST = re.compile(r'("(?:\\.|[^"\\])*"?)|[^"]+', re.DOTALL)
+_CURLY_QUOTES = str.maketrans("“”", '""')
 _INTEGER_RANGES = {
     FieldDescriptor.CPPTYPE_INT32: range(-(2**31), 2**31),
     FieldDescriptor.CPPTYPE_INT64: range(-(2**63), 2**63),
@@ -51,10 +55,10 @@ def parse_json(data: str | bytes, limit: int = MAX_MESSAGE_BYTES) -> Any:
     if not text.strip():
         raise InvalidArgumentError("the input is empty: give a JSON object")
     try:
-        return json.loads(text, object_pairs_hook=_unique_keys)
+        return json.loads(_plain_punctuation(text), object_pairs_hook=_unique_keys)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
-        raise InvalidArgumentError(f"the input is not JSON: {error.msg} at {where}") from None
+        raise InvalidArgumentError(f"the input is not JSON: {_cause(error)} at {where}") from None
     except RecursionError:
         raise InvalidArgumentError("the input is nested too deeply") from None
     except InvalidArgumentError:
@@ -72,6 +76,30 @@ def read_message(source: object, kind: type[_Message]) -> _Message:
     message = kind()
     _fill(message, parse_json(source) if isinstance(source, str | bytes) else source, "")
     return message
+
+
+def _plain_punctuation(text: str) -> str:
+    """Mends what a Japanese keyboard or a word processor types between the strings."""
+    if text.isascii():
+        return text
+    return _STRING_OR_REST.sub(
+        lambda part: part[1] or unicodedata.normalize("NFKC", part[0]).translate(_CURLY_QUOTES),
+        text,
+    )
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if after.startswith(("//", "/*", "#")):
+        return "remove the comment"
+    if after.startswith("```"):
+        return "remove the Markdown fence"
+    if after.startswith("'"):
+        return "use double quotes"
+    # Python versions differ in whether they point at the comma or at the bracket.
+    if re.match(r",\s*[]}]", "," * before.endswith(",") + after):
+        return "remove the comma after the last entry"
+    return error.msg.removesuffix(" at")
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -182,7 +210,8 @@ def _number(value: Any, path: str) -> int | float:
             number = int(text) if text.lstrip("+-").isdigit() else float(text)
         else:
             number = int(value) if hasattr(value, "__index__") else float(value)
-        if math.isfinite(number) and isinstance(value, str | Number) and type(value) is not bool:
+        is_number = isinstance(value, str | Number) and not isinstance(value, bool)
+        if is_number and math.isfinite(number):
             return number
     except (ValueError, TypeError, OverflowError):
         pass

@@ -8,7 +8,7 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 
 import facedown
-from facedown._reading import MAX_MESSAGE_BYTES, read_message
+from facedown._reading import MAX_MESSAGE_BYTES, parse_json, read_message
 from facedown._text import quote
 from facedown.v1.bot_service_pb2 import GetMoveRequest
 from facedown.v1.game_pb2 import Observation
@@ -49,6 +49,21 @@ def retyped(data, change):
 def test_files_as_they_are_saved(mark, encoding):
     text = mark + TEXT.replace("\n", "\r\n") + "\r\n"
     assert understood(text.encode(encoding)) == understood(text) == understood({"hasp": NAMING})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '｛"hasp"：\u3000{"seat": ０，"dealer": ３, "hand": ［"B5", "V10", "Y1"］}｝',
+        "{“hasp”: {“seat”: 0, ”dealer”: 3, ＂hand＂: [“B5”, “V10”, “Y1”]}}",
+    ],
+)
+def test_full_width_and_curly_punctuation(text):
+    assert understood(text) == understood({"hasp": NAMING})
+
+
+def test_the_text_inside_strings_is_kept():
+    assert parse_json('["\\"：“ｂ”\\\\"，"５"]') == ['"：“ｂ”\\', "５"]
 
 
 @pytest.mark.parametrize("data", [TEXT.encode("utf-32"), bytearray(TEXT.encode())], ids=type)
@@ -145,6 +160,12 @@ def test_a_bad_field_is_named(fields, message):
         (b" \r\n", "the input is empty"),
         (b"\x82\xa0\xff", "the input is not text: save it as UTF-8 or UTF-16"),
         ('{"hasp": {\n  "seat" 1}}', "the input is not JSON: Expecting ':' delimiter at line 2"),
+        ('{"hasp": {},\n}', "the input is not JSON: remove the comma after the last entry"),
+        ('{"hasp": [1, ]}', "the input is not JSON: remove the comma after the last entry"),
+        ("// mine\n{}", "the input is not JSON: remove the comment at line 1"),
+        ("```json\n{}\n```", "the input is not JSON: remove the Markdown fence"),
+        ("{'hasp': {}}", "the input is not JSON: use double quotes at line 1, column 2"),
+        ('"５' + '\\"' * 30_000, "the input is not JSON: Unterminated string starting at line 1"),
         ('{"hasp": {}, "hasp": {}}', "the key 'hasp' is given twice"),
         ("[" * 60_000, "the input is nested too deeply"),
         ("1" * 5000, "the input holds a number that is too long"),
@@ -155,7 +176,7 @@ def test_a_bad_field_is_named(fields, message):
         ({"basketball": {"substituted": 1}}, "basketball.substituted: must be true or false"),
         (Observation(hasp=NAMING).hasp, "the input must be an object, not <HaspObservation>"),
     ],
-    ids=lambda value: quote(value),
+    ids=quote,
 )
 def test_bad_input_as_a_whole(source, message):
     assert refusal(source).startswith(message)
