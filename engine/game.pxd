@@ -12,8 +12,9 @@ cdef enum:
     STATE_WORDS = 20
 
 # One play of a game. Each game casts it to a struct of its own.
-cdef struct State:
+cdef union State:
     uint64_t words[STATE_WORDS]
+    char bytes[8 * STATE_WORDS]     # tells the compiler that a copy can touch fields of any type
 
 # Who is to move.
 cdef struct Turn:

@@ -53,7 +53,7 @@ cdef class Tree:
                 self.free_blocks[size_class] = self.node(block).shared
             elif self.used + block_words(size_class) <= self.size:
                 block = <Link>self.used
-                self.used += block_words(size_class)
+                self.used = self.used + block_words(size_class)
             else:
                 return NULL
             node = self.node(block)

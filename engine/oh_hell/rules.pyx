@@ -11,9 +11,6 @@ from facedown.engine.tricks.play cimport (
     OVER, PLAYING, SUIT_WIDTH, Play, next_seat, play_card, play_random_trick, playable, suit_cards,
 )
 
-cdef enum:
-    BONUS = 10
-
 BID_BONUS = BONUS
 
 
@@ -36,10 +33,6 @@ cdef inline void make(Play* play, int move) noexcept nogil:
         play.seat = next_seat(play, play.seat)
     elif play_card(play, move) and play.tricks_left == 0:
         play.phase = OVER
-
-
-cdef inline int score(const Play* play, int seat) noexcept nogil:
-    return play.taken[seat] + BONUS * (play.taken[seat] == play.calls[seat])
 
 
 cdef inline void play_random_tricks(Play* play, int seats, Rng* rng) noexcept nogil:

@@ -20,6 +20,10 @@ cdef class TrickGame(Game):
     cdef uint64_t shown(self, const Play* play, int seat) noexcept nogil
 
 
+# A new round, without the hands.
+cdef void set_up(TrickGame game, State* state, int dealer, int turned_up) noexcept nogil
+
+
 @cython.final
 cdef class Board:
     cdef readonly TrickGame game

@@ -1,6 +1,7 @@
 """The checked edge of a trick game: a board for Python to play on, and a seat's information set."""
 
 cimport cython
+from libc.string cimport memset
 
 from facedown.engine.bits cimport count, has, lowest, only
 from facedown.engine.game cimport MAX_MOVES, MAX_PLACES, MAX_SEATS, STATE_WORDS, News
@@ -22,26 +23,31 @@ cdef inline Play* as_play(State* state) noexcept nogil:
     return <Play*>state
 
 
+cdef void set_up(TrickGame game, State* state, int dealer, int turned_up) noexcept nogil:
+    cdef Play* play = as_play(state)
+    cdef int seat
+    memset(state, 0, sizeof(State))
+    play.seats = game.seats
+    play.dealer = dealer
+    play.tricks_left = game.tricks
+    play.gone = ~game.deck | (only(turned_up) if turned_up >= 0 else 0)
+    play.caller = NO_CALL
+    for seat in range(MAX_SEATS):
+        play.calls[seat] = NO_CALL
+    open_trick(play, next_seat(play, dealer))
+    game.begin(play, turned_up)
+
+
 @cython.final
 cdef class Board:
     """One round. The referee gives it hands and uses `play`; an onlooker uses `witness`."""
 
     def __cinit__(self, TrickGame game not None, int dealer, int turned_up):
-        cdef Play* play = as_play(&self.state)
-        cdef int seat
         self.game = game
         self._check(dealer)
         if turned_up != -1 and not (0 <= turned_up < MAX_MOVES and has(game.deck, turned_up)):
             raise ValueError("no such card")
-        play.seats = game.seats
-        play.dealer = dealer
-        play.tricks_left = game.tricks
-        play.gone = ~game.deck | (only(turned_up) if turned_up >= 0 else 0)
-        play.caller = NO_CALL
-        for seat in range(MAX_SEATS):
-            play.calls[seat] = NO_CALL
-        open_trick(play, next_seat(play, dealer))
-        game.begin(play, turned_up)
+        set_up(game, &self.state, dealer, turned_up)
         self.start = self.state
 
     cdef int _check(self, int seat) except -1:
