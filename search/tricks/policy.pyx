@@ -1,0 +1,87 @@
+"""The base of every trick game's policy, and the playouts that it guides."""
+
+from libc.math cimport log
+
+from facedown.engine.game cimport MAX_MOVES, News
+from facedown.engine.rng cimport Rng
+from facedown.engine.tricks.play cimport PLAYING
+from facedown.search.network cimport HIDDEN, add_rows, score
+
+cdef enum:
+    NOISE_BITS = 10
+
+# The best of logits plus Gumbel noise is a draw from their softmax.
+cdef float GUMBEL[1 << NOISE_BITS]
+GUMBEL = [-log(-log((i + 0.5) / (1 << NOISE_BITS))) for i in range(1 << NOISE_BITS)]
+
+
+cdef inline float gumbel(uint64_t luck, int key) noexcept nogil:
+    cdef uint64_t word = (luck + key) * 0x9e3779b97f4a7c15ULL
+    return GUMBEL[((word ^ (word >> 32)) * 0xbf58476d1ce4e5b9ULL) >> (64 - NOISE_BITS)]
+
+
+cdef class Policy:
+    tables = 0
+
+    def __cinit__(self, TrickGame game not None, Network network not None):
+        if network.rows != self.tables * TABLE_ROWS:
+            raise ValueError("the weights are of another policy")
+        self.game = game
+        self.network = network
+
+    @classmethod
+    def output_rows(cls):
+        return [table * TABLE_ROWS for table in range(cls.tables)]
+
+    @classmethod
+    def rows(cls):
+        return cls.tables * TABLE_ROWS
+
+    cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
+        features.table = features.shared_count = features.rows_each = 0
+
+    cdef bint is_decided(self, const Play* play) noexcept nogil:
+        return False
+
+    cdef float merit(self, const Play* play, int seat) noexcept nogil:
+        return 0
+
+    cdef float stake(self, const Play* play) noexcept nogil:
+        return 1
+
+    cdef void rate(self, const State* state, uint64_t legal, float* logits) noexcept nogil:
+        cdef Features features
+        cdef float shared[HIDDEN]
+        cdef const float* weights = self.network.weights
+        self.describe(<const Play*>state, legal, &features)
+        add_rows(shared, self.network.zeros, weights, features.shared, features.shared_count)
+        score(
+            logits, shared, weights, self.network.row(features.table),
+            features.rows, features.rows_each, count(legal),
+        )
+
+    cdef void play_on(
+        self, State* state, Turn turn, uint64_t luck, int tricks_left, float noise
+    ) noexcept nogil:
+        cdef const Play* play = <const Play*>state
+        cdef float logits[MAX_OPTIONS]
+        cdef float best, appeal
+        cdef uint64_t legal
+        cdef int move, option, key
+        cdef News news
+        cdef Rng unused = 0
+        while turn.legal and play.tricks_left > tricks_left:
+            if play.in_trick == 0 and self.is_decided(play):
+                return
+            legal = turn.legal
+            move = lowest(legal)
+            if legal & (legal - 1):
+                self.rate(state, legal, logits)
+                key = MAX_MOVES * (play.tricks_left if play.phase == PLAYING else 32 + play.seat)
+                best = -1e30
+                for option in range(count(legal)):
+                    appeal = logits[option] + noise * gumbel(luck, key + lowest(legal))
+                    move += (lowest(legal) - move) & -<int>(appeal > best)
+                    best = max(best, appeal)
+                    legal &= legal - 1
+            turn = self.game.apply(state, move, &unused, &news)
