@@ -40,6 +40,7 @@ cdef struct Laws:
     float shoot_out                     # seat 0's chance of winning one
     # By seat and throws: the chance of making at least 1, 2 and 3, as fractions of 2**58.
     uint64_t makes[2][4][4]
+    float exactly[2][4][4]              # the chance of making exactly 0, 1, 2 and 3
     Shot shots[KINDS][KINDS][BLOCKS]    # by attack card, chosen card and block
 
 cdef struct Court:

@@ -96,7 +96,8 @@ cdef class Basketball(Game):
         for seat in range(2):
             for throws in range(4):
                 chances = _binomial(throws, self.laws.free_throw[seat])
-                for made in range(throws):
+                for made in range(throws + 1):
+                    self.laws.exactly[seat][throws][made] = chances[made]
                     self.laws.makes[seat][throws][made] = int(sum(chances[made + 1:]) * 2.0**58)
         for attack in range(KINDS):
             for chosen in range(KINDS):
