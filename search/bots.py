@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from types import ModuleType
 
@@ -11,10 +11,12 @@ from facedown.engine.spec import View
 from facedown.errors import InvalidArgumentError
 from facedown.search.budget import read_budget
 from facedown.search.ismcts import Ismcts
+from facedown.search.knowledge import Knowledge
+from facedown.search.race import Race
 from facedown.search.worker import Worker
 from facedown.v1.bot_service_pb2 import Bot
 
-DEFAULT_BOT = "ismcts"
+DEFAULT_BOT = "expert"
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,27 @@ class BotSpec:
     choose: Callable[[View, int], int] | None = None
     worker: Callable[[View, int, int], Worker] | None = None
     fixed_iterations: int | None = None
+    infers: Callable[[View], Knowledge] | None = None
+    """The source of its beliefs, if they are not uniform."""
 
 
 @cache
 def knowledge_of(game: str) -> ModuleType:
     """A game's folder under search/. It is found by the game's id, so no game is named here."""
     return import_module(f"facedown.search.{game}")
+
+
+def _knowledge(level: str, view: View) -> Knowledge:
+    knowledge: Knowledge = knowledge_of(view.game).knowledge(view, level)
+    return knowledge
+
+
+def _race(level: str, view: View, seed: int, _memory: int) -> Worker:
+    return Race(view.info_set, seed, _knowledge(level, view))
+
+
+def _level(name: str, summary: str, iterations: int) -> BotSpec:
+    return BotSpec(name, summary, worker=partial(_race, name), fixed_iterations=iterations)
 
 
 BOTS = {
@@ -51,6 +68,15 @@ BOTS = {
             "ismcts",
             "Textbook information-set Monte Carlo tree search, with uniform playouts.",
             worker=lambda view, seed, memory: Ismcts(view.info_set, seed, memory),
+        ),
+        _level("beginner", "Thinks about the move in hand, and forgets what has been played.", 40),
+        _level("casual", "Looks a little way ahead, and recalls only the latest cards.", 100),
+        _level("strong", "Counts the cards and plans, but does not read the other players.", 300),
+        BotSpec(
+            "expert",
+            "The strongest: search guided by self-play, reading the others' moves.",
+            worker=partial(_race, "expert"),
+            infers=partial(_knowledge, "expert"),
         ),
     )
 }

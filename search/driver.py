@@ -7,10 +7,10 @@ from threading import Thread
 
 from facedown.engine.checks import in_range
 from facedown.engine.spec import View
-from facedown.search.beliefs import BELIEF_DEALS, to_beliefs
+from facedown.search.beliefs import find_beliefs
 from facedown.search.bots import find_bot
 from facedown.search.budget import DEFAULT_MEMORY_MB, read_budget
-from facedown.search.ranking import by_visits, pool_results
+from facedown.search.ranking import rank
 from facedown.search.seeds import derive
 from facedown.search.worker import Cancel, Worker
 from facedown.v1 import bot_service_pb2 as pb
@@ -88,12 +88,14 @@ class Search:
         rest = dict(view.moves)
         if self._workers:
             floor, span = view.info_set.value_floor, view.info_set.value_span
-            for estimate in by_visits(view, pool_results(self._workers)):
+            for estimate in rank(view, self._workers):
                 answer.candidates.add(
                     move=rest.pop(estimate.move),
                     visits=estimate.visits,
                     value=min(max(floor + span * estimate.reward.value, 0.0), 1.0),
-                    standard_error=span * estimate.reward.error if estimate.visits > 1 else None,
+                    standard_error=span * math.sqrt(estimate.reward.variance)
+                    if estimate.visits > 1
+                    else None,
                 )
         elif self._bot.choose and not self._forced:
             chosen = self._bot.choose(view, derive(self.budget.seed, view.fingerprint()))
@@ -106,8 +108,8 @@ class Search:
     def _begin(self) -> None:
         view, budget = self._view, self.budget
         if self._wants_beliefs:
-            weights = view.info_set.sample_places(derive(budget.seed, "beliefs"), BELIEF_DEALS)
-            self._beliefs = to_beliefs(view, weights)
+            knowledge = self._bot.infers and self._bot.infers(view)
+            self._beliefs = find_beliefs(view, derive(budget.seed, "beliefs"), knowledge)
         if self._forced or not self._bot.worker:
             self.stopped_by = pb.STOPPED_BY_FORCED if self._forced else pb.STOPPED_BY_NO_SEARCH
             return

@@ -8,10 +8,12 @@ from libc.math cimport log, sqrt, sqrtf
 from libc.stdint cimport uint32_t, uint64_t
 
 from facedown.engine.bits cimport has, lowest
-from facedown.engine.game cimport CONCEALED, Game, News, Outcome, State, Turn
+from facedown.engine.game cimport CONCEALED, MAX_MOVES, Game, News, Outcome, State, Turn
 from facedown.engine.rng cimport draw_member
 from facedown.search.tree cimport Edge, Link, Node, Tree, edge_of
-from facedown.search.worker cimport Worker, add_result
+from facedown.search.worker cimport Tally, Worker, add_result
+
+from facedown.search.estimate import Estimate, Mean
 
 
 cdef extern from "intrinsics.h" nogil:
@@ -58,6 +60,22 @@ cdef class Ismcts(Worker):
     def __cinit__(self, info_set, seed, size_t memory_bytes):
         self.tree = Tree(memory_bytes)
         self.game = self.info_set.game
+        self.resolution = 0.002
+
+    def estimates(self):
+        """The merit of a move is its visits."""
+        cdef const Tally* tally
+        cdef int move
+        estimates = []
+        for move in range(MAX_MOVES):
+            tally = &self.tallies[move]
+            if tally.visits:
+                estimates.append(Estimate(
+                    move, int(tally.visits), tally.visits, tally.visits,
+                    Mean.of(tally.visits, tally.reward, tally.reward_squares),
+                    Mean.of(tally.visits, tally.margin, tally.margin_squares),
+                ))
+        return estimates
 
     cdef void iterate(self, int iterations) noexcept nogil:
         cdef Turn first = self.game.turn(&self.info_set.known)

@@ -1,61 +1,61 @@
-"""Turns the workers' results into moves in order, best first."""
+"""Turns the workers' estimates into moves in order, best first."""
 
 import math
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from facedown.engine.spec import View
+from facedown.search.estimate import Estimate, Mean
 from facedown.search.worker import Worker
 
-# Rewards this close count as equal, and then the margin decides.
-_SAME_REWARD = 0.002
 
-
-@dataclass(frozen=True)
-class Mean:
-    value: float
-    error: float
-
-    @classmethod
-    def of(cls, samples: float, total: float, squares: float) -> "Mean":
-        mean = total / samples
-        return cls(mean, math.sqrt(max(squares / samples - mean * mean, 0.0) / samples))
-
-
-@dataclass(frozen=True)
-class Estimate:
-    move: int
-    visits: int
-    reward: Mean
-    margin: Mean
-
-
-def pool_results(workers: Iterable[Worker]) -> list[Estimate]:
-    sums: dict[int, list[float]] = {}
+def rank(view: View, workers: Sequence[Worker]) -> list[Estimate]:
+    """By merit, except that of equally won or lost moves the natural one leads."""
+    by_move: dict[int, list[Estimate]] = {}
     for worker in workers:
-        for move, result in worker.results().items():
-            sums[move] = [a + b for a, b in zip(sums.get(move, [0.0] * 5), result, strict=True)]
-    return [
-        Estimate(move, int(n), Mean.of(n, reward, rewards), Mean.of(n, margin, margins))
-        for move, (n, reward, rewards, margin, margins) in sorted(sums.items())
+        for estimate in worker.estimates():
+            by_move.setdefault(estimate.move, []).append(estimate)
+    order = sorted(
+        map(_pool, by_move.values()), key=lambda e: (-e.merit, -e.reward.value, view.cost(e.move))
+    )
+    first, resolution = order[0], workers[0].resolution
+    equal = [
+        e
+        for e in order
+        # A move that was hardly tried can have the same mean by luck.
+        if abs(e.reward.value - first.reward.value) <= resolution and 2 * e.weight >= first.weight
     ]
-
-
-def by_visits(view: View, estimates: list[Estimate]) -> list[Estimate]:
-    """The most visited first, except that of equally good moves the natural one leads."""
-    order = sorted(estimates, key=lambda e: (-e.visits, -e.reward.value, view.cost(e.move)))
-    equal = [e for e in order if abs(e.reward.value - order[0].reward.value) <= _SAME_REWARD]
-    # A move that was hardly tried can have the same mean by luck.
-    best = _natural([e for e in equal if 2 * e.visits >= order[0].visits], view.cost)
+    best = min(_widest_margins(equal), key=lambda e: view.cost(e.move))
     return [best, *(e for e in order if e is not best)]
 
 
-def _natural(equal: list[Estimate], cost: Callable[[int], float]) -> Estimate:
-    """The cheapest of the moves whose margin is not clearly below the best."""
-    widest = max((e.margin for e in equal), key=lambda margin: margin.value)
-    close = [
+def _pool(parts: list[Estimate]) -> Estimate:
+    if len(parts) == 1:
+        return parts[0]
+    weight = sum(part.weight for part in parts)
+
+    def pooled(means: list[Mean]) -> Mean:
+        shares = [(part.weight / weight, mean) for part, mean in zip(parts, means, strict=True)]
+        return Mean(
+            sum(share * mean.value for share, mean in shares),
+            sum(share * share * mean.variance for share, mean in shares),
+        )
+
+    return Estimate(
+        parts[0].move,
+        sum(part.visits for part in parts),
+        weight,
+        sum(part.merit for part in parts),
+        pooled([part.reward for part in parts]),
+        pooled([part.margin for part in parts]),
+    )
+
+
+def _widest_margins(equal: list[Estimate]) -> list[Estimate]:
+    """The moves whose margin is not clearly below the best."""
+    widest = max(e.margin for e in equal)
+    return [
         e
         for e in equal
-        if widest.value - e.margin.value <= 2 * math.hypot(widest.error, e.margin.error) + 1e-6
+        if widest.value - e.margin.value
+        <= 2 * math.sqrt(widest.variance + e.margin.variance) + 1e-6
     ]
-    return min(close, key=lambda e: cost(e.move))

@@ -23,6 +23,7 @@ cdef class Worker:
     cdef Rng rng
     cdef int batch                      # iterations between looks at the clock and the flag
     cdef readonly long long iterations  # done so far
+    cdef readonly double resolution     # rewards this close count as equal
     cdef Tally tallies[MAX_MOVES]
 
     # The result must not depend on how a budget is cut into calls.

@@ -43,12 +43,6 @@ cdef class Worker:
                 if fd_load_flag(&cancel.flag) or fd_seconds() >= stop:
                     break
 
-    def results(self):
-        """By move tried: visits, and the sums and sums of squares of rewards and of margins."""
-        cdef const Tally* t
-        results = {}
-        for move in range(MAX_MOVES):
-            t = &self.tallies[move]
-            if t.visits:
-                results[move] = (t.visits, t.reward, t.reward_squares, t.margin, t.margin_squares)
-        return results
+    def estimates(self):
+        """One for each move that has been tried."""
+        raise NotImplementedError

@@ -31,6 +31,7 @@ cdef class Board:
     cdef State state
     cdef int length
     cdef uint8_t history[MAX_HISTORY]
+    cdef uint64_t plays                     # the steps of the history that are cards
     cdef uint64_t played[7]                 # by seat
 
     cdef void _apply(self, int move) noexcept

@@ -61,6 +61,7 @@ cdef class Board:
         cdef Rng unused = 0
         if play.phase == PLAYING:
             self.played[play.seat] |= only(move)
+            self.plays |= only(self.length)
         self.history[self.length] = move
         self.length += 1
         self.game.apply(&self.state, move, &unused, &news)
@@ -116,6 +117,9 @@ cdef class Board:
         """The cards that the seat has shown and still holds."""
         self._check(seat)
         return self.game.shown(as_play(&self.state), seat) & ~as_play(&self.state).gone
+
+    def cards_played(self):
+        return [self.history[step] for step in range(self.length) if has(self.plays, step)]
 
     def held(self, int seat):
         self._check(seat)

@@ -1,5 +1,39 @@
 """What the bots know of basketball."""
 
-from facedown.search.basketball.greedy import greedy
+from typing import NamedTuple
 
-__all__ = ["greedy"]
+from facedown.engine.basketball.notation import kinds
+from facedown.engine.basketball.view import BasketballView
+from facedown.search.basketball.greedy import greedy
+from facedown.search.basketball.knowledge import CourtKnowledge
+from facedown.search.basketball.last_minute import LastMinute
+from facedown.search.basketball.planner import Planner
+from facedown.search.knowledge import Knowledge
+from facedown.search.network import load_network
+
+__all__ = ["greedy", "knowledge"]
+
+
+class _Level(NamedTuple):
+    foresight: float
+    """How much it cares for the position after an attack, beside the score."""
+    horizon: int
+    memory: int
+    """The latest discards that it recalls."""
+
+
+_LEVELS = {
+    "beginner": _Level(foresight=0.0, horizon=0, memory=0),
+    "casual": _Level(foresight=0.25, horizon=0, memory=4),
+    "strong": _Level(foresight=0.7, horizon=0, memory=12),
+    "expert": _Level(foresight=1.0, horizon=6, memory=99),
+}
+
+
+def knowledge(view: BasketballView, level: str) -> Knowledge:
+    at, (foresight, horizon, memory) = view.position, _LEVELS[level]
+    forgotten = kinds(at.discards[: max(at.done - memory, 0)])
+    if at.last_minute and not forgotten:
+        return LastMinute(view.info_set)
+    planner = Planner(at.game, load_network(__name__, "value"), foresight)
+    return CourtKnowledge(view.info_set, planner, horizon, forgotten)

@@ -1,5 +1,15 @@
 """What the bots know of Oh Hell."""
 
+from facedown.engine.oh_hell.view import OhHellView
+from facedown.search.knowledge import Knowledge
+from facedown.search.network import load_network
 from facedown.search.oh_hell.greedy import greedy
+from facedown.search.oh_hell.policy import OhHellPolicy
+from facedown.search.tricks.levels import LEVELS
 
-__all__ = ["greedy"]
+__all__ = ["greedy", "knowledge"]
+
+
+def knowledge(view: OhHellView, level: str) -> Knowledge:
+    network = load_network(__name__, "policy")
+    return LEVELS[level](view.info_set, OhHellPolicy(view.info_set.game, network))

@@ -1,0 +1,25 @@
+"""What a worker reports about one move."""
+
+from typing import NamedTuple
+
+
+class Mean(NamedTuple):
+    value: float
+    variance: float
+    """Of the mean itself."""
+
+    @classmethod
+    def of(cls, samples: float, total: float, squares: float) -> "Mean":
+        mean = total / samples
+        return cls(mean, max(squares / samples - mean * mean, 0.0) / samples)
+
+
+class Estimate(NamedTuple):
+    move: int
+    visits: int
+    weight: float
+    """Its say when the workers' means are pooled."""
+    merit: float
+    """The highest is played. It adds up over the workers."""
+    reward: Mean
+    margin: Mean

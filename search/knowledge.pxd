@@ -1,0 +1,20 @@
+# What the expert knows of one game. Each worker has its own, made from the information set alone.
+
+from libc.stdint cimport uint64_t
+
+from facedown.engine.game cimport InfoSet, Outcome, State
+from facedown.engine.rng cimport Rng
+
+
+cdef class Knowledge:
+    cdef readonly InfoSet info_set
+    cdef int batch              # evaluations that take about a tenth of a millisecond
+    cdef float spread           # a typical difference between two moves' rewards on one deal
+    cdef float trust            # how many deals of evidence the leanings are worth
+
+    # Draws one of the seat's possible states, more often if it explains the others' moves better.
+    cdef void deal(self, State* state, Rng* rng) noexcept nogil
+    # For each legal move, lowest first, its advantage at first sight, as a reward.
+    cdef void lean(self, uint64_t legal, float* leanings) noexcept nogil
+    # Makes the move and judges where it leads. All the moves of a deal get the same luck.
+    cdef void evaluate(self, State* state, int move, Rng luck, Outcome* outcome) noexcept nogil

@@ -1,0 +1,36 @@
+"""The base of each game's knowledge. By itself it knows only the rules."""
+
+from libc.string cimport memset
+
+from facedown.engine.bits cimport count
+from facedown.engine.game cimport MAX_MOVES, MAX_PLACES, News
+
+
+cdef class Knowledge:
+    def __cinit__(self, InfoSet info_set not None, *_settings, **_options):
+        self.info_set = info_set
+        self.batch = 256
+        self.spread = 0.5
+
+    cdef void deal(self, State* state, Rng* rng) noexcept nogil:
+        self.info_set.deal(state, rng)
+
+    cdef void lean(self, uint64_t legal, float* leanings) noexcept nogil:
+        memset(leanings, 0, count(legal) * sizeof(float))
+
+    cdef void evaluate(self, State* state, int move, Rng luck, Outcome* outcome) noexcept nogil:
+        cdef News news
+        self.info_set.game.apply(state, move, &luck, &news)
+        self.info_set.game.playout(state, &luck, outcome)
+
+    def sample_places(self, Rng seed, int deals):
+        """For each card, how often it lay in each place over some deals."""
+        cdef double tally[MAX_MOVES][MAX_PLACES]
+        cdef State state
+        cdef int _deal
+        memset(tally, 0, sizeof(tally))
+        with nogil:
+            for _deal in range(deals):
+                self.deal(&state, &seed)
+                self.info_set.locate(&state, 1.0, &tally[0][0])
+        return tally

@@ -1,0 +1,43 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint64_t
+
+from facedown.engine.game cimport MAX_PLACES, State
+from facedown.engine.rng cimport Rng
+from facedown.engine.tricks.board cimport MAX_HISTORY, TrickInfoSet
+from facedown.search.tricks.policy cimport Policy
+
+
+cdef enum:
+    MEMO_BITS = 12
+
+# A move that another seat made.
+cdef struct Clue:
+    State before            # the public state
+    uint64_t played_since   # by that seat, this move included
+    int move
+
+cdef struct Memo:
+    uint64_t key
+    double likelihood
+
+
+@cython.final
+cdef class Inference:
+    cdef TrickInfoSet info_set
+    cdef Policy policy
+    cdef Clue clues[MAX_HISTORY]
+    cdef int first_clue[MAX_PLACES + 1]     # by seat, and then the end
+    cdef int places                         # that can hold unseen cards; the stock is a seat here
+    cdef uint8_t place[MAX_PLACES]
+    cdef uint64_t allowed[MAX_PLACES]       # by seat: the unseen cards that it may hold
+    cdef uint64_t hands[MAX_PLACES]         # the chain's deal
+    cdef double likelihoods[MAX_PLACES]
+    cdef bint started
+    cdef Memo memo[1 << MEMO_BITS]
+    cdef public float sharpness, oddness
+    cdef public int swaps
+
+    cdef void deal(self, State* state, Rng* rng) noexcept nogil
+    cdef double _likelihood(self, int seat, uint64_t hand) noexcept nogil
+    cdef void _try_new_deal(self, Rng* rng) noexcept nogil
+    cdef void _try_exchange(self, int first, int second, Rng* rng) noexcept nogil
