@@ -18,9 +18,15 @@ def log_to_stderr(level: str) -> None:
     """Takes over the process's logging, that of the libraries too."""
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonFormatter())
+    handler.addFilter(_is_news)
     threshold = logging.getLevelNamesMapping()[level.upper()]
     logging.basicConfig(handlers=[handler], level=max(threshold, logging.WARNING), force=True)
     logging.getLogger("facedown").setLevel(threshold)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """gRPC reports it as an error when a caller leaves just as its answer is sent."""
+    return not str(record.msg).startswith("ExecuteBatchError raised in core")
 
 
 class _JsonFormatter(logging.Formatter):

@@ -163,7 +163,10 @@ class Scheduler:
 
     def _margin(self, seconds_left: float) -> float:
         """Time for the answer to travel, and for the others that may fall due with it."""
-        travel = min(0.015 + seconds_left / 10, 0.25)
+        if seconds_left == math.inf:
+            return 0.0
+        # To save header bytes, gRPC may state a timeout that is up to 4% longer than the real one.
+        travel = min(0.015 + 0.1 * seconds_left, 0.15 + 0.04 * seconds_left)
         return min(travel + 0.002 * len(self._jobs), seconds_left / 2)
 
     def _abandon(self, job: _Job) -> None:

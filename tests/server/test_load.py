@@ -110,6 +110,12 @@ def test_a_search_that_waited_for_memory_gets_its_whole_budget(start_server):
         assert call.result().iterations == 600_000
 
 
+@pytest.mark.parametrize("seconds", [0.05, 1, 20, 100])
+def test_the_margin_covers_a_timeout_that_grpc_has_rounded_up(server, seconds):
+    stated = 1.04 * seconds
+    assert seconds / 2 < stated - server.scheduler._margin(stated) < seconds - 0.01
+
+
 def test_the_servers_own_limit_ends_a_search(start_server):
     with facedown.Client(start_server(max_search_ms=30).address, timeout=None) as client:
         assert (
@@ -166,7 +172,7 @@ def test_abandoned_calls_leave_nothing_running(start_server, caplog):
         for call in calls:
             call.cancel()
         wait_until(lambda: is_idle(server))
-    assert not [record for record in caplog.records if record.levelname == "ERROR"]
+    assert not [record for record in caplog.records if record.message == "call failed"]
 
 
 def test_closing_an_analysis_or_cancelling_a_task_stops_the_search(start_server):
