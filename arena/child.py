@@ -111,6 +111,7 @@ def serve() -> None:
     Thread(target=listen, daemon=True).start()
     while True:
         function, arguments = calls.get()
+        reply: tuple[object, FacedownError | None]
         try:
             reply = function(*arguments), None
         except FacedownError as refusal:

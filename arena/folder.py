@@ -37,6 +37,7 @@ class Folder:
             return
         with file.open("rb") as lines:
             for index, line in enumerate(lines):
+                record: Any
                 try:
                     record = json.loads(line) if line.endswith(b"\n") else None
                 except (ValueError, RecursionError):

@@ -18,8 +18,8 @@ from facedown.errors import FacedownError, InvalidArgumentError
 from facedown.search.seeds import derive
 
 ENTRY_VERSION = 1
+# Some rules let bad play go on for ever. A match stops here, and the top score wins it.
 MAX_MOVES = 10_000
-"""Some rules let bad play go on for ever. A match stops here, and the top score wins it."""
 _HOSTED_BUILTIN_SECONDS = 3600.0
 
 

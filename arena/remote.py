@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from facedown import errors
 from facedown._reading import decode_text
@@ -22,7 +23,7 @@ _NO_CONNECTION = ("failed to connect", "connections to all backends failing", "r
 class RemotePlayer(Player):
     def __init__(self, entrant: Entrant, allowance: float, token: str | None = None) -> None:
         options = entrant.options
-        self._request = {
+        self._request: dict[str, Any] = {
             key: options[key]
             for key in ("bot", "iterations", "time_ms", "threads")
             if key in options
@@ -34,7 +35,7 @@ class RemotePlayer(Player):
         except FacedownError as error:
             raise InvalidArgumentError(str(error), entrant.name) from None
 
-    def ask(self, observation: Observation, seed: int, **changes: int | None) -> GetMoveResponse:
+    def ask(self, observation: Observation, seed: int, **changes: Any) -> GetMoveResponse:
         """The whole answer. An error's text is the server's, and needs `redact`."""
         return self._client.best_move(observation, seed=seed, **self._request | changes)
 

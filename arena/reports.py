@@ -65,7 +65,7 @@ def _html(results: Results) -> str:
 
 def _ticks(values: list[float]) -> list[int]:
     """A few round numbers that span the values."""
-    rough = max((max(values) - min(values)) / 6, 1)
+    rough = max((max(values) - min(values)) / 7, 1)
     unit = 10 ** math.floor(math.log10(rough))
     step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
     return [

@@ -46,7 +46,8 @@ def run(
         raise InvalidArgumentError("has no use with a scheduler, whose workers all play", "jobs")
     if not isinstance(out, str | os.PathLike | None) or "\0" in str(out):
         raise InvalidArgumentError("must be the path of a folder", "out")
-    threads = max(bot.options.get("threads", 1) for bot in settings.bots)
+    local = [bot for bot in settings.bots if bot.kind == "builtin"]
+    threads = max((bot.options.get("threads", 1) for bot in local), default=1)
     lanes = max(usable_cores() // threads, 1) if jobs is None else whole(jobs, 1, 1024, "jobs")
     with ExitStack() as stack:
         path = stack.enter_context(tempfile.TemporaryDirectory()) if out is None else out
@@ -83,8 +84,8 @@ def _play(pool: Pool, settings: Settings, folder: Folder, tally: Tally, display:
         display.note("waiting for a worker to join the scheduler")
     try:
         _result(pool, pool.submit(check_entrants, settings))
-    except pool.lost as error:
-        raise FailedPreconditionError(f"a worker died as it started ({error})") from None
+    except (*pool.lost, ImportError) as error:
+        raise FailedPreconditionError(f"a worker cannot run Facedown: {error}") from None
     folder.begin()
     for lines in _batches(pool, settings, tally.matches):
         for count, line in enumerate(lines, 1):

@@ -9,6 +9,7 @@ from facedown.arena import wording
 from facedown.arena.values import printable
 from facedown.arena.wording import Results
 
+_USUAL_WIDTH = 80
 _UNLIMITED_WIDTH = 1000
 
 
@@ -66,10 +67,12 @@ def _pairs_table(results: Results) -> Table:
 
 def _table(names: list[str], figures: list[str]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    # Given a usual width, only the names wrap.
+    roomy = Console().width >= _USUAL_WIDTH
     for heading in names:
         table.add_column(heading, overflow="fold")
     for heading in figures:
-        table.add_column(heading, justify="right", overflow="fold")
+        table.add_column(heading, justify="right", no_wrap=roomy, overflow="fold")
     return table
 
 

@@ -30,7 +30,10 @@ def title(results: Results) -> str:
 
 def conditions(results: Results) -> str:
     settings = results["settings"]
-    parts = [f"{results['deals']:,} deals", f"{results['matches']:,} matches"]
+    parts = [
+        f"{results['deals']:,} deal{'s' * (results['deals'] > 1)}",
+        f"{results['matches']:,} matches",
+    ]
     parts.append(f"seed {settings['seed']}")
     for key, value in settings["rules"].items():
         parts.append(f"{key}={value if isinstance(value, str) else json.dumps(value)}")

@@ -48,7 +48,7 @@ def run(*arguments: str, watch_memory: bool = False) -> Run:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=float, default=1, help="a factor on every number of deals")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=2)
     options = parser.parse_args()
 
     def deals(count: int) -> str:
@@ -57,7 +57,7 @@ def main() -> None:
     def cores(game: str, count: int, jobs: int) -> Run:
         return run(game, BOT, BOT, deals(count), f"--jobs={jobs}")
 
-    pairs = [(cores("hasp", 500, 1), cores("hasp", 500, 2)) for _ in range(options.repeats)]
+    pairs = [(cores("hasp", 120, 1), cores("hasp", 120, 2)) for _ in range(options.repeats)]
     ratios = [one.seconds / two.seconds for one, two in pairs]
     print(
         f"Two cores v one, {pairs[0][0].matches:,} matches of Hasp, {BOT}: "
@@ -66,7 +66,7 @@ def main() -> None:
     )
     singles = {
         "hasp": pairs[0][0],
-        "basketball": cores("basketball", 300, 1),
+        "basketball": cores("basketball", 200, 1),
         "oh_hell": cores("oh_hell", 1000, 1),
     }
     for game, one in singles.items():

@@ -83,9 +83,11 @@ def test_rule_flags_reach_the_matches(cli, tmp_path, game, flags, rules):
 
 
 def test_the_example_file_runs_and_prints_tables(cli):
-    code, out, _ = cli("tournament", REPOSITORY / "examples/tournament.toml", "--deals=1")
+    code, out, _ = cli(
+        "tournament", REPOSITORY / "examples/tournament.toml", "--deals=1", "--rule=targetScore=1"
+    )
     assert code == 0
-    assert "Hasp round robin: 1 deals, 12 matches, seed 1" in out
+    assert "Hasp round robin: 1 deal, 12 matches, seed 1" in out
     assert "mine" in out
     assert "×" not in out
 

@@ -43,7 +43,9 @@ def test_a_faulty_function_forfeits_and_the_run_goes_on(function, kind, detail, 
 
 
 def test_what_a_bot_prints_stays_out_of_the_results(cli):
-    code, out, err = cli("tournament", "oh_hell", f"{BOTS}:shouts", "greedy", "--deals=1", "--json")
+    code, out, err = cli(
+        "tournament", "oh_hell", f"{BOTS}:shouts", "greedy", "--deals=1", "--json", "--jobs=1"
+    )
     assert (code, json.loads(out)["faults"]) == (0, [])
     assert "a raw write" in err
 

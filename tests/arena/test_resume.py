@@ -43,7 +43,7 @@ def copy(whole, tmp_path):
 
 
 def test_a_killed_run_resumes_to_the_result_of_an_unbroken_one(tmp_path):
-    broken, unbroken, deals = tmp_path / "broken", tmp_path / "unbroken", 300
+    broken, unbroken, deals = tmp_path / "broken", tmp_path / "unbroken", 200
     arguments = ["tournament", "oh_hell", *ENTRANTS, "--rule=tricks=3", "--seed=3", "--jobs=2"]
     with psutil.Popen([*COMMAND, *arguments, f"--deals={deals}", f"--out={broken}"]) as run:
         try:

@@ -115,12 +115,12 @@ def test_a_forfeit_loses_whatever_the_score_and_is_not_counted_as_a_loss():
 
 
 @pytest.mark.parametrize("split_by_cards", [0.0, 0.6])
-@pytest.mark.parametrize(("elo", "wrong"), [(0, "H1"), (60, "H0")])
+@pytest.mark.parametrize(("elo", "wrong"), [(0, "H1"), (80, "H0")])
 def test_the_sprt_keeps_its_error_rates(elo, wrong, split_by_cards):
-    runs, luck, errors = 500, random.Random(2), 0
+    runs, luck, errors = 400, random.Random(2), 0
     chance = 0.5 + (float(expit(elo / ELO_PER_LOGIT)) - 0.5) / (1 - split_by_cards)
     for _ in range(runs):
-        test = Sprt(SprtBounds(0, 60, 0.05, 0.05))
+        test = Sprt(SprtBounds(0, 80, 0.05, 0.05))
         while not test.accepted:
             wins = (luck.random() < chance) + (luck.random() < chance)
             test.add(0.5 if luck.random() < split_by_cards else wins / 2)

@@ -86,7 +86,7 @@ def tournament(
     from facedown.arena.settings import read_settings
 
     is_file = fold(game).endswith(".toml")
-    options = config.read_file(Path(game)) if is_file else {"game": game}
+    options: dict[str, Any] = config.read_file(Path(game)) if is_file else {"game": game}
     options |= _given(
         bots=bots or None,
         deals=deals,
