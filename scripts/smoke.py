@@ -40,7 +40,8 @@ def use_the_commands() -> None:
     assert "--web" in command("play", "--help")
     assert "Best move" in command("move", "positions/hasp.json")
     arguments = ["oh_hell", "--iterations", "100", "--save", "match.json"]
-    assert "Final score" in command("play", *arguments, keys="hint\n" + "1\n" * 8)
+    # The dealer may not make one of the bids, and a key that is not on the menu does no harm.
+    assert "Final score" in command("play", *arguments, keys="hint\n" + "0\n1\n" * 8)
     assert "judged" in command("review", "match.json", "--iterations", "100")
     arguments = ["hasp", "greedy", "random", "--deals", "4", "--jobs", "1", "--out", "results"]
     assert "greedy" in command("tournament", *arguments)

@@ -38,11 +38,11 @@ def play(monkeypatch, capsys):
 
 def test_a_seed_and_a_budget_repeat_a_match(play, tmp_path):
     arguments = ["Oh-Hell", "--seed", 5, "--seat", 2, "--rule", "players=3", "--iterations", 200]
-    code, out, err = play(*arguments, "--save", tmp_path / "match.json", keys="1" * 20)
+    code, out, err = play(*arguments, "--save", tmp_path / "match.json", keys="01" * 8)
     assert (code, err) == (0, "")
     assert "Final score" in out
     assert "Review: " in out
-    assert play(*arguments, keys="1" * 20)[1] == out
+    assert play(*arguments, keys="01" * 8)[1] == out
     match = restore(json.loads((tmp_path / "match.json").read_text()))
     assert (match.over, match.seats) == (True, 3)
 
