@@ -1,7 +1,5 @@
 """A real Chromium, and visitors to a real server's page."""
 
-from contextlib import ExitStack
-
 import pytest
 
 from tests.support import require_module, require_program
@@ -14,31 +12,35 @@ OFFLINE = [
     "--disable-quic",
     "--disable-sync",
 ]
+INSTANT = """if (origin !== "null") localStorage["facedown.v1.speed"] ??= '"instant"';"""
 
 
 # Playwright keeps an event loop running in this thread, so it must stop before other tests start.
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="package")
+def tab():
+    """One tab serves every test, because a new window costs more than most of them."""
     program = require_program("chromium", "chromium-browser", "google-chrome")
     with require_module("playwright.sync_api").sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
-        yield browser
+        page = browser.new_page()
+        page.add_init_script(INSTANT)
+        yield page
         browser.close()
 
 
 @pytest.fixture
-def visit(browser, server):
-    """Opens the page in a fresh profile. A script error or a call to another host fails."""
+def visit(tab, server):
+    """Opens the page as for the first time. A script error or a call to another host fails."""
     from tests.web.visitor import Visitor
 
-    visitors = []
-    with ExitStack() as stack:
+    visitor = Visitor(tab)
 
-        def visit(game=None, *, at=server, width=1280, speed="instant", **profile):
-            context = browser.new_context(viewport={"width": width, "height": 800}, **profile)
-            stack.callback(context.close)
-            visitors.append(Visitor(context, at.http_url, game, speed))
-            return visitors[-1]
+    def visit(game=None, *, at=server, width=1024, language="en-GB", motion="no-preference"):
+        tab.set_viewport_size({"width": width, "height": 768})
+        tab.emulate_media(reduced_motion=motion)
+        visitor.arrive(at.http_url, game, language)
+        return visitor
 
-        yield visit
-    assert [fault for visitor in visitors for fault in visitor.faults] == []
+    yield visit
+    visitor.leave()
+    assert visitor.faults == []

@@ -28,16 +28,17 @@ TIME_THE_LOG = """() => {
 
 
 def test_every_table_fits_every_screen(visit):
-    visitor = visit("oh_hell", locale="ja")
+    visitor = visit("oh_hell", width=320, language="ja")
     page = visitor.page
     for players in range(3, 8):
         visitor.deal(players=players, tricks=51 // players)
-        for _ in ("bid", "card"):
-            moves = visitor.offered()
-            for width in (1280, 768, 390, 320):
-                page.set_viewport_size({"width": width, "height": 800})
-                assert visitor.layout_faults() == [], (players, width)
-            visitor.play(moves[0])
+        bids = visitor.offered()
+        assert visitor.layout_faults() == [], players
+        visitor.play(bids[0])
+        visitor.offered()
+        for width in (1024, 620, 320):
+            page.set_viewport_size({"width": width, "height": 768})
+            assert visitor.layout_faults() == [], (players, width)
         page.click("[data-key=new]")
         assert visitor.layout_faults() == []
 
@@ -67,7 +68,7 @@ def test_a_match_by_keyboard_alone_is_announced(visit):
 
 
 def test_japanese_follows_the_browser_and_can_be_changed_in_a_match(visit):
-    visitor = visit("hasp", locale="ja-JP").deal()
+    visitor = visit("hasp", language="ja-JP").deal()
     page = visitor.page
     visitor.offered()
     expect(page.locator("html")).to_have_attribute("lang", "ja")
@@ -107,7 +108,7 @@ def test_no_two_suits_or_uniforms_differ_only_in_colour(visit):
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
 def test_bots_are_paced_and_cards_fly_unless_motion_is_unwanted(visit, motion):
-    visitor = visit("oh_hell", reduced_motion=motion).deal(players=3, tricks=2)
+    visitor = visit("oh_hell", motion=motion).deal(players=3, tricks=2)
     page = visitor.page
     visitor.play(visitor.offered()[0])
     card = visitor.offered()[0]

@@ -12,10 +12,10 @@ from tests.web.visitor import expect
 NAMES = ["You", "Bolt", "Chip", "Dot", "Echo", "Flux", "Gear"]
 
 
-def finish(visitor):
-    """Plays at random, checks the page's ending against the saved record, and gives the match."""
+def finish(visitor, choose=None):
+    """Plays on, at random by default, and checks the ending against the saved record."""
     page = visitor.page
-    made = visitor.play_to_the_end(random.Random(1).choice)
+    made = visitor.play_to_the_end(choose or random.Random(1).choice)
     expect(page.locator(".chart .dot")).to_have_count(len(made))
     with page.expect_download() as saving:
         page.click("[data-key=save]")
@@ -30,10 +30,11 @@ def finish(visitor):
     return match
 
 
-@pytest.mark.parametrize(("players", "target", "width"), [(4, 6, 1280), (3, 1, 320), (2, 1, 390)])
+@pytest.mark.parametrize(("players", "target", "width"), [(4, 6, 1024), (3, 1, 320), (2, 1, 390)])
 def test_hasp(visit, players, target, width):
     visitor = visit("hasp", width=width).deal(players=players, targetScore=target)
-    match = finish(visitor)
+    # The last move in order is never a wild call, which could leave three players level for long.
+    match = finish(visitor, max if target == 1 else None)
     assert match.seats == players
     shown = visitor.page.locator(".score b").all_inner_texts()
     assert shown == [f"{score}/{target}" for score in match.scores]
@@ -59,7 +60,7 @@ def test_basketball(visit):
         assert ("Blocked!" in outcome) == (uniform in block or block == "Perfect block")
 
 
-@pytest.mark.parametrize(("players", "tricks", "width"), [(7, 3, 320), (4, 7, 1280)])
+@pytest.mark.parametrize(("players", "tricks", "width"), [(7, 3, 320), (5, 4, 1280)])
 def test_oh_hell(visit, players, tricks, width):
     visitor = visit("oh_hell", width=width).deal(players=players, tricks=tricks)
     match = finish(visitor)

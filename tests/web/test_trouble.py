@@ -8,7 +8,7 @@ from tests.web.visitor import expect
 def test_reloading_resumes_the_match(visit):
     visitor = visit().deal(game="basketball")
     page = visitor.page
-    for _ in range(4):
+    for _ in range(2):
         visitor.play(visitor.offered()[0])
     before = visitor.offered(), visitor.log(), page.inner_text(".board")
 

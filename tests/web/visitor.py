@@ -1,7 +1,5 @@
 """Somebody at the page, who can also ask the server what the page should be showing."""
 
-import json
-
 from tests.support import require_module
 
 expect = require_module("playwright.sync_api").expect
@@ -27,20 +25,36 @@ LAYOUT_FAULTS = """() => {
 
 
 class Visitor:
-    def __init__(self, context, url, game, speed):
-        self.url = url
+    def __init__(self, page):
+        self.page = page
+        self.url = self.asked_for = self.keys = None
         self.faults = []
-        self.asked_for = None
-        self.keys = None
-        self.page = page = context.new_page()
+        self._devtools = page.context.new_cdp_session(page)
+        self._listeners = {
+            "pageerror": lambda error: self.faults.append(str(error)),
+            "console": self._note_message,
+            "request": self._note_request,
+        }
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
         page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", lambda error: self.faults.append(str(error)))
-        page.on("console", self._note_message)
-        page.on("request", self._note_request)
         page.route("**/CreateTable", self._fix_the_luck)
         page.route("**/GetReview", self._shorten_the_review)
-        page.add_init_script(f"localStorage['facedown.v1.speed'] ??= '{json.dumps(speed)}'")
-        page.goto(f"{url}/?game={game}" if game else url)
+
+    def arrive(self, url, game, language):
+        self.url = url
+        forget = {"origin": url, "storageTypes": "local_storage"}
+        self._devtools.send("Storage.clearDataForOrigin", forget)
+        speak = {"userAgent": "Chromium", "acceptLanguage": language}
+        self._devtools.send("Emulation.setUserAgentOverride", speak)
+        self.page.goto(f"{url}/?game={game}" if game else url)
+
+    def leave(self):
+        self.page.unroute_all(behavior="wait")
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
+        self.page.goto("about:blank")
+        self._devtools.detach()
 
     def deal(self, **fields):
         """Fills in the lobby's fields by name, and starts a match."""

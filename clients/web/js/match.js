@@ -8,7 +8,7 @@ import { hintPanel } from "./hint.js";
 import { t } from "./i18n.js";
 import { offerFocus } from "./keyboard.js";
 import { announce, dismiss } from "./notices.js";
-import { rest, withMotion } from "./pace.js";
+import { rest, speed, withMotion } from "./pace.js";
 import { reviewPanel } from "./review.js";
 import { Table } from "./table.js";
 
@@ -115,7 +115,9 @@ export class MatchScreen {
     if (event.view.turn !== this.#view?.turn) this.#hint = null;
     this.#history.push(event);
     this.#writeLog(this.#history.length - 1).forEach(announce);
-    if (game.lingers(event)) {
+    // A secret move changes nothing in sight, and a redraw could swallow the person's own click.
+    if (!event.kind) return;
+    if (game.lingers(event) && speed() !== "instant") {
       this.#lingering = true;
       this.#drawPlay();
       await rest(LINGER_BEATS, performance.now(), this.#closing.signal);

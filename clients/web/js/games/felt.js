@@ -1,6 +1,5 @@
 // The table of a trick-taking game: seats around the felt, the trick, and the person's hand.
 
-import { cardBack } from "../art/cards.js";
 import { avatar, icon } from "../art/icons.js";
 import { classes, h, range } from "../dom.js";
 import { seatName, t } from "../i18n.js";
@@ -61,7 +60,7 @@ export function felt(scene, look) {
         h(
           "div",
           { class: "fan", role: "img", "aria-label": t.holds(held) },
-          range(held).map(cardBack),
+          range(held).map(() => h("span")),
         ),
       h(
         "div",
