@@ -16,7 +16,7 @@ from facedown.search.seeds import derive
 from facedown.v1.bot_service_pb2 import Bot, Candidate, GetMoveRequest, GetMoveResponse
 from facedown.v1.table_service_pb2 import Review, ReviewedMove
 
-DEFAULT_ITERATIONS = 20_000
+DEFAULT_ITERATIONS = 5_000
 MAX_RECORD_BYTES = 4 << 20
 # A mistake loses at least this much, and this many standard errors, in each of two searches.
 _SMALLEST_MISTAKE = 0.03
@@ -131,7 +131,7 @@ def review(
     """Values each move of a match, or of one `seat`, and marks the mistakes.
 
     `record` is a match, its record, or that as JSON. The budget is for each move: by default
-    20,000 iterations. `progress` is called with the moves done and the moves in all.
+    5,000 iterations. `progress` is called with the moves done and the moves in all.
     """
     if isinstance(record, Match):
         record = record.record()

@@ -27,7 +27,7 @@ def review(
     seat: Annotated[int | None, typer.Option(help="Only this seat's moves.")] = None,
     top: Annotated[int, typer.Option(min=1, help="The most mistakes to list.")] = 10,
     bot: Annotated[str | None, typer.Option(help="Who judges. Default: the strongest.")] = None,
-    iterations: Annotated[int | None, typer.Option(help="For each move. Default: 20,000.")] = None,
+    iterations: Annotated[int | None, typer.Option(help="For each move. Default: 5,000.")] = None,
     time_ms: Annotated[int | None, typer.Option(help="For each move.")] = None,
     threads: Annotated[int | None, typer.Option(help="Workers for each search.")] = None,
     seed: Annotated[int | None, typer.Option(help="The judge's seed. Default: 0.")] = None,
