@@ -7,6 +7,7 @@ import re
 import pytest
 
 from facedown.engine.match import restore
+from facedown.search.bots import BOTS
 from tests.web.visitor import expect
 
 NAMES = ["You", "Bolt", "Chip", "Dot", "Echo", "Flux", "Gear"]
@@ -119,11 +120,13 @@ def test_a_hint_values_each_move_and_places_each_unseen_card(visit, game):
 
 def test_the_lobby_sends_the_level_and_the_rules(visit):
     visitor = visit("hasp")
+    levels = visitor.page.locator("input[name=level]")
+    expect(levels).to_have_count(4)
+    assert {level.get_attribute("value") for level in levels.all()} <= set(BOTS)
     visitor.page.click("summary")
     expect(visitor.page.locator("input[name=V10]")).to_have_attribute("placeholder", "4")
-    level = visitor.page.locator("input[name=level]:not(:checked)").first.get_attribute("value")
-    visitor.deal(level=level, tie="TIE_DEFENDERS", targetScore=30, V10=11).offered()
-    assert visitor.asked_for["players"] == [{}] + [{"bot": {"name": level}}] * 3
+    visitor.deal(level="strong", tie="TIE_DEFENDERS", targetScore=30, V10=11).offered()
+    assert visitor.asked_for["players"] == [{}] + [{"bot": {"name": "strong"}}] * 3
     assert visitor.position()["observation"]["hasp"]["rules"] == {
         "players": 4,
         "targetScore": 30,

@@ -8,7 +8,6 @@ import { t } from "./i18n.js";
 import { kept } from "./store.js";
 import { createTable, savedKeys } from "./table.js";
 
-const LEVELS = ["beginner", "casual", "strong", "expert"];
 const FIRST_LEVEL = "casual";
 
 export class Lobby {
@@ -34,7 +33,7 @@ export class Lobby {
     const offer = this.#offer(game.id);
     const setup = this.#setup();
     const redraw = () => this.draw();
-    const levels = levelsOf(offer).map((name) => [name, t.levels[name] ?? name]);
+    const levels = Object.entries(t.levels);
     const counts = offer.seatCounts.toSorted().map((count) => [count, count]);
     const saved = savedKeys(game.id);
     refill(
@@ -73,14 +72,12 @@ export class Lobby {
   #setup() {
     const { id } = this.game;
     if (!this.#setups.has(id)) {
-      const offer = this.#offer(id);
-      const [rules] = Object.values(offer.defaultRules);
+      const [rules] = Object.values(this.#offer(id).defaultRules);
       const setup = {
         level: FIRST_LEVEL,
         ...this.game.defaults(rules),
         ...kept.get(`setup.${id}`),
       };
-      if (!levelsOf(offer).includes(setup.level)) setup.level = offer.defaultBot;
       this.#setups.set(id, setup);
     }
     return this.#setups.get(id);
@@ -124,10 +121,4 @@ export class Lobby {
       this.#dealing = false;
     }
   }
-}
-
-/** A server without the levels offers whatever bots it has. */
-function levelsOf({ bots }) {
-  const names = bots.map(({ name }) => name);
-  return LEVELS.every((level) => names.includes(level)) ? LEVELS : names;
 }

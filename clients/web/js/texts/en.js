@@ -143,7 +143,7 @@ export default {
     ties: { TIE_NOBODY: "Nobody", TIE_DEFENDERS: "The defenders" },
     cardValues: "Card values",
     cardValuesNote:
-      "The usual values are assumed. If you own the game, enter the ones printed on your cards.",
+      "The default values are assumed. If you own the game, enter the ones printed on your cards.",
   },
 
   basketball: {
@@ -195,7 +195,7 @@ export default {
     substituted: (who, card) => `${who} brought on ${card}.`,
     attacked: (who, slot) => `${who} attacked slot ${slot}.`,
     answered: (who, block) => `${who} answered: ${block}.`,
-    duel: (shooter, defender) => `${shooter} against ${defender}.`,
+    duel: (shooter, defender) => `${shooter} against ${defender}:`,
     basket: (points, foul) => `${points} points${foul ? " and a foul" : ""}!`,
     outcomes: { miss: "No basket.", blocked: "Blocked!", foul: "Foul!", level: "To the line!" },
     throws: (made, tried) => `Free throws: ${made} of ${tried}.`,
