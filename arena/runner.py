@@ -82,9 +82,10 @@ def _resume(folder: Folder, settings: Settings) -> Tally:
 def _play(pool: Pool, settings: Settings, folder: Folder, tally: Tally, display: Progress) -> None:
     if not pool.slots():
         display.note("waiting for a worker to join the scheduler")
+    unfit: tuple[type[BaseException], ...] = (*pool.lost, ImportError)
     try:
         _result(pool, pool.submit(check_entrants, settings))
-    except (*pool.lost, ImportError) as error:
+    except unfit as error:
         raise FailedPreconditionError(f"a worker cannot run Facedown: {error}") from None
     folder.begin()
     for lines in _batches(pool, settings, tally.matches):
