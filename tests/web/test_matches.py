@@ -6,8 +6,10 @@ import re
 
 import pytest
 
+import facedown
 from facedown.engine.match import restore
 from facedown.search.bots import BOTS
+from facedown.search.seeds import derive
 from tests.web.visitor import expect
 
 NAMES = ["You", "Bolt", "Chip", "Dot", "Echo", "Flux", "Gear"]
@@ -59,6 +61,40 @@ def test_basketball(visit):
     for block, outcome in re.findall(r"answered: (.*)\.\n(.*)", log):
         uniform = re.search(r"against (\w+)", outcome)[1]
         assert ("Blocked!" in outcome) == (uniform in block or block == "Perfect block")
+
+
+def level_game():
+    """The seed and the match of a game that ends level, played as a table's `greedy` would."""
+    for seed in range(500):
+        match, turn = facedown.new_match("basketball", seed=seed), 0
+        while not match.over:
+            seat = match.turn
+            turn += seat == 1
+            luck = derive(seed, f"bot/1/{turn}")
+            match.play(facedown.best_move(match.observation(seat), "greedy", seed=luck).move, seat)
+        if len(set(match.scores)) == 1:
+            return seed, match
+    raise AssertionError("no game ended level")
+
+
+def test_a_level_game_shows_its_shoot_out(visit):
+    visitor = visit("basketball", width=320)
+    visitor.seed, match = level_game()
+    page = visitor.deal().page
+    visitor.offered()
+    # Clicking through a whole game is slow, so the page only follows this one.
+    seat = {"seatToken": visitor.keys["seatTokens"][0]}
+    for turn, move in enumerate((move for mover, move in match.moves if mover == 0), 1):
+        while not (view := visitor.call("GetView")["view"]).get("turn"):
+            visitor.call("PollEvents", **seat, after=view["sequence"], waitMs=10_000)
+        visitor.call("PlayMove", **seat, turn=turn, move=move)
+    expect(page.locator(".verdict")).to_contain_text(NAMES[match.winners[0]])
+
+    made = "\N{EN DASH}".join(map(str, match.observation(0).basketball.shoot_out))
+    assert page.locator(".digits").all_inner_texts() == list(map(str, match.scores))
+    expect(page.locator(".clock")).to_have_text(f"Shoot-out{made}")
+    assert f"Shoot-out: {made}." in visitor.log()
+    assert visitor.layout_faults() == []
 
 
 @pytest.mark.parametrize(("players", "tricks", "width"), [(7, 3, 320), (5, 4, 1280)])

@@ -28,6 +28,7 @@ class Visitor:
     def __init__(self, page):
         self.page = page
         self.url = self.asked_for = self.keys = None
+        self.seed = 5
         self.faults = []
         self._devtools = page.context.new_cdp_session(page)
         self._listeners = {
@@ -114,7 +115,7 @@ class Visitor:
     def _fix_the_luck(self, route):
         self.asked_for = route.request.post_data_json
         players = [player and {"bot": {"name": "greedy"}} for player in self.asked_for["players"]]
-        route.continue_(post_data=self.asked_for | {"players": players, "seed": 5})
+        route.continue_(post_data=self.asked_for | {"players": players, "seed": self.seed})
 
     def _shorten_the_review(self, route):
         bot = {"name": "ismcts", "iterations": 1000, "seed": 1}
