@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from facedown.errors import (
-    AbortedError,
     DeadlineExceededError,
     FacedownError,
     FailedPreconditionError,
@@ -52,7 +51,6 @@ _HOMES = {
 }
 
 __all__ = [
-    "AbortedError",
     "AsyncClient",
     "Cancel",
     "Client",

@@ -64,12 +64,6 @@ class UnauthenticatedError(FacedownError):
     code = "UNAUTHENTICATED"
 
 
-class AbortedError(FacedownError):
-    """The call was meant for an earlier state of play. Look again, and then decide."""
-
-    code = "ABORTED"
-
-
 class ResourceExhaustedError(FacedownError):
     """A limit is reached. `retry_after` is the seconds to wait, or None if waiting cannot help."""
 
