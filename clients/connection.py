@@ -1,6 +1,5 @@
 """What both Python clients share: addresses, TLS, the token, and when to try again."""
 
-import ipaddress
 import json
 import math
 import os
@@ -9,12 +8,13 @@ import re
 import socket
 import ssl
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import grpc
 
+from facedown._hosts import is_loopback
 from facedown._status import DETAILS_KEY, from_status
 from facedown._text import quote
 from facedown._tokens import check_token
@@ -67,7 +67,8 @@ class Connection:
             ("grpc.initial_reconnect_backoff_ms", 100),
             ("grpc.max_reconnect_backoff_ms", 2000),
         ]
-        self.name = target if isinstance(target, str) else ",".join(target)
+        listed = isinstance(target, Iterable) and not isinstance(target, str | bytes)
+        self.name = ",".join(map(str, target)) if listed else str(target)
         self.target = self._read_target(self.name.strip())
         self.credentials = _credentials(tls)
         self.metadata = (
@@ -79,7 +80,7 @@ class Connection:
         if text.startswith(_GRPC_SCHEMES):
             return text
         addresses = [_split(part.strip()) for part in text.split(",")]
-        if all(_is_local(host) for host, _ in addresses):
+        if all(is_loopback(host) for host, _ in addresses):
             self.options.append(("grpc.enable_http_proxy", 0))
         first = "{}:{}".format(*addresses[0])
         if len(addresses) == 1:
@@ -142,13 +143,6 @@ def _split(address: str) -> tuple[str, int]:
         )
         raise InvalidArgumentError(reason)
     return match[1], int(match[2])
-
-
-def _is_local(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 def _resolve(host: str) -> list[str]:

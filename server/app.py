@@ -9,6 +9,7 @@ from concurrent.futures import Future
 from contextlib import AsyncExitStack, contextmanager
 from typing import TYPE_CHECKING, Self
 
+from facedown._hosts import is_loopback
 from facedown.server import sockets
 from facedown.server.bot_service import BotService
 from facedown.server.dispatch import Dispatcher
@@ -17,7 +18,7 @@ from facedown.server.logs import log
 from facedown.server.metrics import Metrics
 from facedown.server.scheduler import Scheduler
 from facedown.server.service import methods_of
-from facedown.server.settings import Settings, is_loopback
+from facedown.server.settings import Settings
 from facedown.server.tables import TableService
 from facedown.v1 import bot_service_pb2, table_service_pb2
 
@@ -47,12 +48,7 @@ class Server:
         async with AsyncExitStack() as stack:
             self.scheduler = Scheduler(settings)
             stack.callback(self.scheduler.close)
-            self._tables = TableService(
-                self.scheduler,
-                settings.data_dir,
-                max_tables=settings.max_tables,
-                idle_seconds=settings.table_idle_seconds,
-            )
+            self._tables = TableService(self.scheduler, settings)
             stack.push_async_callback(self._tables.close)
             methods = [
                 *methods_of(_BOT_SERVICE, BotService(self.scheduler)),

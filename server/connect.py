@@ -58,10 +58,10 @@ class _Json(_Codec):
 
 class ConnectApp(ConnectASGIApplication[None]):
     def __init__(self, dispatcher: Dispatcher) -> None:
-        self.endpoints = {m.path: _endpoint(dispatcher, m) for m in dispatcher.methods}
+        endpoints = {m.path: _endpoint(dispatcher, m) for m in dispatcher.methods}
         super().__init__(
             service=None,
-            endpoints=lambda _: self.endpoints,
+            endpoints=lambda _: endpoints,
             read_max_bytes=MAX_MESSAGE_BYTES,
             codecs=[_Binary(), _Json()],
         )

@@ -12,11 +12,12 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from facedown import clients
+from facedown._hosts import is_loopback
 from facedown._text import quote
 from facedown.errors import UnauthenticatedError
 from facedown.server.connect import ConnectApp
 from facedown.server.dispatch import Dispatcher
-from facedown.server.settings import Settings, is_loopback
+from facedown.server.settings import Settings
 
 PAGE_FOLDER = Path(clients.__file__).with_name("web")
 # Spelled out, because the system's own table is wrong for modules on some machines.
@@ -41,18 +42,13 @@ _PAGE_HEADERS = {
     "referrer-policy": "same-origin",
     "cache-control": "no-cache",
 }
-_CALL_TYPES = tuple(
-    f"application/{name}"
-    for name in (
-        "json",
-        "proto",
-        "connect+json",
-        "connect+proto",
-        "grpc-web",
-        "grpc-web+json",
-        "grpc-web+proto",
-    )
+_GRPC_WEB_TYPES = (
+    "application/grpc-web",
+    "application/grpc-web+json",
+    "application/grpc-web+proto",
 )
+_UNARY_TYPES = ("application/json", "application/proto", *_GRPC_WEB_TYPES)
+_STREAM_TYPES = ("application/connect+json", "application/connect+proto", *_GRPC_WEB_TYPES)
 _EXPOSED_HEADERS = ("grpc-status", "grpc-message", "grpc-status-details-bin", "retry-after")
 
 
@@ -62,6 +58,10 @@ class HttpApp:
         self._origins = settings.allow_origins
         self._hosts = {settings.host.strip("[]").lower(), *settings.allow_hosts}
         self._connect = ConnectApp(dispatcher)
+        self._call_types = {
+            method.path: _STREAM_TYPES if method.streams else _UNARY_TYPES
+            for method in dispatcher.methods
+        }
         self._files = _page_files()
         self._routes: Callable[..., Any] = CORSMiddleware(
             self._route,
@@ -101,11 +101,13 @@ class HttpApp:
     async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
         app: Any = self._connect
         media_type = Headers(scope=scope).get("content-type", "").partition(";")[0].strip().lower()
-        if scope["path"] not in self._connect.endpoints:
+        if (types := self._call_types.get(scope["path"])) is None:
             app = self._get(scope)
-        elif scope["method"] != "POST" or media_type not in _CALL_TYPES:
+        elif scope["method"] != "POST" or media_type not in types:
             status = 415 if scope["method"] == "POST" else 405
-            reason = f"send a POST with a Content-Type of {', '.join(_CALL_TYPES)}"
+            reason = f"send a POST with a Content-Type of {', '.join(types)}"
+            if types is _STREAM_TYPES:
+                reason = f"this method streams, which plain JSON cannot do: {reason}"
             app = _error(status, "invalid_argument", reason)
         # connectrpc fails on a header that is not UTF-8, such as another program's cookie.
         headers = [

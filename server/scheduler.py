@@ -60,8 +60,7 @@ class _Job:
 class Scheduler:
     """Owns one thread for each core. Call it from an event loop, and `close` it at the end."""
 
-    def __init__(self, settings: Settings | None = None) -> None:
-        settings = settings or Settings()
+    def __init__(self, settings: Settings) -> None:
         self.cores = settings.cores or usable_cores()
         self.search_memory_mb = settings.search_memory_mb
         self._total_mb = settings.total_memory_mb or self.search_memory_mb * max(8, 2 * self.cores)
@@ -139,6 +138,7 @@ class Scheduler:
 
     def _submit(self, search: Search, interval: float, deadline: float) -> _Job:
         now, budget = time.monotonic(), search.budget
+        deadline -= self._margin(deadline - now)
         seconds = min((budget.time_ms or math.inf) / 1000, deadline - now)
         growth = min(
             budget.iterations * _MB_PER_ITERATION,
@@ -154,7 +154,7 @@ class Scheduler:
                     f"the server is busy with {len(self._jobs)} searches: try again shortly",
                     retry_after=min(max(self._usual_seconds, 0.02), 1.0),
                 )
-            deadline = min(deadline - self._margin(deadline - now), self._last_deadline)
+            deadline = min(deadline, self._last_deadline)
             job = _Job(search, deadline, interval, memory_mb, long, turn_at=now, due=deadline)
             self._jobs.add(job)
             self._waiting.append(job)

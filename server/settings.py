@@ -1,6 +1,5 @@
 """Everything that an operator can choose."""
 
-import ipaddress
 import re
 import ssl
 from dataclasses import dataclass, field
@@ -71,13 +70,6 @@ class Settings:
         except OSError as error:
             reason = f"cannot read {self.tls_cert} or {self.tls_key}: {error.strerror}"
             raise InvalidArgumentError(reason) from None
-
-
-def is_loopback(address: str) -> bool:
-    try:
-        return ipaddress.ip_address(address).is_loopback
-    except ValueError:
-        return address == "localhost"
 
 
 def _read_origin(text: str) -> str:

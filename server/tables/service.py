@@ -4,7 +4,6 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncIterator
-from pathlib import Path
 from typing import Protocol
 
 from google.protobuf.json_format import MessageToDict
@@ -17,6 +16,7 @@ from facedown.search.driver import Search
 from facedown.search.review import plan_review
 from facedown.server.scheduler import Scheduler
 from facedown.server.service import Call
+from facedown.server.settings import Settings
 from facedown.server.tables.history import History
 from facedown.server.tables.host import Host
 from facedown.server.tables.seating import read_rules, seat_players
@@ -24,8 +24,6 @@ from facedown.server.tables.table import Table, not_found
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.bot_service_pb2 import Bot
 
-MAX_TABLES = 10_000
-IDLE_SECONDS = 30 * 24 * 3600
 MAX_WAIT_MS = 60_000
 EVENTS_PER_POLL = 100
 
@@ -39,20 +37,12 @@ class TableService:
     """Await `start` before the first call, and `close` after the last but before the scheduler's.
 
     Call `stop_bots` as a shutdown begins, so that no bot is hurried into a poor move.
-    With no `data_dir`, tables live in the user's data folder.
     """
 
-    def __init__(
-        self,
-        scheduler: Scheduler,
-        data_dir: Path | None = None,
-        *,
-        max_tables: int = MAX_TABLES,
-        idle_seconds: float = IDLE_SECONDS,
-    ) -> None:
-        folder = data_dir or user_data_path("facedown", appauthor=False)
+    def __init__(self, scheduler: Scheduler, settings: Settings) -> None:
+        folder = settings.data_dir or user_data_path("facedown", appauthor=False)
         self._scheduler = scheduler
-        self._host = Host(scheduler, folder, max_tables, idle_seconds)
+        self._host = Host(scheduler, folder, settings.max_tables, settings.table_idle_seconds)
 
     async def start(self) -> None:
         await self._host.start()

@@ -106,6 +106,8 @@ def test_a_huge_timeout_is_no_timeout(server):
         ({"target": "http://localhost:80"}, "HOST:PORT"),
         ({"target": "localhost:99999"}, "HOST:PORT"),
         ({"target": []}, "HOST:PORT"),
+        ({"target": 50051}, "HOST:PORT"),
+        ({"target": ("localhost", 50051)}, "HOST:PORT"),
         ({"token": "two words"}, "token"),
         ({"timeout": 0}, "timeout"),
         ({"tls": "missing.pem"}, "cannot read"),

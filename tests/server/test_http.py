@@ -94,6 +94,17 @@ def test_an_analysis_streams_over_connect(server):
     assert (updates[-1]["iterations"], end) == (300_000, {})
 
 
+@pytest.mark.parametrize(
+    ("method", "media_type", "words"),
+    [("Analyze", "json", "this method streams"), ("GetMove", "connect+json", "application/json")],
+)
+def test_the_other_kind_of_call_is_refused_with_its_cause(server, method, media_type, words):
+    headers = {"content-type": f"application/{media_type}"}
+    response = fetch(server.http_url, BOT_SERVICE + method, REQUEST, headers)
+    assert response.status == 415
+    assert words in response.json["message"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_json_is_read_as_people_type_it(server, expected, encoding):
     hasp = HASP["hasp"] | {"hand": [" b2", "ｂ６", "g1", "P4", "v9", "Y3", "y5"]}

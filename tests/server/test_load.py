@@ -116,6 +116,16 @@ def test_the_margin_covers_a_timeout_that_grpc_has_rounded_up(server, seconds):
     assert seconds / 2 < stated - server.scheduler._margin(stated) < seconds - 0.01
 
 
+def test_no_memory_is_reserved_for_the_margin(start_server, monkeypatch):
+    server = start_server(search_memory_mb=8192)
+    monkeypatch.setattr(server.scheduler, "_margin", lambda seconds: seconds - 10)
+    with grpc.insecure_channel(server.address) as channel:
+        call = BotServiceStub(channel).GetMove.future(request_for(time_ms=60_000), timeout=20)
+        wait_until(lambda: server.scheduler.reserved_mb)
+        assert server.scheduler.reserved_mb == pytest.approx(10 * 256, abs=1)
+        call.cancel()
+
+
 def test_the_servers_own_limit_ends_a_search(start_server):
     with facedown.Client(start_server(max_search_ms=30).address, timeout=None) as client:
         assert (

@@ -11,6 +11,7 @@ import facedown
 from facedown import errors
 from facedown.server.scheduler import Scheduler
 from facedown.server.service import Call
+from facedown.server.settings import Settings
 from facedown.server.tables import TableService, host
 from facedown.server.tables.store import FILE_NAME, Store
 from facedown.server.tables.table import MAX_WAITERS
@@ -27,8 +28,9 @@ def stored(folder, sql, *values):
 
 @asynccontextmanager
 async def service_in(folder, **limits):
-    scheduler = Scheduler()
-    service = TableService(scheduler, folder, **limits)
+    settings = Settings(data_dir=folder, **limits)
+    scheduler = Scheduler(settings)
+    service = TableService(scheduler, settings)
     await service.start()
     try:
         yield service
