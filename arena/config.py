@@ -9,7 +9,7 @@ from typing import Any
 
 from facedown._reading import MAX_MESSAGE_BYTES, decode_text
 from facedown._text import fold_name, quote
-from facedown.arena.values import known_keys
+from facedown.arena.values import known_keys, locate
 from facedown.errors import InvalidArgumentError
 
 _KEYS = (
@@ -32,8 +32,10 @@ def read_file(path: Path) -> dict[str, Any]:
         raise InvalidArgumentError(f"cannot be read: {error.strerror}", str(path)) from None
     except InvalidArgumentError as error:
         raise InvalidArgumentError(str(error), str(path)) from None
+    if not isinstance(options.get("rules", {}), dict):
+        raise InvalidArgumentError("rules: must be a table, under a line [rules]", str(path))
     if isinstance(options.get("out"), str):
-        options["out"] = path.parent / options["out"]
+        options["out"] = locate(path.parent, options["out"])
     return options | {"home": path.parent}
 
 

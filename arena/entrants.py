@@ -1,6 +1,7 @@
 """Reads how an entrant is written: a built-in bot, a server, a function or OpenSpiel's bot."""
 
 import hashlib
+import os
 import re
 import sys
 import unicodedata
@@ -13,7 +14,7 @@ from urllib.parse import unquote
 
 from facedown._reading import read_message
 from facedown._text import fold_name, quote
-from facedown.arena.values import flag, known_keys, number, whole
+from facedown.arena.values import flag, known_keys, locate, number, printable, whole
 from facedown.errors import InvalidArgumentError
 from facedown.search.bots import BOTS, check_bot, find_bot
 from facedown.search.budget import DEFAULT_TIME_MS, MAX_ITERATIONS, MAX_TIME_MS, read_budget
@@ -67,7 +68,9 @@ def read_entrant(bot: object, home: Path, name: str | None = None) -> Entrant:
     elif tail and is_function and "=" not in tail:
         # A file's name may really be full-width.
         module = re.split(r"[:：](?=[^:：]*$)", typed)[0].strip()
-        module = module if (home / module).is_file() else text.rpartition(":")[0].strip()
+        # `Path.is_file` raises for a name that is too long or a folder that may not be read.
+        if not os.path.isfile(locate(home, module)):  # noqa: PTH113
+            module = text.rpartition(":")[0].strip()
         kind, options = "function", {}
         spec = target = f"{module}:{text.rpartition(':')[2].strip()}"
         source = _source_digest(module, home)
@@ -77,7 +80,7 @@ def read_entrant(bot: object, home: Path, name: str | None = None) -> Entrant:
     else:
         kind, (target, options) = "builtin", _read_builtin(head, tail)
         spec = _spell(target, ":", ",", options)
-    name = spec if name is None else _checked_name(name)
+    name = printable(spec, len(spec)) if name is None else _checked_name(name)
     return Entrant(name, kind, spec, target, options, str(home), source)
 
 
@@ -173,7 +176,7 @@ def _function_spec(function: Any) -> str:
 
 def _source_digest(module: str, home: Path) -> str:
     """Finds the file without running it. Empty if only the workers have it."""
-    file = home / module
+    file = locate(home, module)
     if not module.endswith(".py"):
         folders = [str(home), *sys.path]
         for part in module.split("."):

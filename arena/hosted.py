@@ -23,6 +23,7 @@ from facedown.arena.player import (
     FaultError,
     Player,
 )
+from facedown.arena.values import locate
 from facedown.errors import FacedownError, InvalidArgumentError
 from facedown.v1.game_pb2 import Observation
 
@@ -113,7 +114,7 @@ def _load(entrant: Entrant, game: str) -> None:
 def _import_function(entrant: Entrant) -> Callable[[Observation], object]:
     where, _, name = entrant.target.rpartition(":")
     if where.endswith(".py"):
-        file = Path(entrant.home, where)
+        file = locate(entrant.home, where)
         sys.path.insert(0, str(file.parent))
         module_name = f"_entrant_{file.stem}" if file.stem in sys.modules else file.stem
         spec = importlib.util.spec_from_file_location(module_name, file)
@@ -147,5 +148,7 @@ def _choose(observation: bytes, seed: int) -> Choice:
     move, iterations = getattr(answer, "move", answer), getattr(answer, "iterations", 0)
     if not isinstance(move, str):
         raise FaultError(ILLEGAL_MOVE, f"it returned {quote(move)}, which is not text")
+    if type(iterations) is not int or not 0 <= iterations < 2**64:
+        iterations = 0
     # Joining gives a plain string, whatever class the bot used: the parent could not load that.
-    return Choice("".join(move[:_LONGEST_MOVE]), iterations if type(iterations) is int else 0)
+    return Choice("".join(move[:_LONGEST_MOVE]), iterations)

@@ -1,14 +1,13 @@
 """An entrant behind gRPC. Its token is read where the match is played, and goes nowhere else."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 from facedown import errors
 from facedown._reading import decode_text
 from facedown.arena.entrants import Entrant
 from facedown.arena.player import CRASH, DISCONNECT, TIMEOUT, Choice, FaultError, Player
-from facedown.arena.values import printable
+from facedown.arena.values import locate, printable
 from facedown.clients.client import Client
 from facedown.errors import FacedownError, InvalidArgumentError
 from facedown.v1.bot_service_pb2 import GetMoveResponse
@@ -30,7 +29,8 @@ class RemotePlayer(Player):
         }
         try:
             self._token = _read_token(entrant) or token
-            tls = Path(entrant.home, options["tls_ca"]) if "tls_ca" in options else options["tls"]
+            authority = options.get("tls_ca")
+            tls = options["tls"] if authority is None else locate(entrant.home, str(authority))
             self._client = Client(entrant.target, token=self._token, tls=tls, timeout=allowance)
         except FacedownError as error:
             raise InvalidArgumentError(str(error), entrant.name) from None
@@ -74,7 +74,7 @@ def _read_token(entrant: Entrant) -> str | None:
     if "token_file" not in options:
         return None
     try:
-        with Path(entrant.home, options["token_file"]).open("rb") as file:
+        with locate(entrant.home, options["token_file"]).open("rb") as file:
             token = decode_text(file.read(8192))
     except (OSError, ValueError):
         raise InvalidArgumentError("names no text file that can be read", "token_file") from None

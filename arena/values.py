@@ -2,7 +2,9 @@
 
 import difflib
 import math
+import os
 from collections.abc import Collection, Iterable
+from pathlib import Path
 from typing import Any
 
 from facedown._text import fold, fold_name, quote
@@ -51,6 +53,12 @@ def known_keys(pairs: Iterable[tuple[object, Any]], names: Collection[str]) -> d
             raise InvalidArgumentError("is given twice", name)
         found[name] = value
     return found
+
+
+def locate(home: str | Path, path: str) -> Path:
+    """No shell expands a `~` in a file or in the middle of an argument."""
+    # Unlike `Path.expanduser`, it takes a name that is no user's as it stands.
+    return Path(home, os.path.expanduser(path))  # noqa: PTH111
 
 
 def printable(text: str, longest: int = 300) -> str:

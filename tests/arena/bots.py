@@ -7,6 +7,7 @@ import re
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 from google.protobuf.json_format import MessageToJson
 
@@ -26,6 +27,10 @@ def shouts(observation):
     os.write(1, b"a raw write\n")
     assert sys.stdin.read() == ""
     return f" {first(observation).upper()} "
+
+
+def boasts(observation):
+    return SimpleNamespace(move=first(observation), iterations=10**400)
 
 
 def raises(observation):

@@ -7,7 +7,7 @@ import facedown
 from facedown.arena import run_tournament
 from facedown.arena.config import read_file
 from facedown.arena.settings import read_settings
-from tests.arena.helpers import SHORT, records
+from tests.arena.helpers import BOTS, SHORT, records
 from tests.support import REPOSITORY, require_module, require_program
 
 FILE = """\
@@ -108,6 +108,7 @@ def test_the_example_file_runs_and_prints_tables(cli):
         ("hasp greedy random --seed=-1", "seed: must be"),
         ("hasp greedy random --rule=player=3", "did you mean players?"),
         ("hasp greedy random --players=5", "players: must be 2 or 3 or 4"),
+        ("hasp greedy random --players=3 --rule=Players=2", "not both"),
         ("hasp greedy random --players=3 --partner=greedy", "partner: needs a game"),
         ("hasp greedy random random --sprt", "sprt: compares two bots"),
         ("hasp greedy random --sprt --elo1=-5", "sprt.elo1: must be above elo0"),
@@ -128,6 +129,7 @@ def test_bad_flags_are_refused_with_the_cause(cli, tmp_path, arguments, message)
         ("game = ", "is not TOML"),
         ("deal = 3", "did you mean deals?"),
         ("", "game: is required"),
+        ('rules = "targetScore=8"', "rules: must be a table"),
         ('game = "hasp"\nbots = "greedy"', "bots: give a list"),
         ('game = "hasp"\nbots = ["greedy", 3]', "bots[1]: must be text"),
         ('game = "hasp"\nbots = ["greedy", "random"]\ndeals = 1.5', "deals: must be a whole"),
@@ -142,6 +144,35 @@ def test_bad_files_are_refused_with_the_cause(cli, tmp_path, text, message):
     code, _, err = cli("tournament", "t.toml")
     assert code == 2
     assert message in err
+
+
+def test_paths_in_a_file_may_start_from_the_home_folder(cli, tmp_path, monkeypatch):
+    home = tmp_path / "home"
+    home.mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    (home / "mine.py").write_bytes(BOTS.read_bytes())
+    text = 'game = "oh_hell"\nbots = ["~/mine.py:first", "random"]\nout = "~/results"'
+    (tmp_path / "t.toml").write_text(text)
+    code, out, _ = cli("tournament", "t.toml", "--deals=1", "--jobs=1", "--json")
+    assert (code, len(records(home / "results"))) == (0, 2)
+    assert json.loads(out)["settings"]["bots"][0]["source"]
+
+
+def test_a_path_that_is_too_long_is_refused(cli):
+    code, _, err = cli("tournament", "hasp", "greedy", "x" * 300 + ".py:play", "--jobs=1")
+    assert code == 2
+    assert "cannot be loaded" in err
+
+
+def test_a_file_s_name_cannot_steer_the_terminal():
+    settings = read_settings(game="hasp", bots=["a\x1b[2J.py:play", "greedy"])
+    assert settings.entrants[0].name == "a [2J.py:play"
+
+
+def test_an_absurd_count_of_iterations_is_ignored():
+    bots = {"boaster": f"{BOTS}:boasts", "random": "random"}
+    results = run_tournament("oh_hell", bots, deals=1, rules=SHORT, jobs=1)
+    assert (results["faults"], results["timings"]["boaster"]["iterationsPerMove"]) == ([], 0)
 
 
 def test_names_stay_text_in_the_terminal_and_in_spreadsheets(cli, folder):

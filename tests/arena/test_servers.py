@@ -102,14 +102,15 @@ def test_an_echoed_token_reaches_no_output(serve, cli, tmp_path, monkeypatch, bo
     assert all(TOKEN[:6] not in text for text in (out, err, findings, more, *files))
 
 
-def test_tls_and_a_token(start_server, cli, tmp_path):
+def test_tls_and_a_token(start_server, cli, tmp_path, monkeypatch):
     authority = trustme.CA()
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     both = tmp_path / "server.pem"
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(both)
     (tmp_path / "token").write_text(f"{TOKEN}\r\n", encoding="utf-16")
     address = f"grpc://{start_server(token=TOKEN, tls_cert=both, tls_key=both).address}?bot=greedy"
-    assert play(f"{address}&tls_ca=ca.pem&token_file=token")["faults"] == []
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert play(f"{address}&tls_ca=~/ca.pem&token_file=~/token")["faults"] == []
     with pytest.raises(facedown.InvalidArgumentError, match="token"):
         play(f"{address}&tls_ca=ca.pem")
     with pytest.raises(facedown.InvalidArgumentError, match="cannot reach"):

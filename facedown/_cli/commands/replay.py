@@ -52,4 +52,5 @@ def replay(
             return
     if not verified:
         raise InvalidArgumentError(f"the input has no record{f' on line {line}' if line else ''}")
-    print(f"Verified {verified:,} matches: every move is legal, and every result follows.")
+    matches = "1 match" if verified == 1 else f"{verified:,} matches"
+    print(f"Verified {matches}: every move is legal, and every result follows.")

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from facedown._text import fold
+from facedown._text import fold, fold_name
 from facedown.errors import InvalidArgumentError
 
 _SPRT = "Sequential test"
@@ -95,7 +95,10 @@ def tournament(
         gauntlet=gauntlet,
         move_timeout_ms=move_timeout_ms,
     )
-    if changes := config.read_rule_flags(rule or []) | _players(options.get("game"), players):
+    changes = config.read_rule_flags(rule or [])
+    if players is not None and "players" in map(fold_name, changes):
+        raise InvalidArgumentError("give --players or --rule players=N, not both")
+    if changes := changes | _players(options.get("game"), players):
         options["rules"] = config.overlay(options.get("rules"), changes)
     bounds = _given(elo0=elo0, elo1=elo1, alpha=alpha, beta=beta)
     if bounds and not sprt and options.get("sprt", False) is False:
@@ -131,7 +134,7 @@ def _players(game: Any, players: int | None) -> dict[str, int]:
     """A game with one seat count has no option for it, but may still be told that count."""
     from facedown.engine.registry import find_game
 
-    if players is None:
+    if players is None or game is None:
         return {}
     counts = find_game(game).seat_counts
     if players not in counts:
