@@ -101,7 +101,6 @@ class BuildCython(build_ext):
                 "language_level": 3,
                 "boundscheck": CHECKED,
                 "initializedcheck": CHECKED,
-                "nonecheck": CHECKED,
                 "wraparound": False,
                 "cdivision": True,
                 "auto_pickle": False,

@@ -26,8 +26,6 @@ build() {
   git ls-files -z --cached --others --exclude-standard |
     tar -c --null --ignore-failed-read -T - | tar -x -C "$work/tree"
   cd "$work/tree"
-  # With `nonecheck`, Cython refuses `self.x += y` without the GIL. The sanitizer covers that check.
-  sed -i '/"nonecheck"/d' setup.py
   export FACEDOWN_BUILD=checked
   if [ ! -e "$work/venv/ready" ]; then
     "${PYTHON:-python3}" -m venv "$work/venv"
