@@ -8,11 +8,11 @@ from functools import cache
 cdef enum:
     LARGEST = 100
 
-# How often a round that somebody scores has each pot, and how often, with three players, it is a
-# broken call that pays two of them. These are round figures from self-play.
+# How often a round that somebody scores has each pot, rounded from four-player games between bots.
 cdef double POT_SHARE[6]
-POT_SHARE = [0.0, 0.30, 0.45, 0.15, 0.08, 0.02]
-cdef double BROKEN_SHARE = 0.05
+POT_SHARE = [0.0, 0.25, 0.68, 0.06, 0.005, 0.005]
+# With three players a broken call pays two of them. Good players seldom risk one.
+cdef double BROKEN_SHARE = 0.01
 
 
 @cython.final

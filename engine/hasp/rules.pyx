@@ -167,11 +167,13 @@ cdef class Hasp(TrickGame):
         cdef int taken = play.points[0] + play.points[1] + play.points[2]
         # Card points count towards the margin only where they decide the round.
         cdef float per_point = <float>(play.caller == NO_CALL) / self.total
+        # A call that is broken sooner is broken more surely.
+        cdef float gain = play.pot + <float>0.01 * play.tricks_left
         for seat in range(self.seats):
             side = self.side[seat]
             outcome.reward[seat] = self.rewards[scorers][play.pot][side]
             outcome.margin[seat] = (
-                play.pot * (2 * has(scorers, side) - (scorers != 0))
+                gain * (2 * has(scorers, side) - (scorers != 0))
                 + per_point * (2 * play.points[side] - taken)
             )
 
@@ -188,13 +190,14 @@ cdef class Hasp(TrickGame):
         cdef Rng local = rng[0]
         cdef uint64_t won[MAX_SIDES]
         cdef uint64_t cards
-        cdef int taker, side, _trick
+        cdef int taker, side
         while play.phase != OVER and (play.in_trick or play.tricks_left == self.tricks):
             self._make(play, lowest(draw_member(&local, legal(play))))
         if play.phase != OVER:
             won[0] = won[1] = won[2] = 0
             taker = play.seat
-            for _trick in range(play.tricks_left):
+            while play.tricks_left:
+                play.tricks_left -= 1
                 # A constant lets the compiler unroll the trick for the usual table.
                 if self.seats == 4:
                     taker = play_random_trick(play, 4, taker, &local, &cards)
