@@ -69,7 +69,7 @@ BOTS = {
             "Textbook information-set Monte Carlo tree search, with uniform playouts.",
             worker=lambda view, seed, memory: Ismcts(view.info_set, seed, memory),
         ),
-        _level("beginner", "Thinks about the move in hand, and forgets what has been played.", 40),
+        _level("beginner", "Thinks about the move in hand, and forgets what has been played.", 24),
         _level("casual", "Looks a little way ahead, and recalls only the latest cards.", 100),
         _level("strong", "Counts the cards and plans, but does not read the other players.", 300),
         BotSpec(

@@ -5,7 +5,7 @@
 
 #include "intrinsics.h"
 
-enum { FD_HIDDEN = 32, FD_LANES = 8, FD_VECTORS = FD_HIDDEN / FD_LANES };
+enum { FD_HIDDEN = 64, FD_LANES = 8, FD_VECTORS = FD_HIDDEN / FD_LANES };
 
 #ifdef FD_DISPATCH
 #include <immintrin.h>

@@ -9,7 +9,7 @@ from libc.math cimport log, sqrt
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 
-from facedown.engine.bits cimport below, count, has, lowest, nth, only
+from facedown.engine.bits cimport below, count, lowest, nth, only
 from facedown.engine.game cimport MAX_MOVES, Outcome, State
 from facedown.engine.rng cimport Rng, draw
 from facedown.search.knowledge cimport Knowledge
@@ -136,10 +136,10 @@ cdef class Race(Worker):
         if not self.deals:
             return [
                 Estimate(
-                    self.moves[i], 1, 1.0, self.leanings[i],
+                    self.moves[i], 1, 1.0, self.leanings[i] - self.leanings[0],
                     Mean(self.rewards[i], 0.0), Mean(self.margins[i], 0.0),
                 )
-                for i in range(self.size) if not has(self.waiting, i)
+                for i in range(self.iterations)
             ]
         cdef int best = self._best(), option
         cdef const Tally* base = &self.tallies[best]

@@ -7,6 +7,9 @@ from facedown.engine.spec import View
 from facedown.search.estimate import Estimate, Mean
 from facedown.search.worker import Worker
 
+# A move that was hardly tried can have the best move's mean by luck.
+_ENOUGH_VISITS = 16
+
 
 def rank(view: View, workers: Sequence[Worker]) -> list[Estimate]:
     """By merit, except that of equally won or lost moves the natural one leads."""
@@ -21,8 +24,8 @@ def rank(view: View, workers: Sequence[Worker]) -> list[Estimate]:
     equal = [
         e
         for e in order
-        # A move that was hardly tried can have the same mean by luck.
-        if abs(e.reward.value - first.reward.value) <= resolution and 2 * e.weight >= first.weight
+        if abs(e.reward.value - first.reward.value) <= resolution
+        and e.visits >= min(first.visits / 2, _ENOUGH_VISITS)
     ]
     best = min(_widest_margins(equal), key=lambda e: view.cost(e.move))
     return [best, *(e for e in order if e is not best)]

@@ -25,9 +25,9 @@ class Course:
     practise: Callable[[Network, Network, Random, float], None]
     """Adds one batch's gradient. The last argument is the share of the training done."""
     batches: int
-    rate: float = 0.006
+    rate: float = 0.005
     decay: float = 0.01
-    output_size: float = 0.5
+    output_size: float = 0.35
 
 
 def _temperature(progress: float) -> float:
@@ -80,9 +80,9 @@ def _hasp_course(players: int, batches: int) -> Course:
 
 
 COURSES = {
-    "hasp/four": _hasp_course(4, 10_000),
+    "hasp/four": _hasp_course(4, 12_000),
     "oh_hell/policy": Course(OhHellPolicy.rows(), OhHellPolicy.output_rows(), _oh_hell, 5000),
-    "basketball/value": Course(NETWORK_ROWS, [0], _basketball, 15_000, 0.003, 0.01, 0.3),
+    "basketball/value": Course(NETWORK_ROWS, [0], _basketball, 10_000, 0.002, 0.01, 0.2),
     "hasp/three": _hasp_course(3, 4000),
     "hasp/two": _hasp_course(2, 4000),
 }

@@ -26,14 +26,15 @@ _LEVELS = {
     "beginner": _Level(foresight=0.0, horizon=0, memory=0),
     "casual": _Level(foresight=0.25, horizon=0, memory=4),
     "strong": _Level(foresight=0.7, horizon=0, memory=12),
-    "expert": _Level(foresight=1.0, horizon=6, memory=99),
+    "expert": _Level(foresight=1.0, horizon=18, memory=99),
 }
 
 
 def knowledge(view: BasketballView, level: str) -> Knowledge:
     at, (foresight, horizon, memory) = view.position, _LEVELS[level]
-    forgotten = kinds(at.discards[: max(at.done - memory, 0)])
-    if at.last_minute and not forgotten:
+    # At every level, so that none throws away a game that is already won.
+    if at.last_minute:
         return LastMinute(view.info_set)
+    forgotten = kinds(at.discards[: max(at.done - memory, 0)])
     planner = Planner(at.game, load_network(__name__, "value"), foresight)
     return CourtKnowledge(view.info_set, planner, horizon, forgotten)

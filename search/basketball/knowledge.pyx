@@ -22,6 +22,11 @@ from facedown.search.basketball.features cimport Pool, pool_of
 from facedown.search.basketball.planner cimport Plan, Planner, best_block, carry_out
 from facedown.search.knowledge cimport Knowledge
 
+# Playing on further removes bias and adds noise, so the horizon recedes as the deals add up.
+cdef enum:
+    FIRST_HORIZON = 6
+    DEALS_PER_STEP = 24
+
 
 cdef inline void line_up(const Court* court, uint8_t* queue) noexcept nogil:
     # Face-down cards turn up in this order whichever slots are chosen, so moves share their luck.
@@ -43,10 +48,11 @@ cdef inline void tip_off(
 
 @cython.final
 cdef class CourtKnowledge(Knowledge):
-    """`horizon` is the attacks played on after this one. `forgotten` cards seem still to be out."""
+    """`horizon` is the most attacks played on after this one. `forgotten` cards seem still out."""
 
     cdef Planner planner
-    cdef int horizon
+    cdef int furthest, horizon
+    cdef long long deals
     cdef int supposed                   # cards that may be in the hidden places
     cdef uint8_t supposed_kinds[2 * KINDS]
 
@@ -62,13 +68,15 @@ cdef class CourtKnowledge(Knowledge):
             self.supposed_kinds[self.supposed] = kind
             self.supposed += 1
         self.planner = planner
-        self.horizon = horizon
+        self.furthest = horizon
         self.batch = 8
         self.spread = 0.03
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         cdef uint8_t order[2 * KINDS]
         cdef int place
+        self.horizon = <int>min(FIRST_HORIZON + self.deals // DEALS_PER_STEP, self.furthest)
+        self.deals += 1
         state[0] = self.info_set.known
         memcpy(order, self.supposed_kinds, sizeof(order))
         shuffle(rng, order, self.supposed)

@@ -78,6 +78,20 @@ cdef class HaspPolicy(Policy):
         cdef bint theirs = self.hasp.side[play.caller] != side
         return (OUR_ALL if play.calls[play.caller] == ALL else OUR_NONE) + theirs
 
+    cdef inline void note_values(
+        self, Lister* lister, const Play* play, const Sight* sight
+    ) noexcept nogil:
+        cdef uint64_t cards = sight.hand, suit
+        cdef int card, kind
+        while cards:
+            card = lowest(cards)
+            cards &= cards - 1
+            suit = followers(play, card)
+            kind = 2 if has(play.trumps, card) else count(sight.hand & suit) > 1
+            kind = 4 * kind + count_out(sight, suit & above(card), 4)
+            repeat(lister, 9 * kind + self.grade[card], 108)
+        skip(lister, 108)
+
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
         if play.phase == NAMING:
             describe_naming(play, features)
@@ -110,6 +124,7 @@ cdef class HaspPolicy(Policy):
         note(&lister, self.rescaled(self.hasp.points_in(sight.hand & ~play.trumps)), 20)
         note(&lister, 8 * behind + 4 * ((play.led & play.trumps) != 0) + count_out(
             &sight, play.led & ~play.trumps, 4), 32)
+        self.note_values(&lister, play, &sight)
         features.shared_count = lister.next - features.shared
 
         lister.next = features.rows

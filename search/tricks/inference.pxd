@@ -34,8 +34,7 @@ cdef class Inference:
     cdef double likelihoods[MAX_PLACES]
     cdef bint started
     cdef Memo memo[1 << MEMO_BITS]
-    cdef public float sharpness, oddness
-    cdef public int swaps
+    cdef float oddness
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil
     cdef double _likelihood(self, int seat, uint64_t hand) noexcept nogil

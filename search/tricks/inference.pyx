@@ -17,10 +17,13 @@ from facedown.search.tricks.policy cimport MAX_OPTIONS
 cdef enum:
     WARM_UP = 12
 
+# Others follow the policy less closely than it follows itself, so its logits are softened.
+cdef float SHARPNESS = 0.7
+
 
 @cython.final
 cdef class Inference:
-    def __cinit__(self, TrickInfoSet info_set not None, Policy policy not None):
+    def __cinit__(self, TrickInfoSet info_set not None, Policy policy not None, float oddness):
         cdef int seats = info_set.game.seats, seat, step, clues = 0, held = 0
         cdef const Play* known = <const Play*>&info_set.known
         cdef State state
@@ -29,7 +32,7 @@ cdef class Inference:
         cdef News news
         cdef Rng unused = 0
         self.info_set, self.policy = info_set, policy
-        self.sharpness, self.oddness, self.swaps = 0.6, 0.05, 1
+        self.oddness = oddness
         for seat in range(seats):
             state, to_play = info_set.board.start, info_set.board.played[seat]
             for step in range(info_set.board.length if seat != info_set.seat else 0):
@@ -80,7 +83,7 @@ cdef class Inference:
             for option in range(options):
                 top = max(top, logits[option])
             for option in range(options):
-                logits[option] = expf(self.sharpness * (logits[option] - top))
+                logits[option] = expf(SHARPNESS * (logits[option] - top))
                 total += logits[option]
             chosen = logits[count(legal & below(clue.move))] / total
             likelihood *= (1 - self.oddness) * chosen + self.oddness / options
@@ -124,17 +127,16 @@ cdef class Inference:
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         cdef int seats = self.info_set.game.seats, last = self.place[max(self.places - 1, 0)]
-        cdef int index, other, _sweep, _swap
+        cdef int index, other, _sweep
         for _sweep in range(1 if self.started else WARM_UP):
             self._try_new_deal(rng)
             self.started = True
-            for _swap in range(self.swaps if self.places > 2 else 0):
+            for index in range(self.places - (last == seats) if self.places > 2 else 0):
+                other = self.place[(index + 1 + draw_below(rng, self.places - 1)) % self.places]
                 # A large stock takes any cards, so an exchange with it has only one seat to please.
-                for index in range(self.places - (last == seats)):
-                    other = self.place[(index + 1 + draw_below(rng, self.places - 1)) % self.places]
-                    if last == seats and count(self.hands[last]) >= count(self.hands[other]):
-                        other = last
-                    self._try_exchange(self.place[index], other, rng)
+                if last == seats and count(self.hands[last]) >= count(self.hands[other]):
+                    other = last
+                self._try_exchange(self.place[index], other, rng)
         state[0] = self.info_set.known
         for index in range(seats):
             (<Play*>state).hands[index] = self.hands[index]

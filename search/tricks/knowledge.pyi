@@ -12,4 +12,7 @@ class TrickKnowledge(Knowledge):
         foresight: int = 99,
         memory: int = 99,
         trust: float = 60,
+        oddness: float = 0.05,
     ) -> None: ...
+    @property
+    def policy(self) -> Policy: ...

@@ -51,9 +51,7 @@ cdef class Policy:
     cdef void rate(self, const State* state, uint64_t legal, float* logits) noexcept nogil
     # Plays every seat until the round is decided or so many tricks are left. The same luck makes
     # the same cards attractive, whatever was played before.
-    cdef void play_on(
-        self, State* state, Turn turn, uint64_t luck, int tricks_left, float noise
-    ) noexcept nogil
+    cdef void play_on(self, State* state, Turn turn, uint64_t luck, int tricks_left) noexcept nogil
 
 
 cdef inline Sight look(const Play* play, int scale) noexcept nogil:

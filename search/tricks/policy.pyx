@@ -60,9 +60,7 @@ cdef class Policy:
             features.rows, features.rows_each, count(legal),
         )
 
-    cdef void play_on(
-        self, State* state, Turn turn, uint64_t luck, int tricks_left, float noise
-    ) noexcept nogil:
+    cdef void play_on(self, State* state, Turn turn, uint64_t luck, int tricks_left) noexcept nogil:
         cdef const Play* play = <const Play*>state
         cdef float logits[MAX_OPTIONS]
         cdef float best, appeal
@@ -80,7 +78,7 @@ cdef class Policy:
                 key = MAX_MOVES * (play.tricks_left if play.phase == PLAYING else 32 + play.seat)
                 best = -1e30
                 for option in range(count(legal)):
-                    appeal = logits[option] + noise * gumbel(luck, key + lowest(legal))
+                    appeal = logits[option] + gumbel(luck, key + lowest(legal))
                     move += (lowest(legal) - move) & -<int>(appeal > best)
                     best = max(best, appeal)
                     legal &= legal - 1

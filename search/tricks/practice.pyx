@@ -1,6 +1,6 @@
 """Self-play for a trick game's policy: the gradient that training climbs.
 
-At each decision of a round, every legal move is played out on the same cards with the same luck.
+At each decision of a round, the legal moves are played out on the same cards with the same luck.
 The policy moves towards a softmax of what the moves earned.
 """
 
@@ -16,8 +16,9 @@ from facedown.engine.tricks.play cimport PLAYING, Play
 from facedown.search.network cimport HIDDEN, Network, add_rows
 from facedown.search.tricks.policy cimport MAX_OPTIONS, Features, Policy
 
-# A move that the policy has given up on still gets this much attention, so that it can come back.
-cdef float LEAST_ATTENTION = 0.02
+# A move that the policy has given up on is still tried now and then, so that it can come back.
+cdef float LEAST_ATTENTION = 0.04
+cdef double SECOND_LOOK = 0.25
 # How often a move is made at random, to meet the positions that odd players bring about.
 cdef double STRAY_PLAYS = 0.03
 cdef double STRAY_CALLS = 0.06
@@ -87,19 +88,27 @@ cdef class Practice:
         cdef float logits[MAX_OPTIONS]
         cdef float chances[MAX_OPTIONS]
         cdef float pushes[MAX_OPTIONS]
-        cdef int options = count(turn.legal), i
+        cdef float attention[MAX_OPTIONS]
+        cdef int options = count(turn.legal), attended = 0, i
         cdef uint64_t luck = draw(&self.rng)
-        cdef float stake = self.policy.stake(<const Play*>state), mean = 0
+        cdef float stake = self.policy.stake(<const Play*>state), mean = 0, total = 0
         self.policy.rate(seen, turn.legal, logits)
         softmax(logits, options, chances)
         for i in range(options):
-            pushes[i] = self._earned(state[0], lowest(nth(turn.legal, i)), turn.seat, luck) / stake
-            pushes[i] -= self.temperature * logits[i]
-            mean += (chances[i] + LEAST_ATTENTION) * pushes[i]
-        mean /= 1 + options * LEAST_ATTENTION
-        for i in range(options):
-            pushes[i] = (chances[i] + LEAST_ATTENTION) * (pushes[i] - mean)
-        self._push(seen, turn.legal, pushes)
+            attention[i] = max(chances[i], LEAST_ATTENTION)
+            if chances[i] < LEAST_ATTENTION and draw_fraction(&self.rng) > SECOND_LOOK:
+                attention[i] = 0
+            attended += attention[i] > 0
+        if attended > 1:
+            for i in range(options):
+                pushes[i] = -self.temperature * logits[i]
+                if attention[i]:
+                    pushes[i] += self._earned(state[0], nth(turn.legal, i), turn.seat, luck) / stake
+                mean += attention[i] * pushes[i]
+                total += attention[i]
+            for i in range(options):
+                pushes[i] = attention[i] * (pushes[i] - mean / total)
+            self._push(seen, turn.legal, pushes)
         cdef double stray = STRAY_PLAYS if (<const Play*>state).phase == PLAYING else STRAY_CALLS
         if draw_fraction(&self.rng) < stray:
             return draw_below(&self.rng, options)
@@ -110,10 +119,11 @@ cdef class Practice:
                 return i
         return options - 1
 
-    cdef float _earned(self, State state, int move, int seat, Rng luck) noexcept nogil:
+    cdef float _earned(self, State state, uint64_t chosen, int seat, Rng luck) noexcept nogil:
         cdef News news
+        cdef int move = lowest(chosen)
         cdef Turn turn = self.policy.game.apply(&state, move, &luck, &news)
-        self.policy.play_on(&state, turn, luck, 0, 1)
+        self.policy.play_on(&state, turn, luck, 0)
         turn = self.policy.game.turn(&state)
         while turn.legal:
             move = lowest(draw_member(&luck, turn.legal))
@@ -143,6 +153,8 @@ cdef class Practice:
         add_rows(shared, self.gradient.zeros, weights, features.shared, features.shared_count)
         memset(shared_back, 0, sizeof(shared_back))
         for option in range(count(legal)):
+            if not pushes[option]:
+                continue
             rows = features.rows + option * features.rows_each
             add_rows(hidden, shared, weights, rows, features.rows_each)
             self.policy.network.push_back(
