@@ -1,0 +1,64 @@
+"""The weights' file, and the script that makes it."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import facedown
+from facedown.engine.registry import GAMES
+from facedown.search.network import Network, load_network
+from tests.support import REPOSITORY
+
+
+def test_weights_survive_their_file_to_within_one_step():
+    network = Network(50)
+    weights = np.asarray(network.array())
+    weights[:] = np.random.default_rng(1).normal(0, 5, weights.shape)
+    copy = Network.from_bytes(network.to_bytes())
+    assert np.abs(np.asarray(copy.array()) - weights).max() <= 1 / 256
+    assert copy.to_bytes() == network.to_bytes()
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[:4] + b"\2" + b[5:], lambda b: b[:3], lambda b: b[:12] + b"\7" + b[13:]]
+)
+def test_weights_of_another_version_or_size_are_refused(damage):
+    with pytest.raises(ValueError, match="weights"):
+        Network.from_bytes(damage(Network(50).to_bytes()))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_weights_of_a_game_stay_under_a_megabyte(game):
+    assert 0 < sum(p.stat().st_size for p in (REPOSITORY / "search" / game).glob("*.weights")) < 1e6
+
+
+def train(out, *arguments):
+    script = REPOSITORY / "training" / "train.py"
+    subprocess.run([sys.executable, script, "--out", out, "--jobs", "1", *arguments], check=True)
+    return {path.relative_to(out): path.read_bytes() for path in out.rglob("*.weights")}
+
+
+def test_training_makes_every_shipped_file_and_repeats_exactly(tmp_path):
+    first, second = (train(tmp_path / run, "--effort", "0.0002") for run in "ab")
+    search = REPOSITORY / "search"
+    assert set(first) == {path.relative_to(search) for path in search.rglob("*.weights")}
+    assert first == second
+
+
+def test_a_little_training_already_beats_random_play(tmp_path, monkeypatch):
+    [weights] = train(tmp_path, "hasp/two", "--effort", "0.02").values()
+    network = Network.from_bytes(weights)
+    assert weights != load_network("facedown.search.hasp", "two").to_bytes()
+    monkeypatch.setattr("facedown.search.hasp.load_network", lambda *_: network)
+    wins = 0
+    for seed in range(30):
+        match = facedown.new_match("hasp", seed=seed, rules={"players": 2})
+        while not match.over:
+            # With one iteration, the expert plays its policy's first choice.
+            bot = "expert" if match.turn == 0 else "random"
+            position = match.observation(match.turn)
+            match.play(facedown.best_move(position, bot, iterations=1, seed=seed).move)
+        wins += match.winners == [0]
+    assert wins >= 27
