@@ -1,0 +1,93 @@
+"""What each of the expert's techniques adds: the expert against itself with one taken away.
+
+The budgets are iterations, so the results repeat and do not need a quiet machine.
+"""
+
+import argparse
+import zlib
+from collections.abc import Callable
+from typing import Any
+
+from strength import SEED, summary
+
+import facedown
+from facedown.engine.registry import open_view
+from facedown.search.basketball.knowledge import CourtKnowledge
+from facedown.search.basketball.planner import Planner
+from facedown.search.bots import knowledge_of
+from facedown.search.knowledge import Knowledge
+from facedown.search.network import load_network
+from facedown.search.race import Race
+from facedown.search.ranking import rank
+from facedown.search.tricks.knowledge import TrickKnowledge
+from facedown.v1.game_pb2 import Observation
+
+ITERATIONS = {"hasp": 400, "oh_hell": 400, "basketball": 60}
+DEALS = {"hasp": 80, "oh_hell": 500, "basketball": 250}
+
+
+def choose(observation: Observation, knowledge: Callable[[Any], Knowledge]) -> str:
+    view = open_view(observation)
+    seed = zlib.crc32(view.fingerprint().encode())
+    race = Race(view.info_set, seed, knowledge(view))
+    race.run(ITERATIONS[view.game] if len(view.moves) > 1 else 1, 1e9, facedown.Cancel())
+    return view.moves[rank(view, [race])[0].move]
+
+
+def trick_knowledge(view: Any, **settings: Any) -> Knowledge:
+    policy = knowledge_of(view.game).knowledge(view, "strong").policy
+    return TrickKnowledge(view.info_set, policy, **settings)
+
+
+def court_knowledge(view: Any, foresight: float, horizon: int) -> Knowledge:
+    if view.position.last_minute:
+        exact: Knowledge = knowledge_of(view.game).knowledge(view, "expert")
+        return exact
+    network = load_network("facedown.search.basketball", "value")
+    return CourtKnowledge(view.info_set, Planner(view.position.game, network, foresight), horizon)
+
+
+def no_inference(observation: Observation) -> str:
+    return choose(observation, lambda view: trick_knowledge(view, infers=False))
+
+
+def no_leanings(observation: Observation) -> str:
+    return choose(observation, lambda view: trick_knowledge(view, trust=0))
+
+
+def random_playouts(observation: Observation) -> str:
+    return choose(observation, lambda view: trick_knowledge(view, foresight=1))
+
+
+def no_learned_value(observation: Observation) -> str:
+    return choose(observation, lambda view: court_knowledge(view, foresight=0, horizon=6))
+
+
+def no_playing_on(observation: Observation) -> str:
+    return choose(observation, lambda view: court_knowledge(view, foresight=1, horizon=0))
+
+
+TRICK_GAMES: list[Any] = [no_inference, random_playouts, no_leanings, "expert:iterations=1"]
+WITHOUT = {
+    "hasp": TRICK_GAMES,
+    "oh_hell": TRICK_GAMES,
+    "basketball": [no_learned_value, no_playing_on],
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="*", default=list(WITHOUT))
+    parser.add_argument("--jobs", type=int)
+    options = parser.parse_args()
+    for game in options.games:
+        for other in WITHOUT[game]:
+            bots = [f"expert:iterations={ITERATIONS[game]}", other]
+            results = facedown.run_tournament(
+                game, bots, deals=DEALS[game], seed=SEED, jobs=options.jobs
+            )
+            print(f"{game}: v {getattr(other, '__name__', other)}: {summary(results)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
