@@ -6,11 +6,11 @@ Both sides search the same Oh Hell positions in turn, so a change in the machine
 import argparse
 import multiprocessing
 import random
-import resource
 import statistics
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import pyspiel
 
@@ -87,14 +87,19 @@ def peer_rate(state: pyspiel.State, simulations: int) -> float:
     return rate(lambda: bot.step(state), simulations)
 
 
+def peak_memory_mb() -> float:
+    """From Linux's own count: `getrusage` would start from the peak of the parent process."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
+
 def memory_growth_mb(ours: bool, simulations: int) -> float:
     """How far one search raises the peak of a fresh process."""
     observation, state = oh_hell_position(0, 0)
     our_rate(observation, 10)
     peer_rate(state, 10)
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    before = peak_memory_mb()
     our_rate(observation, simulations) if ours else peer_rate(state, simulations)
-    return (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1024
+    return peak_memory_mb() - before
 
 
 def report(name: str, pairs: list[tuple[float, float]]) -> None:
@@ -111,9 +116,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--positions", type=int, default=15)
     parser.add_argument("--quick", action="store_true", help="leave out 200,000 simulations")
+    parser.add_argument("--profile", action="store_true", help="only our Oh Hell, for a profiler")
     options = parser.parse_args()
     seeds = range(options.positions)
     openings = [oh_hell_position(seed, 0) for seed in seeds]
+    if options.profile:
+        for observation, _ in openings * 20:
+            our_rate(observation, 20_000)
+        return
     middles = [oh_hell_position(seed, MID_DEAL) for seed in seeds]
     leads = [first_lead_of_hasp(seed) for seed in seeds]
     courts = [basketball_opening(seed) for seed in seeds]

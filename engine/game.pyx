@@ -46,18 +46,6 @@ cdef class InfoSet:
     cdef void locate(self, const State* state, double weight, double* tally) noexcept nogil:
         pass
 
-    def sample_places(self, Rng seed, int deals):
-        """For each card, how often it lay in each place over some uniform deals."""
-        cdef double tally[MAX_MOVES][MAX_PLACES]
-        cdef State state
-        cdef int _deal
-        memset(tally, 0, sizeof(tally))
-        with nogil:
-            for _deal in range(deals):
-                self.deal(&state, &seed)
-                self.locate(&state, 1.0, &tally[0][0])
-        return tally
-
     def sample_rewards(self, Rng seed, int playouts, bint stepwise):
         """The seat's reward in random games, by `playout` or move by move through `apply`."""
         cdef State state

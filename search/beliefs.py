@@ -14,7 +14,7 @@ _UNIFORM_SHARE = 0.02
 
 def find_beliefs(view: View, seed: int, knowledge: Knowledge | None = None) -> list[Belief]:
     """Without knowledge, every deal that fits the rules counts alike."""
-    uniform = view.info_set.sample_places(seed, _UNIFORM_DEALS)
+    uniform = Knowledge(view.info_set).sample_places(seed, _UNIFORM_DEALS)
     inferred = knowledge.sample_places(seed, _INFERRED_DEALS) if knowledge else uniform
     beliefs = []
     for (card, name), copies in sorted(Counter(view.unseen()).items(), key=lambda e: e[0][1]):

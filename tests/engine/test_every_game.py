@@ -10,6 +10,7 @@ import facedown
 from facedown.engine.chance import Chance
 from facedown.engine.registry import GAMES
 from facedown.search.bots import BOTS, DEFAULT_BOT
+from facedown.search.knowledge import Knowledge
 from tests.engine.dealing import basketball_match, rigged
 from tests.engine.playing import VARIANTS, every_game, every_setup, positions, steps, view_of
 from tests.engine.worlds import fits, worlds_of
@@ -75,7 +76,7 @@ def test_the_places_of_unseen_cards_add_up(game, rules):
     for position in positions(game, rules, seed=5)[::7]:
         view = view_of(position)
         assert {name for _, name in view.unseen()} <= set(worlds_of(view).hidden)
-        tally = view.info_set.sample_places(1, 50)
+        tally = Knowledge(view.info_set).sample_places(1, 50)
         copies = Counter(card for card, _ in view.unseen())
         for card, weights in enumerate(tally):
             assert sum(weights[: len(view.places())]) == sum(weights) == 50 * copies[card]

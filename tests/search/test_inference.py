@@ -7,6 +7,7 @@ import pytest
 
 import facedown
 from facedown.search.bots import knowledge_of
+from facedown.search.knowledge import Knowledge
 from facedown.search.tricks.knowledge import TrickKnowledge
 from tests.engine.playing import every_setup, positions, view_of
 from tests.engine.worlds import fits, worlds_of
@@ -52,7 +53,7 @@ def test_the_chain_visits_deals_in_proportion_to_their_likelihood(players):
                     exact.update({(card, seat): weight / sum(weights) for card in hand})
             policy = knowledge_of("hasp").knowledge(view, "expert").policy
             drawn = TrickKnowledge(view.info_set, policy, oddness=1).sample_places(seed, 30_000)
-            uniform = view.info_set.sample_places(seed, 30_000)
+            uniform = Knowledge(view.info_set).sample_places(seed, 30_000)
             for card, name in view.unseen():
                 for seat in range(players):
                     assert drawn[card][seat] / 30_000 == pytest.approx(exact[name, seat], abs=0.025)
