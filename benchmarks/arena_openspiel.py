@@ -37,7 +37,7 @@ def main() -> None:
     parser.add_argument("--bot", default="ismcts")
     parser.add_argument("--time-ms", type=int, default=20)
     parser.add_argument("--peer-time-ms", type=int, default=20)
-    parser.add_argument("--exploration", type=float, default=5, help="the peer's")
+    parser.add_argument("--exploration", type=float, default=12, help="the peer's")
     parser.add_argument("--deals", type=int, default=500)
     parser.add_argument("--first-deal", type=int, default=0)
     options = parser.parse_args()

@@ -11,8 +11,8 @@ from facedown import run_tournament
 from facedown.engine.registry import GAMES
 
 LEVELS = ["beginner", "casual", "strong"]
-# By game: the deals, and the iterations that the expert does in about 10 ms.
-PLANS = {"hasp": (100, 3000), "basketball": (300, 300), "oh_hell": (300, 3000)}
+# By game: the deals, and the expert's iterations, which take it a few milliseconds.
+PLANS = {"hasp": (60, 1000), "basketball": (150, 100), "oh_hell": (500, 1000)}
 WIDTH, LEFT, ROW = 640, 90, 22
 
 

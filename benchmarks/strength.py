@@ -11,8 +11,8 @@ from facedown import run_tournament
 
 # Tuning uses seeds below 1000.
 SEED = 2026
-EXPERT, ISMCTS, PEER = "expert:time_ms=10", "ismcts:time_ms=10", "openspiel:time_ms=20"
-LONGER = "expert:time_ms=100"
+EXPERT, LONGER, ISMCTS = "expert:time_ms=10", "expert:time_ms=100", "ismcts:time_ms=10"
+PEER = "openspiel:time_ms=20,exploration=12"
 # Points by strength, with most of them on two cards of each suit.
 OTHER_VALUES = {
     f"{suit}{strength}": {1: 5, 3: 10, 6: 1, 7: 8}.get(strength, 0)
@@ -31,20 +31,20 @@ class Duel(NamedTuple):
 
 
 DUELS = {
-    "hasp": Duel("hasp", EXPERT, ISMCTS, 500),
+    "hasp": Duel("hasp", EXPERT, ISMCTS, 250),
     "basketball": Duel("basketball", EXPERT, ISMCTS, 1000),
-    "hasp-2": Duel("hasp", EXPERT, ISMCTS, 100, {"players": 2}),
+    "hasp-2": Duel("hasp", EXPERT, ISMCTS, 80, {"players": 2}),
     "hasp-3": Duel("hasp", EXPERT, ISMCTS, 20, {"players": 3}),
     "hasp-values": Duel("hasp", EXPERT, ISMCTS, 50, {"cardValues": OTHER_VALUES}),
-    "hasp-partner": Duel("hasp", EXPERT, ISMCTS, 60, partner="greedy"),
+    "hasp-partner": Duel("hasp", EXPERT, ISMCTS, 100, partner="greedy"),
     "basketball-columns": Duel(
         "basketball", EXPERT, ISMCTS, 150, {"layout": "columns", "freeThrow": [0.5, 0.7]}
     ),
     "oh-hell-expert": Duel("oh_hell", "expert:time_ms=2", PEER, 150),
     "oh-hell-ismcts": Duel("oh_hell", "ismcts:time_ms=20", PEER, 500),
-    "hasp-longer": Duel("hasp", LONGER, EXPERT, 200, {"targetScore": 1}),
-    "basketball-longer": Duel("basketball", LONGER, EXPERT, 100),
-    "oh-hell-longer": Duel("oh_hell", LONGER, EXPERT, 200),
+    "hasp-longer": Duel("hasp", LONGER, EXPERT, 100, {"targetScore": 1}),
+    "basketball-longer": Duel("basketball", LONGER, EXPERT, 40),
+    "oh-hell-longer": Duel("oh_hell", LONGER, EXPERT, 100),
 }
 
 

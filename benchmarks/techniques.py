@@ -23,7 +23,7 @@ from facedown.search.tricks.knowledge import TrickKnowledge
 from facedown.v1.game_pb2 import Observation
 
 ITERATIONS = {"hasp": 400, "oh_hell": 400, "basketball": 60}
-DEALS = {"hasp": 80, "oh_hell": 500, "basketball": 250}
+DEALS = {"hasp": 60, "oh_hell": 300, "basketball": 150}
 
 
 def choose(observation: Observation, knowledge: Callable[[Any], Knowledge]) -> str:
