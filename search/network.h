@@ -15,6 +15,8 @@ enum { FD_HIDDEN = 64, FD_LANES = 8, FD_VECTORS = FD_HIDDEN / FD_LANES };
 FD_AVX2 void fd_gather_avx2(
     __m256 *sum, const float *from, const float *weights, const int *rows, int count
 ) {
+    /* Otherwise GCC copies through the stack in halves, and the loads stall. */
+#pragma GCC unroll 8
     for (int v = 0; v < FD_VECTORS; v++) sum[v] = _mm256_loadu_ps(from + v * FD_LANES);
     for (int i = 0; i < count; i++) {
         const float *row = weights + (size_t)rows[i] * FD_HIDDEN;
@@ -27,6 +29,7 @@ FD_AVX2 void fd_add_rows_avx2(
 ) {
     __m256 sum[FD_VECTORS];
     fd_gather_avx2(sum, from, weights, rows, count);
+#pragma GCC unroll 8
     for (int v = 0; v < FD_VECTORS; v++) _mm256_storeu_ps(to + v * FD_LANES, sum[v]);
 }
 

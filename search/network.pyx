@@ -8,6 +8,7 @@ with the sign in the lowest bit, all the low bytes before all the high ones.
 cimport cython
 from libc.math cimport rintf
 from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
 
 import struct
 import zlib
@@ -79,9 +80,15 @@ cdef class Network:
             back[unit] = push * weights[unit] * <float>(hidden[unit] > 0)
 
     cdef void add_to_rows(self, const int* rows, int count, const float* amounts) noexcept nogil:
-        cdef int i
+        # A copy that no row can overlap lets the compiler use vectors.
+        cdef float own[HIDDEN]
+        cdef float* row
+        cdef int i, unit
+        memcpy(own, amounts, sizeof(own))
         for i in range(count):
-            add_rows(self.row(rows[i]), amounts, self.weights, rows + i, 1)
+            row = self.row(rows[i])
+            for unit in range(HIDDEN):
+                row[unit] += own[unit]
 
 
 @cache
