@@ -11,11 +11,16 @@ from facedown.engine.hasp.options import Setup
 from facedown.engine.oh_hell.rules import OhHell
 from facedown.search.basketball.planner import NETWORK_ROWS, Planner
 from facedown.search.basketball.practice import practise
+from facedown.search.hasp.critic import HaspCritic
 from facedown.search.hasp.policy import HaspPolicy
 from facedown.search.network import Network
 from facedown.search.oh_hell.policy import OhHellPolicy
+from facedown.search.tricks.critic import Critic
 from facedown.search.tricks.practice import Practice
 from facedown.v1.hasp_pb2 import HaspRules
+
+# Otherwise `all` and `none` would be practised almost only on hopeless hands.
+_BOLDNESS = 0.4
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,8 @@ class Course:
     rate: float = 0.005
     decay: float = 0.01
     output_size: float = 0.35
+    critic_rows: int = 0
+    """They follow the others, and are dropped after training."""
 
 
 def _temperature(progress: float) -> float:
@@ -48,12 +55,13 @@ def _other_card_values(luck: Random) -> dict[str, int]:
 
 
 def _hasp(players: int, network: Network, gradient: Network, luck: Random, progress: float) -> None:
-    for rounds, usual in ((280, True), (40, False), (40, False), (40, False)):
+    for rounds, usual in ((480, True), (40, False), (40, False), (40, False)):
         values = {} if usual else _other_card_values(luck)
         if sum(v for card, v in values.items() if strength(card) > 4 - players) < 10:
             values = {}
         game = Setup(HaspRules(players=players, card_values=values)).game
-        practice = Practice(HaspPolicy(game, network), gradient, FIRST_CARDS * (players == 4))
+        policy, first_cards = HaspPolicy(game, network), FIRST_CARDS * (players == 4)
+        practice = Practice(policy, HaspCritic(policy, gradient), gradient, first_cards, _BOLDNESS)
         practice.run(luck.getrandbits(64), rounds, _temperature(progress))
 
 
@@ -64,7 +72,7 @@ def _oh_hell(network: Network, gradient: Network, luck: Random, progress: float)
         # A long deal costs far more to play out.
         tables.append((players, tricks, min(20, 1 + 4000 // (players * tricks**2) // 2)))
     for players, tricks, rounds in tables:
-        practice = Practice(OhHellPolicy(OhHell(players, tricks), network), gradient)
+        practice = Practice(OhHellPolicy(OhHell(players, tricks), network), Critic(), gradient)
         practice.run(luck.getrandbits(64), rounds, _temperature(progress))
 
 
@@ -76,13 +84,15 @@ def _basketball(network: Network, gradient: Network, luck: Random, _progress: fl
 
 
 def _hasp_course(players: int, batches: int) -> Course:
-    return Course(HaspPolicy.rows(), HaspPolicy.output_rows(), partial(_hasp, players), batches)
+    outputs = HaspPolicy.output_rows() + HaspCritic.output_rows()
+    practise = partial(_hasp, players)
+    return Course(HaspPolicy.rows(), outputs, practise, batches, critic_rows=HaspCritic.rows())
 
 
 COURSES = {
-    "hasp/four": _hasp_course(4, 12_000),
+    "hasp/four": _hasp_course(4, 16_000),
     "oh_hell/policy": Course(OhHellPolicy.rows(), OhHellPolicy.output_rows(), _oh_hell, 5000),
     "basketball/value": Course(NETWORK_ROWS, [0], _basketball, 10_000, 0.002, 0.01, 0.2),
-    "hasp/three": _hasp_course(3, 4000),
-    "hasp/two": _hasp_course(2, 4000),
+    "hasp/three": _hasp_course(3, 3000),
+    "hasp/two": _hasp_course(2, 3000),
 }

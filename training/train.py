@@ -44,7 +44,7 @@ class Adam:
 def train(name: str, effort: float, out: Path) -> None:
     course = COURSES[name]
     started = time.process_time()
-    network, gradient = Network(course.rows), Network(course.rows)
+    network, gradient = (Network(course.rows + course.critic_rows) for _ in range(2))
     weights = np.asarray(network.array())
     weights[:] = np.random.default_rng(0).normal(0, 0.03, weights.shape)
     weights[course.output_rows] = np.resize([1, -1], weights.shape[1]) * course.output_size
@@ -56,9 +56,11 @@ def train(name: str, effort: float, out: Path) -> None:
         adam.climb(gradient, course.rate * min(1, 0.02 + 1.5 * (1 - progress)), course.decay)
     # A row that was never used holds only noise, and zeros take no room.
     weights[adam.uses == 0] = 0
+    shipped = Network(course.rows)
+    np.asarray(shipped.array())[:] = weights[: course.rows]
     path = out / f"{name}.weights"
     path.parent.mkdir(parents=True, exist_ok=True)
-    size = path.write_bytes(network.to_bytes())
+    size = path.write_bytes(shipped.to_bytes())
     print(f"{name}: {size:,} bytes, {time.process_time() - started:.0f} s of CPU", flush=True)
 
 

@@ -1,10 +1,10 @@
 """What the policy sees in Hasp. Changing a feature here means training the weights again."""
 
 cimport cython
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 
 from facedown.engine.bits cimport above, count, has, lowest
-from facedown.engine.hasp.rules cimport ALL, MAX_SIDES, NAMING, PREDICTING, V7, VILLAGE, Hasp
+from facedown.engine.hasp.rules cimport ALL, NAMING, PREDICTING, V7, VILLAGE, Hasp
 from facedown.engine.tricks.play cimport (
     NO_CALL, PLAYING, SUIT_WIDTH, TRUMP_CLASS, Play, followers, next_seat,
 )
@@ -12,12 +12,6 @@ from facedown.search.network cimport Lister, capped, clamped, note, repeat, skip
 from facedown.search.tricks.policy cimport (
     FIRST_OPTION_ROW, TABLE_ROWS, Features, Policy, Sight, count_out, look, note_card, note_hand,
 )
-
-# The tables. Naming is seen twice: from the namer's three cards, and by an onlooker who supposes
-# all seven and wants to know how likely the choice was.
-cdef enum:
-    LEADING, FOLLOWING, PREDICTION, OUR_ALL, THEIR_ALL, OUR_NONE, THEIR_NONE, THREE_CARDS
-    SEVEN_CARDS, TABLES
 
 cdef enum:
     # Points are rescaled to this total, so that one network serves any card values.
@@ -29,6 +23,10 @@ cdef float POINTS_MERIT = 0.2
 
 cdef inline int suit_pattern(uint64_t hand, int suit) noexcept nogil:
     return (hand >> suit * SUIT_WIDTH) & 63
+
+
+cdef inline int seats_after(const Play* play, int seat) noexcept nogil:
+    return play.seat - seat + play.seats * (play.seat < seat)
 
 
 cdef inline void describe_naming(const Play* play, Features* features) noexcept nogil:
@@ -50,10 +48,6 @@ cdef inline void describe_naming(const Play* play, Features* features) noexcept 
 cdef class HaspPolicy(Policy):
     tables = TABLES
 
-    cdef Hasp hasp
-    cdef int per_point          # rescales points, in 1024ths
-    cdef uint8_t grade[64]      # each card's rescaled value
-
     def __cinit__(self, Hasp game not None, network):
         cdef int card
         self.hasp = game
@@ -61,16 +55,7 @@ cdef class HaspPolicy(Policy):
         for card in range(64):
             self.grade[card] = capped(self.rescaled(game.values[card]), 9)
 
-    cdef inline int rescaled(self, int points) noexcept nogil:
-        return (points * self.per_point + 512) >> 10
-
-    cdef inline int lead(self, const Play* play, int side) noexcept nogil:
-        # With two sides, the third one's points stay at 0.
-        return play.points[side] - max(
-            play.points[(side + 1) % MAX_SIDES], play.points[(side + 2) % MAX_SIDES]
-        )
-
-    cdef inline int table_for(self, const Play* play, int side) noexcept nogil:
+    cdef int table_for(self, const Play* play, int side) noexcept nogil:
         if play.phase == PREDICTING:
             return PREDICTION
         if play.caller == NO_CALL:
@@ -78,7 +63,7 @@ cdef class HaspPolicy(Policy):
         cdef bint theirs = self.hasp.side[play.caller] != side
         return (OUR_ALL if play.calls[play.caller] == ALL else OUR_NONE) + theirs
 
-    cdef inline void note_values(
+    cdef void note_values(
         self, Lister* lister, const Play* play, const Sight* sight
     ) noexcept nogil:
         cdef uint64_t cards = sight.hand, suit
@@ -100,7 +85,7 @@ cdef class HaspPolicy(Policy):
         cdef int side = self.hasp.side[play.seat], seat = play.seat, _step, card, call
         cdef int on_table = self.hasp.points_in(play.trick), lead = self.lead(play, side)
         cdef int at_stake = self.hasp.points_in(~play.gone) + on_table
-        cdef int behind = (play.seat - play.winner) & 3 if play.in_trick else 0
+        cdef int behind = seats_after(play, play.winner) if play.in_trick else 0
         cdef int ours = play.in_trick != 0 and self.hasp.side[play.winner] == side
         cdef uint64_t partners = 0, rivals = 0, shown
         features.table = TABLE_ROWS * self.table_for(play, side)
@@ -116,8 +101,7 @@ cdef class HaspPolicy(Policy):
         lister.block = features.table + 512
         rivals ^= partners
         note(&lister, 6 * (play.calls[play.seat] + 1) + play.pot, 36)
-        note(&lister, (play.seat - play.dealer + play.seats) % play.seats * 2 + (count(
-            play.trumps & self.game.deck) > 4), 8)
+        note(&lister, 2 * seats_after(play, play.dealer) + (count(play.trumps) > 4), 8)
         note(&lister, clamped(self.rescaled(at_stake - lead) >> 1, 32), 32)
         note(&lister, clamped(self.rescaled(at_stake + lead) >> 1, 32), 32)
         note(&lister, 4 * capped(self.rescaled(on_table), 14) + behind, 56)

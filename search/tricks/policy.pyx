@@ -24,7 +24,7 @@ cdef class Policy:
     tables = 0
 
     def __cinit__(self, TrickGame game not None, Network network not None):
-        if network.rows != self.tables * TABLE_ROWS:
+        if network.rows < self.tables * TABLE_ROWS:
             raise ValueError("the weights are of another policy")
         self.game = game
         self.network = network

@@ -1,7 +1,8 @@
 """Self-play for a trick game's policy: the gradient that training climbs.
 
-At each decision of a round, the legal moves are played out on the same cards with the same luck.
-The policy moves towards a softmax of what the moves earned.
+At each decision of a round, the legal moves are played out on the same cards with the same luck,
+to the end or until a critic can judge them. The policy moves towards a softmax of what the moves
+earned.
 """
 
 from libc.math cimport expf
@@ -11,9 +12,10 @@ from libc.string cimport memset
 from facedown.engine.bits cimport count, lowest, nth
 from facedown.engine.game cimport News, State, Turn
 from facedown.engine.rng cimport Rng, draw, draw_below, draw_fraction, draw_member, draw_members
-from facedown.engine.tricks.board cimport set_up
+from facedown.engine.tricks.board cimport MAX_HISTORY, set_up
 from facedown.engine.tricks.play cimport PLAYING, Play
 from facedown.search.network cimport HIDDEN, Network, add_rows
+from facedown.search.tricks.critic cimport Critic
 from facedown.search.tricks.policy cimport MAX_OPTIONS, Features, Policy
 
 # A move that the policy has given up on is still tried now and then, so that it can come back.
@@ -22,6 +24,8 @@ cdef double SECOND_LOOK = 0.25
 # How often a move is made at random, to meet the positions that odd players bring about.
 cdef double STRAY_PLAYS = 0.03
 cdef double STRAY_CALLS = 0.06
+# A bold call is drawn at this temperature, so that near misses are practised too.
+cdef float BOLD_TEMPERATURE = 0.12
 
 
 cdef inline void softmax(const float* logits, int options, float* chances) noexcept nogil:
@@ -37,20 +41,29 @@ cdef inline void softmax(const float* logits, int options, float* chances) noexc
 
 
 cdef class Practice:
-    """In a game without a turned-up card, the first move is made from `first_cards` cards."""
+    """In a game without a turned-up card, the first move is made from `first_cards` cards.
+
+    `boldness` is the share of the calls that are made boldly.
+    """
 
     cdef Policy policy
+    cdef Critic critic
     cdef Network gradient
     cdef int first_cards
-    cdef float temperature
+    cdef float temperature, boldness
     cdef Rng rng
 
-    def __cinit__(self, Policy policy not None, Network gradient not None, int first_cards=0):
+    def __cinit__(
+        self, Policy policy not None, Critic critic not None, Network gradient not None,
+        int first_cards=0, float boldness=0,
+    ):
         if gradient.rows != policy.network.rows or not 0 <= first_cards <= policy.game.tricks:
             raise ValueError("these do not fit the policy")
         self.policy = policy
+        self.critic = critic
         self.gradient = gradient
         self.first_cards = first_cards
+        self.boldness = boldness
 
     def run(self, Rng seed, int rounds, float temperature):
         cdef int _round
@@ -66,7 +79,8 @@ cdef class Practice:
         cdef Play* glimpse = <Play*>&seen
         cdef News news
         cdef uint64_t deck = self.policy.game.deck, hand
-        cdef int seat, option, turned_up = -1
+        cdef Play judged[MAX_HISTORY]
+        cdef int seat, option, turned_up = -1, length = 0
         if not self.first_cards:
             turned_up = lowest(draw_member(&self.rng, deck))
         set_up(self.policy.game, &state, draw_below(&self.rng, self.policy.game.seats), turned_up)
@@ -81,8 +95,12 @@ cdef class Practice:
             self._imitate(&state, turn.legal, option)
             turn = self.policy.game.apply(&state, lowest(nth(turn.legal, option)), &self.rng, &news)
         while turn.legal:
+            if self.critic.judges(play):
+                judged[length] = play[0]
+                length += 1
             option = self._decide(&state, &state, turn) if count(turn.legal) > 1 else 0
             turn = self.policy.game.apply(&state, lowest(nth(turn.legal, option)), &self.rng, &news)
+        self.critic.learn(judged, length, play)
 
     cdef int _decide(self, const State* state, const State* seen, Turn turn) noexcept nogil:
         cdef float logits[MAX_OPTIONS]
@@ -109,9 +127,18 @@ cdef class Practice:
             for i in range(options):
                 pushes[i] = attention[i] * (pushes[i] - mean / total)
             self._push(seen, turn.legal, pushes)
-        cdef double stray = STRAY_PLAYS if (<const Play*>state).phase == PLAYING else STRAY_CALLS
-        if draw_fraction(&self.rng) < stray:
+        return self._choose(logits, options, (<const Play*>state).phase != PLAYING)
+
+    cdef int _choose(self, float* logits, int options, bint calling) noexcept nogil:
+        cdef float chances[MAX_OPTIONS]
+        cdef double whim = draw_fraction(&self.rng)
+        cdef int i
+        if whim < (STRAY_CALLS if calling else STRAY_PLAYS):
             return draw_below(&self.rng, options)
+        if calling and whim > 1 - self.boldness:
+            for i in range(options):
+                logits[i] *= self.temperature / BOLD_TEMPERATURE
+        softmax(logits, options, chances)
         cdef double left = draw_fraction(&self.rng)
         for i in range(options - 1):
             left -= chances[i]
@@ -121,14 +148,18 @@ cdef class Practice:
 
     cdef float _earned(self, State state, uint64_t chosen, int seat, Rng luck) noexcept nogil:
         cdef News news
-        cdef int move = lowest(chosen)
+        cdef const Play* play = <const Play*>&state
+        cdef int move = lowest(chosen), after_this_trick = play.tricks_left - 1
         cdef Turn turn = self.policy.game.apply(&state, move, &luck, &news)
-        self.policy.play_on(&state, turn, luck, 0)
+        self.policy.play_on(&state, turn, luck, after_this_trick)
+        if self.critic.judges(play):
+            return self.critic.merit(play, seat)
+        self.policy.play_on(&state, self.policy.game.turn(&state), luck, 0)
         turn = self.policy.game.turn(&state)
         while turn.legal:
             move = lowest(draw_member(&luck, turn.legal))
             turn = self.policy.game.apply(&state, move, &luck, &news)
-        return self.policy.merit(<const Play*>&state, seat)
+        return self.policy.merit(play, seat)
 
     cdef void _imitate(self, const State* state, uint64_t legal, int chosen) noexcept nogil:
         cdef float logits[MAX_OPTIONS]

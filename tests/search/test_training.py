@@ -7,8 +7,13 @@ import numpy as np
 import pytest
 
 import facedown
+from facedown.engine.hasp.options import Setup
 from facedown.engine.registry import GAMES
+from facedown.search.hasp.critic import HaspCritic
+from facedown.search.hasp.policy import HaspPolicy
 from facedown.search.network import Network, load_network
+from facedown.search.tricks.practice import Practice
+from facedown.v1.hasp_pb2 import HaspRules
 from tests.support import REPOSITORY
 
 
@@ -32,6 +37,23 @@ def test_weights_of_another_version_or_size_are_refused(damage):
 @pytest.mark.parametrize("game", GAMES)
 def test_the_weights_of_a_game_stay_under_a_megabyte(game):
     assert 0 < sum(p.stat().st_size for p in (REPOSITORY / "search" / game).glob("*.weights")) < 1e6
+
+
+def test_the_critic_is_not_shipped_and_needs_rows_of_its_own():
+    network = load_network("facedown.search.hasp", "four")
+    assert network.rows == HaspPolicy.rows()
+    with pytest.raises(ValueError, match="no room"):
+        HaspCritic(HaspPolicy(Setup(HaspRules()).game, network), Network(network.rows))
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_critic_learns_an_output_for_each_side(players):
+    network, gradient = (Network(HaspPolicy.rows() + HaspCritic.rows()) for _ in range(2))
+    np.asarray(network.array())[:] = 0.01
+    policy = HaspPolicy(Setup(HaspRules(players=players)).game, network)
+    Practice(policy, HaspCritic(policy, gradient), gradient).run(1, 200, 0.05)
+    learned = np.asarray(gradient.array())[HaspCritic.output_rows()].any(axis=1)
+    assert list(learned) == [True, True, players == 3]
 
 
 def train(out, *arguments):
