@@ -31,7 +31,7 @@ class Duel(NamedTuple):
 
 
 DUELS = {
-    "hasp": Duel("hasp", EXPERT, ISMCTS, 250),
+    "hasp": Duel("hasp", EXPERT, ISMCTS, 500),
     "basketball": Duel("basketball", EXPERT, ISMCTS, 1000),
     "hasp-2": Duel("hasp", EXPERT, ISMCTS, 80, {"players": 2}),
     "hasp-3": Duel("hasp", EXPERT, ISMCTS, 20, {"players": 3}),

@@ -22,8 +22,8 @@ from facedown.search.ranking import rank
 from facedown.search.tricks.knowledge import TrickKnowledge
 from facedown.v1.game_pb2 import Observation
 
-ITERATIONS = {"hasp": 400, "oh_hell": 400, "basketball": 60}
-DEALS = {"hasp": 60, "oh_hell": 300, "basketball": 150}
+ITERATIONS = {"hasp": 400, "oh_hell": 400, "basketball": 150}
+DEALS = {"hasp": 60, "oh_hell": 300, "basketball": 500}
 
 
 def choose(observation: Observation, knowledge: Callable[[Any], Knowledge]) -> str:
