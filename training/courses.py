@@ -61,7 +61,8 @@ def _hasp(players: int, network: Network, gradient: Network, luck: Random, progr
             values = {}
         game = Setup(HaspRules(players=players, card_values=values)).game
         policy, first_cards = HaspPolicy(game, network), FIRST_CARDS * (players == 4)
-        practice = Practice(policy, HaspCritic(policy, gradient), gradient, first_cards, _BOLDNESS)
+        critic = HaspCritic(policy, gradient) if players == 4 else Critic()
+        practice = Practice(policy, critic, gradient, first_cards, _BOLDNESS)
         practice.run(luck.getrandbits(64), rounds, _temperature(progress))
 
 
@@ -84,15 +85,18 @@ def _basketball(network: Network, gradient: Network, luck: Random, _progress: fl
 
 
 def _hasp_course(players: int, batches: int) -> Course:
-    outputs = HaspPolicy.output_rows() + HaspCritic.output_rows()
-    practise = partial(_hasp, players)
-    return Course(HaspPolicy.rows(), outputs, practise, batches, critic_rows=HaspCritic.rows())
+    rows, outputs, practise = HaspPolicy.rows(), HaspPolicy.output_rows(), partial(_hasp, players)
+    # At a smaller table the critic teaches no better than playouts.
+    if players < 4:
+        return Course(rows, outputs, practise, batches)
+    outputs += HaspCritic.output_rows()
+    return Course(rows, outputs, practise, batches, critic_rows=HaspCritic.rows())
 
 
 COURSES = {
     "hasp/four": _hasp_course(4, 16_000),
     "oh_hell/policy": Course(OhHellPolicy.rows(), OhHellPolicy.output_rows(), _oh_hell, 5000),
     "basketball/value": Course(NETWORK_ROWS, [0], _basketball, 10_000, 0.002, 0.01, 0.2),
-    "hasp/three": _hasp_course(3, 3000),
-    "hasp/two": _hasp_course(2, 3000),
+    "hasp/three": _hasp_course(3, 3500),
+    "hasp/two": _hasp_course(2, 3500),
 }
