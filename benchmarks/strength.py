@@ -33,8 +33,8 @@ class Duel(NamedTuple):
 DUELS = {
     "hasp": Duel("hasp", EXPERT, ISMCTS, 500),
     "basketball": Duel("basketball", EXPERT, ISMCTS, 1000),
-    "hasp-2": Duel("hasp", EXPERT, ISMCTS, 80, {"players": 2}),
-    "hasp-3": Duel("hasp", EXPERT, ISMCTS, 20, {"players": 3}),
+    "hasp-2": Duel("hasp", EXPERT, ISMCTS, 250, {"players": 2}),
+    "hasp-3": Duel("hasp", EXPERT, ISMCTS, 50, {"players": 3}),
     "hasp-values": Duel("hasp", EXPERT, ISMCTS, 50, {"cardValues": OTHER_VALUES}),
     "hasp-partner": Duel("hasp", EXPERT, ISMCTS, 100, partner="greedy"),
     "basketball-columns": Duel(
