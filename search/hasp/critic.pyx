@@ -90,7 +90,7 @@ cdef class HaspCritic(Critic):
         cdef Lister lister = Lister(&position.rows[0], FIRST_ROW + MAX_SIDES)
         cdef Table table
         cdef uint64_t held = 0, cards
-        cdef int step, side, lead, first_block, top_trumps = 0
+        cdef int step, side, lead, first_block, _place, top_trumps = 0
         for step in range(4):
             table.hands[step] = play.hands[(play.seat + step) % play.seats] * (step < play.seats)
             held |= table.hands[step]
@@ -106,7 +106,7 @@ cdef class HaspCritic(Critic):
         self._note_cards(&lister, &table, cards)
         note(&lister, lengths(&table, cards, 5), 625)
         cdef int can_ruff = lengths(&table, cards, 2)
-        for step in range(min(count(cards), 4)):
+        for _place in range(min(count(cards), 4)):
             top_trumps = 5 * top_trumps + 1 + owner(&table, highest(cards))
             cards ^= only(highest(cards))
         note(&lister, top_trumps, 625)
