@@ -1,7 +1,7 @@
 """Foretells a round of Hasp from open hands, for training.
 
 One playout is won or lost by a hair, while this estimate is smooth and costs far less. So the
-policy learns from it several times as fast. Its rows follow the policy's, and are not shipped.
+policy learns more in the same time. Its rows follow the policy's, and are not shipped.
 """
 
 cimport cython

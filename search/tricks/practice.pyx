@@ -127,10 +127,9 @@ cdef class Practice:
             for i in range(options):
                 pushes[i] = attention[i] * (pushes[i] - mean / total)
             self._push(seen, turn.legal, pushes)
-        return self._choose(logits, options, (<const Play*>state).phase != PLAYING)
+        return self._choose(logits, chances, options, (<const Play*>state).phase != PLAYING)
 
-    cdef int _choose(self, float* logits, int options, bint calling) noexcept nogil:
-        cdef float chances[MAX_OPTIONS]
+    cdef int _choose(self, float* logits, float* chances, int options, bint calling) noexcept nogil:
         cdef double whim = draw_fraction(&self.rng)
         cdef int i
         if whim < (STRAY_CALLS if calling else STRAY_PLAYS):
@@ -138,7 +137,7 @@ cdef class Practice:
         if calling and whim > 1 - self.boldness:
             for i in range(options):
                 logits[i] *= self.temperature / BOLD_TEMPERATURE
-        softmax(logits, options, chances)
+            softmax(logits, options, chances)
         cdef double left = draw_fraction(&self.rng)
         for i in range(options - 1):
             left -= chances[i]
