@@ -12,7 +12,7 @@ from grpc_tools import protoc
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-FOLDERS = ["engine", "search", "server", "clients", "arena"]
+FOLDERS = ["base", "clients", "engine", "search", "games", "server", "arena", "training"]
 PXD_TREE = Path("build/pxd")
 MESSAGES = Path("facedown/v1")
 # FACEDOWN_BUILD=checked turns on bounds checks and the address and undefined-behaviour sanitizers.
@@ -78,7 +78,7 @@ def extensions() -> list[Extension]:
         Extension(
             dotted(path),
             [path.as_posix()],
-            include_dirs=["engine"],
+            include_dirs=["engine", "search"],
             depends=headers,
             extra_compile_args=flags + (["-O1", "-g", *sanitizers] if CHECKED else []),
             extra_link_args=sanitizers,

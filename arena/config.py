@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from facedown._reading import MAX_MESSAGE_BYTES, decode_text
-from facedown._text import fold_name, quote
 from facedown.arena.values import known_keys, locate
-from facedown.errors import InvalidArgumentError
+from facedown.base.errors import InvalidArgumentError
+from facedown.base.reading import MAX_MESSAGE_BYTES, decode_text
+from facedown.base.text import fold_name, quote
 
 _KEYS = (
     *("game", "bots", "rules", "partner", "gauntlet", "deals", "seed", "sprt", "move_timeout_ms"),

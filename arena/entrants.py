@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import unquote
 
-from facedown._reading import read_message
-from facedown._text import fold_name, quote
 from facedown.arena.values import flag, known_keys, locate, number, printable, whole
-from facedown.errors import InvalidArgumentError
-from facedown.search.bots import BOTS, check_bot, find_bot
+from facedown.base.errors import InvalidArgumentError
+from facedown.base.reading import read_message
+from facedown.base.text import fold_name, quote
+from facedown.search.bots import BOTS
 from facedown.search.budget import DEFAULT_TIME_MS, MAX_ITERATIONS, MAX_TIME_MS, read_budget
 from facedown.v1.bot_service_pb2 import Bot
 
@@ -116,9 +116,8 @@ def _read_builtin(head: str, tail: str) -> tuple[str, dict[str, Any]]:
             f"{quote(head)} is not a bot: choose {', '.join(BOTS)}, openspiel, "
             "grpc://HOST:PORT or MODULE:FUNCTION"
         )
-    name = find_bot(head).name
+    name = fold_name(head)
     options = _read_budget(known_keys(_pairs(tail), _BUDGET))
-    check_bot(Bot(name=name, **options))
     return name, options
 
 

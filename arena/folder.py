@@ -12,11 +12,11 @@ from typing import Any
 
 import filelock
 
-from facedown._reading import parse_json
-from facedown.arena.referee import ENTRY_VERSION
+from facedown.arena.director import ENTRY_VERSION
 from facedown.arena.settings import Settings
 from facedown.arena.values import printable
-from facedown.errors import FailedPreconditionError, InvalidArgumentError
+from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
+from facedown.base.reading import parse_json
 
 SETTINGS_VERSION = 1
 SETTINGS_FILE = "tournament.json"

@@ -1,4 +1,4 @@
-"""What the referee asks of any kind of entrant, and the ways in which one can fail."""
+"""What the director asks of any kind of entrant, and the ways in which one can fail."""
 
 from abc import ABC, abstractmethod
 from typing import NamedTuple

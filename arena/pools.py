@@ -9,10 +9,10 @@ from queue import LifoQueue
 from threading import Lock
 from typing import Any
 
-from facedown._text import quote
 from facedown.arena.child import Child, ChildDiedError
-from facedown.arena.referee import release
-from facedown.errors import FailedPreconditionError, InvalidArgumentError
+from facedown.arena.director import release
+from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
+from facedown.base.text import quote
 
 _CONNECT_SECONDS = 10
 

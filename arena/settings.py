@@ -11,13 +11,14 @@ from typing import Any
 
 from google.protobuf.json_format import MessageToDict
 
-from facedown._text import quote
 from facedown.arena.entrants import Entrant, read_entrant
 from facedown.arena.schedule import Schedule
 from facedown.arena.values import flag, known_keys, number, whole
+from facedown.base.errors import InvalidArgumentError
+from facedown.base.text import quote
 from facedown.engine.match import new_match
 from facedown.engine.registry import complete_rules, find_game
-from facedown.errors import InvalidArgumentError
+from facedown.search.bots import check_bot
 
 DEFAULT_DEALS = 100
 DEFAULT_SPRT_DEALS = 20_000
@@ -103,6 +104,9 @@ def read_settings(
         helper = replace(helper, name=f"{helper.name} (partner)")
         if any(entrant.name == helper.name for entrant in entrants):
             raise InvalidArgumentError("has the name of an entrant", "partner")
+    for entrant in (*entrants, helper):
+        if entrant and entrant.kind == "builtin":
+            check_bot(spec, entrant.request_bot())
     bounds = _read_sprt(sprt)
     if bounds and len(entrants) != 2:
         raise InvalidArgumentError(f"compares two bots, not {len(entrants)}", "sprt")

@@ -25,8 +25,8 @@ class Tally:
         self._per_deal = settings.schedule.matches_per_deal
         self._names = [entrant.name for entrant in settings.entrants]
         self._numbers = {name: number for number, name in enumerate(self._names)}
-        tables = settings.schedule.tables()
-        self._pairs = sorted({pair for table in tables for pair in combinations(table, 2)})
+        groups = settings.schedule.groups()
+        self._pairs = sorted({pair for group in groups for pair in combinations(group, 2)})
         self._ratings = Ratings(len(self._names), self._pairs)
         self._sprt = Sprt(settings.sprt) if settings.sprt else None
         # Keyed by a measure's name and the entrants that it is about.

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
-from facedown._text import fold, fold_name, quote
-from facedown.errors import InvalidArgumentError
+from facedown.base.errors import InvalidArgumentError
+from facedown.base.text import fold, fold_name, quote
 
 
 def number(value: Any, low: float, high: float, field: str) -> float:

@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from facedown.arena.referee import MAX_MOVES
 from facedown.engine.registry import GAMES
+from facedown.engine.turns import MAX_MOVES
 
 Results = Mapping[str, Any]
 _FAULT_NAMES = {"illegalMove": "illegal move"}

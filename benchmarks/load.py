@@ -22,14 +22,13 @@ from typing import Any
 import psutil
 
 import facedown
-from facedown.search.bots import DEFAULT_BOT
 from facedown.search.driver import usable_cores
 from facedown.v1.bot_service_pb2 import STOPPED_BY_DEADLINE
 from facedown.v1.game_pb2 import Observation
 
 # The fastest bot leaves the server the least time to hide in.
 BOT = "ismcts"
-BOTS = tuple(dict.fromkeys((BOT, DEFAULT_BOT)))
+BOTS = (BOT, "expert")
 CLIENTS = 64
 LONGEST_PART_SECONDS = 600
 

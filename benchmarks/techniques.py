@@ -11,10 +11,9 @@ from typing import Any
 from strength import SEED, summary
 
 import facedown
-from facedown.engine.registry import open_view
-from facedown.search.basketball.knowledge import CourtKnowledge
-from facedown.search.basketball.planner import Planner
-from facedown.search.bots import knowledge_of
+from facedown.engine.registry import GAMES, open_view
+from facedown.games.basketball.knowledge import CourtKnowledge
+from facedown.games.basketball.planner import Planner
 from facedown.search.knowledge import Knowledge
 from facedown.search.network import load_network
 from facedown.search.race import Race
@@ -34,17 +33,22 @@ def choose(observation: Observation, knowledge: Callable[[Any], Knowledge]) -> s
     return view.moves[rank(view, [race])[0].move]
 
 
+def own_knowledge(view: Any, level: str) -> Any:
+    game: Any = GAMES[view.game]
+    return game.knowledge(view, level)
+
+
 def trick_knowledge(view: Any, **settings: Any) -> Knowledge:
-    policy = knowledge_of(view.game).knowledge(view, "strong").policy
+    policy = own_knowledge(view, "strong").policy
     return TrickKnowledge(view.info_set, policy, **settings)
 
 
 def court_knowledge(view: Any, foresight: float, horizon: int) -> Knowledge:
-    if view.position.last_minute:
-        exact: Knowledge = knowledge_of(view.game).knowledge(view, "expert")
+    if view.facts.last_minute:
+        exact: Knowledge = own_knowledge(view, "expert")
         return exact
-    network = load_network("facedown.search.basketball", "value")
-    return CourtKnowledge(view.info_set, Planner(view.position.game, network, foresight), horizon)
+    network = load_network("facedown.games.basketball", "value")
+    return CourtKnowledge(view.info_set, Planner(view.facts.game, network, foresight), horizon)
 
 
 def no_inference(observation: Observation) -> str:

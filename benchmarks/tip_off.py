@@ -14,8 +14,8 @@ from scipy import stats
 from strength import SEED
 
 import facedown
-from facedown.engine.basketball.board import first_attacker
-from facedown.engine.basketball.notation import kinds
+from facedown.games.basketball.notation import kinds
+from facedown.games.basketball.position import first_attacker
 
 EXPLOITER, EXPERT = 0, 1
 

@@ -1,1 +1,1 @@
-"""The Python clients, terminal play and the web page."""
+"""The network clients, and the shell of the web page."""

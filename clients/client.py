@@ -6,8 +6,8 @@ from typing import Any, Self
 
 import grpc
 
-from facedown._reading import read_message
-from facedown._requests import analyze_request, move_request
+from facedown.base.reading import read_message
+from facedown.base.requests import analyze_request, move_request
 from facedown.clients.connection import DEFAULT_TARGET, DEFAULT_TIMEOUT, Attempts, Connection, Tls
 from facedown.v1 import bot_service_pb2 as pb
 from facedown.v1.bot_service_pb2_grpc import BotServiceStub

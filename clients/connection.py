@@ -14,17 +14,17 @@ from typing import Any
 
 import grpc
 
-from facedown._hosts import is_loopback
-from facedown._status import DETAILS_KEY, from_status
-from facedown._text import quote
-from facedown._tokens import check_token
-from facedown.errors import (
+from facedown.base.errors import (
     DeadlineExceededError,
     FacedownError,
     InvalidArgumentError,
     ResourceExhaustedError,
     UnavailableError,
 )
+from facedown.base.hosts import is_loopback
+from facedown.base.status import DETAILS_KEY, from_status
+from facedown.base.text import quote
+from facedown.base.tokens import check_token
 
 Tls = bool | str | os.PathLike[str] | bytes | grpc.ChannelCredentials
 """True for the system's roots; or the roots to trust, as a PEM file's path or its bytes."""

@@ -1,1 +1,1 @@
-"""The rules of each game, checked observations, and the referee."""
+"""The game interface, trick play, luck, matches, and the registry that finds the games."""

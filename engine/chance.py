@@ -1,11 +1,11 @@
-"""The referee's luck. Each event has a stream of its own, so no move changes a later deal."""
+"""A match's luck. Each event has a stream of its own, so no move changes a later deal."""
 
 import hashlib
 import struct
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from facedown.errors import InvalidArgumentError
+from facedown.base.errors import InvalidArgumentError
 
 
 class Chance:

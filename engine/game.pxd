@@ -21,7 +21,7 @@ cdef struct Turn:
     uint64_t legal          # the moves; empty once the round or game is over
     int seat
 
-# What the table learns from a move, besides the move. The tree branches on it.
+# What everyone learns from a move, besides the move. The tree branches on it.
 cdef struct News:
     int size                # how many facts came to light, or CONCEALED
     int facts[2]            # each below MAX_MOVES

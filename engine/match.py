@@ -1,4 +1,4 @@
-"""The referee: it deals, checks each move, gives each seat its observation, and keeps a record."""
+"""A match: it checks each move, gives each seat its observation, and keeps a record."""
 
 import copy
 import secrets
@@ -8,11 +8,7 @@ from typing import Any, TypeGuard
 
 from google.protobuf.json_format import MessageToDict
 
-from facedown._text import quote
-from facedown.engine.chance import Chance
-from facedown.engine.registry import complete_rules, find_game
-from facedown.engine.spec import GameSpec
-from facedown.errors import (
+from facedown.base.errors import (
     FacedownError,
     FailedPreconditionError,
     GameOverError,
@@ -20,6 +16,10 @@ from facedown.errors import (
     InvalidArgumentError,
     NotYourTurnError,
 )
+from facedown.base.text import quote
+from facedown.engine.chance import Chance
+from facedown.engine.registry import complete_rules, find_game
+from facedown.engine.spec import GameSpec
 from facedown.v1.game_pb2 import Observation, Rules
 
 RECORD_VERSION = 1
@@ -32,7 +32,7 @@ class Match:
         self._game = game
         self._rules = rules
         self._chance = chance
-        self._table = game.table(rules, chance)
+        self._referee = game.referee(rules, chance)
         self._moves: list[tuple[int, str]] = []
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -50,44 +50,44 @@ class Match:
 
     @property
     def seats(self) -> int:
-        return len(self._table.sides)
+        return len(self._referee.sides)
 
     @property
     def sides(self) -> tuple[int, ...]:
         """The side that each seat plays for."""
-        return self._table.sides
+        return self._referee.sides
 
     @property
     def to_move(self) -> tuple[int, ...]:
         """The seats that may move now: two at a tip-off, none once the match is over."""
-        return self._table.to_move()
+        return self._referee.to_move()
 
     @property
     def over(self) -> bool:
-        return not self._table.to_move()
+        return not self._referee.to_move()
 
     @property
     def turn(self) -> int:
         """The seat to move, or the first of them."""
-        seats = self._table.to_move()
+        seats = self._referee.to_move()
         if not seats:
             raise GameOverError("the match is over, so there is no move to make")
         return seats[0]
 
     @property
     def round(self) -> int:
-        """How many rounds came before the one on the table."""
-        return self._table.round
+        """How many rounds came before the present one."""
+        return self._referee.round
 
     @property
     def scores(self) -> list[int]:
         """By side."""
-        return self._table.scores()
+        return self._referee.scores()
 
     @property
     def winners(self) -> list[int]:
         """The seats that won or share the win. Empty until the match is over."""
-        return self._table.winners()
+        return self._referee.winners()
 
     @property
     def moves(self) -> list[tuple[int, str]]:
@@ -96,7 +96,7 @@ class Match:
 
     def observation(self, seat: int) -> Observation:
         observation = Observation()
-        self._table.observe(self._checked(seat), getattr(observation, self._game.id))
+        self._referee.observe(self._checked(seat), getattr(observation, self._game.id))
         return observation
 
     def previous_round(self, seat: int) -> Observation:
@@ -104,11 +104,11 @@ class Match:
         if not self.round:
             raise FailedPreconditionError("no round came before this one")
         observation = Observation()
-        self._table.observe_previous_round(self._checked(seat), getattr(observation, self.game))
+        self._referee.observe_previous_round(self._checked(seat), getattr(observation, self.game))
         return observation
 
     def legal_moves(self, seat: int | None = None) -> list[str]:
-        return sorted(self._table.legal_moves(self._mover(seat)))
+        return sorted(self._referee.legal_moves(self._mover(seat)))
 
     def play(self, move: str, seat: int | None = None) -> None:
         """Makes a move for `seat`, by default `turn`. A refused move changes nothing."""
@@ -116,12 +116,12 @@ class Match:
         if not isinstance(move, str):
             raise InvalidArgumentError(f"must be text, not {quote(move)}", "move")
         move = self._game.parse_move(move)
-        legal = self._table.legal_moves(seat)
+        legal = self._referee.legal_moves(seat)
         if move not in legal:
             # Listing the legal moves here would put the seat's hand in somebody's log.
             raise IllegalMoveError(f"{move} is not one of seat {seat}'s legal moves now", "move")
         try:
-            self._table.play(seat, legal[move])
+            self._referee.play(seat, legal[move])
         except InvalidArgumentError:
             # Luck that a record lacks or has wrong shows only halfway through a move.
             self._rewind()
@@ -141,11 +141,14 @@ class Match:
             "winners": self.winners,
         }
 
+    def _length(self) -> int:
+        return len(self._moves)
+
     def _rewind(self) -> None:
         self._chance.log.clear()
-        self._table = self._game.table(self._rules, self._chance)
+        self._referee = self._game.referee(self._rules, self._chance)
         for seat, move in self._moves:
-            self._table.play(seat, self._table.legal_moves(seat)[move])
+            self._referee.play(seat, self._referee.legal_moves(seat)[move])
 
     def _checked(self, seat: int) -> int:
         if not _is_whole(seat) or not 0 <= seat < self.seats:
@@ -157,7 +160,7 @@ class Match:
         turn = self.turn
         if seat is None:
             return turn
-        if (seat := self._checked(seat)) not in self._table.to_move():
+        if (seat := self._checked(seat)) not in self._referee.to_move():
             raise NotYourTurnError(f"seat {turn} is to move, not seat {seat}")
         return seat
 

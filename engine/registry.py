@@ -1,22 +1,48 @@
-"""The games, and the way from a message to the game that it belongs to."""
+"""Finds the games, and the way from a message to the game that it belongs to."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib import import_module
 from typing import Any
 
-from facedown._reading import parse_json, read_message
-from facedown._text import fold_name, quote
-from facedown.engine import basketball, hasp, oh_hell
+from facedown.base.errors import InvalidArgumentError
+from facedown.base.reading import parse_json, read_message
+from facedown.base.text import fold_name, quote
 from facedown.engine.spec import GameSpec, View
-from facedown.errors import InvalidArgumentError
 from facedown.v1.game_pb2 import Observation, Rules
 
-GAMES = {game.id: game for game in (hasp.GAME, basketball.GAME, oh_hell.GAME)}
+BUILT_IN = tuple(field.name for field in Observation.DESCRIPTOR.oneofs_by_name["game"].fields)
+"""A game's field in the messages is also the name of its folder."""
+
+
+@cache
+def _built_in(name: str) -> GameSpec:
+    game: GameSpec = import_module(f"facedown.games.{name}").GAME
+    return game
+
+
+class _Games(Mapping[str, GameSpec]):
+    """By id. A game is imported when it is first wanted."""
+
+    def __getitem__(self, name: str) -> GameSpec:
+        if name not in BUILT_IN:
+            raise KeyError(name)
+        return _built_in(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(BUILT_IN)
+
+    def __len__(self) -> int:
+        return len(BUILT_IN)
+
+
+GAMES = _Games()
 
 
 def find_game(name: str) -> GameSpec:
-    for game in GAMES.values():
-        if isinstance(name, str) and fold_name(name) == fold_name(game.id):
-            return game
+    for known in GAMES:
+        if isinstance(name, str) and fold_name(name) == fold_name(known):
+            return GAMES[known]
     raise InvalidArgumentError(f"{quote(name)} is not a game: choose {', '.join(GAMES)}", "game")
 
 

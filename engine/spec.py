@@ -1,13 +1,14 @@
-"""What a game gives the rest of the program: its facts, a checked view and a referee's table."""
+"""What a game gives the rest of the program: its facts, a checked view and a referee."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from facedown.base.errors import GameOverError, NotYourTurnError
 from facedown.engine.chance import Chance
 from facedown.engine.game import InfoSet
-from facedown.errors import GameOverError, NotYourTurnError
+from facedown.engine.twin import Twin
 from facedown.v1.bot_service_pb2 import DescribeResponse
 
 ROUND_OVER = "round_over"
@@ -71,8 +72,8 @@ class View(ABC):
         """The names of the places that `InfoSet.locate` counts."""
 
 
-class Table(ABC):
-    """The true state of a match. Only the referee holds one."""
+class Referee(ABC):
+    """The true state of a match. Only a `Match` holds one."""
 
     sides: tuple[int, ...]
     """The side that each seat plays for."""
@@ -106,7 +107,7 @@ class Table(ABC):
         """The seats that won or share the win. Empty until the match is over."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GameSpec:
     """One registered game. The messages are the game's own, such as `HaspRules`."""
 
@@ -121,8 +122,10 @@ class GameSpec:
     """Gives the canonical spelling of a move, or refuses text that is no move of this game."""
     view: Callable[[Any], View]
     """Checks an observation message."""
-    table: Callable[[Any, Chance], Table]
+    referee: Callable[[Any, Chance], Referee]
     """Deals a match under complete rules."""
     value_name: str = "winning chance"
     top_score: Callable[[Any], int] | None = None
     """In a game played for score and not to win: the score that a value of 1 stands for."""
+    twin: Callable[[], Twin] | None = None
+    """Imports the way to and from OpenSpiel, if that plays the game too."""

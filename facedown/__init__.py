@@ -6,7 +6,7 @@ The public API is the names in `__all__`, the messages in `facedown.v1`, and `fa
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from facedown.errors import (
+from facedown.base.errors import (
     DeadlineExceededError,
     FacedownError,
     FailedPreconditionError,
@@ -24,12 +24,12 @@ from facedown.errors import (
 )
 
 if TYPE_CHECKING:
-    from facedown._api import analyze, best_move, describe, legal_moves, list_games
-    from facedown._version import __version__
     from facedown.arena.api import run_tournament
+    from facedown.base.version import __version__
     from facedown.clients.async_client import AsyncClient
     from facedown.clients.client import Client
     from facedown.engine.match import Match, new_match
+    from facedown.search.calls import analyze, best_move, describe, legal_moves, list_games
     from facedown.search.review import review
     from facedown.search.worker import Cancel
 
@@ -39,12 +39,12 @@ _HOMES = {
     "Cancel": "search.worker",
     "Client": "clients.client",
     "Match": "engine.match",
-    "__version__": "_version",
-    "analyze": "_api",
-    "best_move": "_api",
-    "describe": "_api",
-    "legal_moves": "_api",
-    "list_games": "_api",
+    "__version__": "base.version",
+    "analyze": "search.calls",
+    "best_move": "search.calls",
+    "describe": "search.calls",
+    "legal_moves": "search.calls",
+    "list_games": "search.calls",
     "new_match": "engine.match",
     "review": "search.review",
     "run_tournament": "arena.api",

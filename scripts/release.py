@@ -15,7 +15,7 @@ import zipfile
 from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).resolve().parent.parent
-PACKAGE_FOLDERS = ("facedown", "proto", "engine", "search", "server", "clients", "arena")
+PACKAGE_FOLDERS = "facedown proto base clients engine search games server arena training".split()  # noqa: SIM905
 SOURCE_ONLY = (".pyx", ".pxd", ".pxi", ".h", ".md")
 COMPILED = (".so", ".pyd")
 

@@ -1,1 +1,1 @@
-"""The tree search, its budgets, the bots, and what they know of each game."""
+"""The searches, their budgets, the bots, review, and the in-process calls. It names no game."""

@@ -1,95 +1,87 @@
-"""The built-in bots."""
+"""The built-in bots, and which of them play each game."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache, partial
-from importlib import import_module
-from types import ModuleType
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import lru_cache, partial
 
-from facedown._text import fold_name, quote
-from facedown.engine.spec import View
-from facedown.errors import InvalidArgumentError
+from facedown.base.errors import InvalidArgumentError
+from facedown.base.text import fold_name, quote
+from facedown.engine.spec import GameSpec, View
+from facedown.search.beliefs import find_beliefs
 from facedown.search.budget import read_budget
 from facedown.search.ismcts import Ismcts
 from facedown.search.knowledge import Knowledge
 from facedown.search.race import Race
+from facedown.search.skills import BotSpec, SkilledGame
 from facedown.search.worker import Worker
 from facedown.v1.bot_service_pb2 import Bot
 
-DEFAULT_BOT = "expert"
-
-
-@dataclass(frozen=True)
-class BotSpec:
-    """A bot either chooses at once, from a seed, or makes workers from a seed and a memory cap."""
-
-    name: str
-    summary: str
-    choose: Callable[[View, int], int] | None = None
-    worker: Callable[[View, int, int], Worker] | None = None
-    fixed_iterations: int | None = None
-    infers: Callable[[View], Knowledge] | None = None
-    """The source of its beliefs, if they are not uniform."""
-
-
-@cache
-def knowledge_of(game: str) -> ModuleType:
-    """A game's folder under search/. It is found by the game's id, so no game is named here."""
-    return import_module(f"facedown.search.{game}")
-
-
-def _knowledge(level: str, view: View) -> Knowledge:
-    knowledge: Knowledge = knowledge_of(view.game).knowledge(view, level)
-    return knowledge
-
-
-def _race(level: str, view: View, seed: int, _memory: int) -> Worker:
-    return Race(view.info_set, seed, _knowledge(level, view))
-
-
-def _level(name: str, summary: str, iterations: int) -> BotSpec:
-    return BotSpec(name, summary, worker=partial(_race, name), fixed_iterations=iterations)
-
-
 BOTS = {
-    bot.name: bot
-    for bot in (
-        BotSpec(
-            "random",
-            "Any legal move, uniformly.",
-            choose=lambda view, seed: sorted(view.moves)[seed % len(view.moves)],
-        ),
-        BotSpec(
-            "greedy",
-            "A few sensible rules, without search.",
-            choose=lambda view, seed: knowledge_of(view.game).greedy(view),
-        ),
-        BotSpec(
-            "ismcts",
-            "Textbook information-set Monte Carlo tree search, with uniform playouts.",
-            worker=lambda view, seed, memory: Ismcts(view.info_set, seed, memory),
-        ),
-        _level("beginner", "Thinks about the move in hand, and forgets what has been played.", 24),
-        _level("casual", "Looks a little way ahead, and recalls only the latest cards.", 100),
-        _level("strong", "Counts the cards and plans, but does not read the other players.", 300),
-        BotSpec(
-            "expert",
-            "The strongest: search guided by self-play, reading the others' moves.",
-            worker=partial(_race, "expert"),
-            infers=partial(_knowledge, "expert"),
-        ),
-    )
+    "random": "Any legal move, uniformly.",
+    "greedy": "A few sensible rules, without search.",
+    "ismcts": "Textbook information-set Monte Carlo tree search, with uniform playouts.",
+    "beginner": "Thinks about the move in hand, and forgets what has been played.",
+    "casual": "Looks a little way ahead, and recalls only the latest cards.",
+    "strong": "Counts the cards and plans, but does not read the other players.",
+    "expert": "The strongest: search guided by self-play, reading the others' moves.",
 }
+LEVELS = {"beginner": 24, "casual": 100, "strong": 300}
+"""Each one's iterations."""
 
 
-def find_bot(name: str) -> BotSpec:
-    bot = BOTS.get(name) or BOTS.get(fold_name(name[:64]) or DEFAULT_BOT)
+@lru_cache(maxsize=256)
+def bots_of(game: GameSpec) -> Mapping[str, BotSpec]:
+    """Without knowledge there is no expert, and a level is `ismcts` on that level's budget."""
+    if isinstance(game, SkilledGame) and game.bots:
+        return game.bots
+    bots = {name: BotSpec(name, BOTS[name], fixed_iterations=LEVELS.get(name)) for name in BOTS}
+    bots["random"] = replace(bots["random"], choose=_any_move)
+    bots["ismcts"] = replace(bots["ismcts"], worker=_ismcts)
+    for name, iterations in LEVELS.items():
+        summary = f"The textbook search, for {iterations} iterations."
+        bots[name] = replace(bots[name], summary=summary, worker=_ismcts)
+    if isinstance(game, SkilledGame) and (greedy := game.greedy):
+        bots["greedy"] = replace(bots["greedy"], choose=lambda view, _seed: greedy(view))
+    if isinstance(game, SkilledGame) and (knowledge := game.knowledge):
+        for name in (*LEVELS, "expert"):
+            race = partial(_race, knowledge, name)
+            bots[name] = replace(bots[name], summary=BOTS[name], worker=race)
+        bots["expert"] = replace(
+            bots["expert"],
+            beliefs=lambda view, seed: find_beliefs(view, seed, knowledge(view, "expert")),
+        )
+    return {name: bot for name, bot in bots.items() if bot.choose or bot.worker}
+
+
+def default_bot(game: GameSpec) -> str:
+    return "expert" if "expert" in bots_of(game) else "ismcts"
+
+
+def find_bot(game: GameSpec, name: str) -> BotSpec:
+    bots = bots_of(game)
+    bot = bots.get(name) or bots.get(folded := fold_name(name[:64]) or default_bot(game))
     if bot is None:
-        reason = f"{quote(name)} is not a bot: choose {', '.join(BOTS)}"
-        raise InvalidArgumentError(reason, "bot.name")
+        fault = f"does not play {game.id}" if folded in BOTS else "is not a bot"
+        raise InvalidArgumentError(f"{quote(name)} {fault}: choose {', '.join(bots)}", "bot.name")
     return bot
 
 
-def check_bot(bot: Bot) -> None:
+def check_bot(game: GameSpec, bot: Bot) -> BotSpec:
     """Refuses a name or a budget that a search would refuse."""
-    read_budget(bot, find_bot(bot.name).fixed_iterations)
+    found = find_bot(game, bot.name)
+    read_budget(bot, found.fixed_iterations)
+    return found
+
+
+def _any_move(view: View, seed: int) -> int:
+    return sorted(view.moves)[seed % len(view.moves)]
+
+
+def _ismcts(view: View, seed: int, memory: int) -> Worker:
+    return Ismcts(view.info_set, seed, memory)
+
+
+def _race(
+    knowledge: Callable[[View, str], Knowledge], level: str, view: View, seed: int, _memory: int
+) -> Worker:
+    return Race(view.info_set, seed, knowledge(view, level))

@@ -6,13 +6,14 @@ import time
 from threading import Thread
 
 from facedown.engine.checks import in_range
+from facedown.engine.registry import GAMES
 from facedown.engine.spec import View
-from facedown.search.beliefs import find_beliefs
 from facedown.search.bots import find_bot
 from facedown.search.budget import DEFAULT_MEMORY_MB, read_budget
 from facedown.search.ranking import rank
 from facedown.search.seeds import derive
-from facedown.search.worker import Cancel, Worker
+from facedown.search.skills import Searcher
+from facedown.search.worker import Cancel
 from facedown.v1 import bot_service_pb2 as pb
 
 
@@ -36,7 +37,7 @@ class Search:
         memory_mb: int = DEFAULT_MEMORY_MB,
         cancel: Cancel | None = None,
     ) -> None:
-        self._bot = find_bot(bot.name)
+        self._bot = find_bot(GAMES[view.game], bot.name)
         self.budget = read_budget(bot, self._bot.fixed_iterations)
         self._memory = in_range(memory_mb, 1, 65_536, "memory_mb") << 20
         view.require_turn()
@@ -44,7 +45,7 @@ class Search:
         self.cancel = cancel or Cancel()
         self._wants_beliefs = beliefs
         self._beliefs: list[pb.Belief] = []
-        self._workers: list[Worker] = []
+        self._workers: list[Searcher] = []
         self._started: float | None = None
         self._elapsed = 0.0
         self.stopped_by = pb.STOPPED_BY_UNSPECIFIED
@@ -108,8 +109,7 @@ class Search:
     def _begin(self) -> None:
         view, budget = self._view, self.budget
         if self._wants_beliefs:
-            knowledge = self._bot.infers and self._bot.infers(view)
-            self._beliefs = find_beliefs(view, derive(budget.seed, "beliefs"), knowledge)
+            self._beliefs = self._bot.beliefs(view, derive(budget.seed, "beliefs"))
         if self._forced or not self._bot.worker:
             self.stopped_by = pb.STOPPED_BY_FORCED if self._forced else pb.STOPPED_BY_NO_SEARCH
             return

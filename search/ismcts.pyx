@@ -11,7 +11,7 @@ from facedown.engine.bits cimport has, lowest
 from facedown.engine.game cimport CONCEALED, MAX_MOVES, Game, News, Outcome, State, Turn
 from facedown.engine.rng cimport draw_member
 from facedown.search.tree cimport Edge, Link, Node, Tree, edge_of
-from facedown.search.worker cimport Tally, Worker, add_result
+from facedown.search.worker cimport Sums, Worker, add_result
 
 from facedown.search.estimate import Estimate, Mean
 
@@ -64,16 +64,16 @@ cdef class Ismcts(Worker):
 
     def estimates(self):
         """The merit of a move is its visits."""
-        cdef const Tally* tally
+        cdef const Sums* sums
         cdef int move
         estimates = []
         for move in range(MAX_MOVES):
-            tally = &self.tallies[move]
-            if tally.visits:
+            sums = &self.sums[move]
+            if sums.visits:
                 estimates.append(Estimate(
-                    move, int(tally.visits), tally.visits, tally.visits,
-                    Mean.of(tally.visits, tally.reward, tally.reward_squares),
-                    Mean.of(tally.visits, tally.margin, tally.margin_squares),
+                    move, int(sums.visits), sums.visits, sums.visits,
+                    Mean.of(sums.visits, sums.reward, sums.reward_squares),
+                    Mean.of(sums.visits, sums.margin, sums.margin_squares),
                 ))
         return estimates
 
@@ -132,7 +132,7 @@ cdef class Ismcts(Worker):
                 if not link:
                     break
         self.game.playout(&state, &self.rng, &outcome)
-        add_result(&self.tallies[first_move], outcome.reward[seat], outcome.margin[seat])
+        add_result(&self.sums[first_move], outcome.reward[seat], outcome.margin[seat])
         while depth:
             depth -= 1
             edge = path[depth]

@@ -3,7 +3,7 @@
 cimport cython
 
 
-cdef extern from "../search/network.h" nogil:
+cdef extern from "network.h" nogil:
     enum:
         HIDDEN "FD_HIDDEN"
     void add_rows "fd_add_rows"(

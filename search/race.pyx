@@ -13,7 +13,7 @@ from facedown.engine.bits cimport below, count, lowest, nth, only
 from facedown.engine.game cimport MAX_MOVES, Outcome, State
 from facedown.engine.rng cimport Rng, draw
 from facedown.search.knowledge cimport Knowledge
-from facedown.search.worker cimport Tally, Worker, add_result
+from facedown.search.worker cimport Sums, Worker, add_result
 
 from facedown.search.estimate import Estimate, Mean
 
@@ -34,7 +34,7 @@ cdef class Race(Worker):
     cdef int moves[MAX_MOVES]
     cdef float leanings[MAX_MOVES]
     # gaps[a * size + b] is a's result less b's, over the deals on which both were played.
-    cdef Tally* gaps
+    cdef Sums* gaps
     cdef long long deals
     cdef uint64_t awake, playing, waiting
     cdef State deal
@@ -50,7 +50,7 @@ cdef class Race(Worker):
         self.batch = knowledge.batch
         self.resolution = 1e-5
         self.size = count(legal)
-        self.gaps = <Tally*>calloc(self.size * self.size, sizeof(Tally))
+        self.gaps = <Sums*>calloc(self.size * self.size, sizeof(Sums))
         if not self.gaps:
             raise MemoryError
         knowledge.lean(legal, self.leanings)
@@ -78,7 +78,7 @@ cdef class Race(Worker):
             state = self.deal
             self.knowledge.evaluate(&state, self.moves[option], self.luck, &outcome)
             self.rewards[option], self.margins[option] = outcome.reward[seat], outcome.margin[seat]
-            add_result(&self.tallies[option], self.rewards[option], self.margins[option])
+            add_result(&self.sums[option], self.rewards[option], self.margins[option])
             if not self.waiting:
                 self._finish_deal()
 
@@ -101,7 +101,7 @@ cdef class Race(Worker):
             self._review()
 
     cdef double _lead(self, int option, int other) noexcept nogil:
-        cdef const Tally* gap = &self.gaps[option * self.size + other]
+        cdef const Sums* gap = &self.gaps[option * self.size + other]
         cdef double trust = LASTING_TRUST + self.knowledge.trust / self.deals
         return gap.reward / gap.visits + trust * (self.leanings[option] - self.leanings[other])
 
@@ -113,7 +113,7 @@ cdef class Race(Worker):
         return best
 
     cdef void _review(self) noexcept nogil:
-        cdef const Tally* gap
+        cdef const Sums* gap
         cdef double caution = sqrt(1 + 0.7 * log(self.deals)), scatter, hope, most_hope = -1e30
         cdef int option, rival
         rival = self.leader = self._best()
@@ -142,15 +142,15 @@ cdef class Race(Worker):
                 for i in range(self.iterations)
             ]
         cdef int best = self._best(), option
-        cdef const Tally* base = &self.tallies[best]
-        cdef const Tally* gap
+        cdef const Sums* base = &self.sums[best]
+        cdef const Sums* gap
         reward = Mean.of(base.visits, base.reward, base.reward_squares)
         estimates = []
         for option in range(self.size):
             gap = &self.gaps[option * self.size + best]
             apart = Mean.of(gap.visits, gap.reward, gap.reward_squares)
             estimates.append(Estimate(
-                self.moves[option], int(self.tallies[option].visits), self.deals,
+                self.moves[option], int(self.sums[option].visits), self.deals,
                 self.deals * self._lead(option, best),
                 Mean(reward.value + apart.value, reward.variance + apart.variance),
                 Mean.of(gap.visits, gap.margin, gap.margin_squares),

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from facedown.engine.spec import View
 from facedown.search.estimate import Estimate, Mean
-from facedown.search.worker import Worker
+from facedown.search.skills import Searcher
 
 # A move that was hardly tried can have the best move's mean by luck.
 _ENOUGH_VISITS = 16
 
 
-def rank(view: View, workers: Sequence[Worker]) -> list[Estimate]:
+def rank(view: View, workers: Sequence[Searcher]) -> list[Estimate]:
     """By merit, except that of equally won or lost moves the natural one leads."""
     by_move: dict[int, list[Estimate]] = {}
     for worker in workers:

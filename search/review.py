@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from facedown._reading import parse_json, read_message
+from facedown.base.errors import InvalidArgumentError
+from facedown.base.reading import parse_json, read_message
 from facedown.engine.match import Match, replay, restore
 from facedown.engine.registry import GAMES, open_view
-from facedown.engine.spec import View
-from facedown.errors import InvalidArgumentError
-from facedown.search.bots import BOTS, check_bot, find_bot
+from facedown.engine.spec import GameSpec, View
+from facedown.search.bots import bots_of, check_bot
 from facedown.search.driver import think
 from facedown.search.seeds import derive
 from facedown.v1.bot_service_pb2 import Bot, Candidate, GetMoveRequest, GetMoveResponse
@@ -86,12 +86,11 @@ def _is_clear(best: Candidate, played: Candidate) -> bool:
     return played.HasField("value") and best.value - played.value >= least
 
 
-def _complete_judge(bot: Bot) -> Bot:
+def _complete_judge(game: GameSpec, bot: Bot) -> Bot:
     """With a fixed budget and seed unless told otherwise, so that a review can be repeated."""
-    check_bot(bot)
-    spec = find_bot(bot.name)
+    spec = check_bot(game, bot)
     if not spec.worker:
-        names = ", ".join(name for name, other in BOTS.items() if other.worker)
+        names = ", ".join(name for name, other in bots_of(game).items() if other.worker)
         raise InvalidArgumentError(f"{spec.name} does not value moves: choose {names}", "bot.name")
     judge = Bot(seed=0)
     judge.MergeFrom(bot)
@@ -103,11 +102,11 @@ def _complete_judge(bot: Bot) -> Bot:
 
 def plan_review(record: object, seat: int | None, bot: Bot) -> tuple[Review, list[Decision]]:
     """Checks the whole record. Gives a review without moves, and the decisions to fill it with."""
-    judge = _complete_judge(bot)
     end = restore(record)
     if seat is not None:
         end.observation(seat)
     game = GAMES[end.game]
+    judge = _complete_judge(game, bot)
     top_score = game.top_score(getattr(end.rules, game.id)) if game.top_score else None
     decisions = [
         Decision(index, match.round, move, open_view(match.observation(mover)), judge)

@@ -7,7 +7,7 @@ from facedown.engine.rng cimport Rng
 
 
 # The playouts that began with one move, from the searching seat's side.
-cdef struct Tally:
+cdef struct Sums:
     double visits
     double reward, reward_squares
     double margin, margin_squares
@@ -24,15 +24,15 @@ cdef class Worker:
     cdef int batch                      # iterations between looks at the clock and the flag
     cdef readonly long long iterations  # done so far
     cdef readonly double resolution     # rewards this close count as equal
-    cdef Tally tallies[MAX_MOVES]
+    cdef Sums sums[MAX_MOVES]
 
     # The result must not depend on how a budget is cut into calls.
     cdef void iterate(self, int iterations) noexcept nogil
 
 
-cdef inline void add_result(Tally* tally, double reward, double margin) noexcept nogil:
-    tally.visits += 1
-    tally.reward += reward
-    tally.reward_squares += reward * reward
-    tally.margin += margin
-    tally.margin_squares += margin * margin
+cdef inline void add_result(Sums* sums, double reward, double margin) noexcept nogil:
+    sums.visits += 1
+    sums.reward += reward
+    sums.reward_squares += reward * reward
+    sums.margin += margin
+    sums.margin_squares += margin * margin

@@ -9,7 +9,7 @@ from concurrent.futures import Future
 from contextlib import AsyncExitStack, contextmanager
 from typing import TYPE_CHECKING, Self
 
-from facedown._hosts import is_loopback
+from facedown.base.hosts import is_loopback
 from facedown.server import sockets
 from facedown.server.bot_service import BotService
 from facedown.server.dispatch import Dispatcher

@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 
-from facedown._api import as_update, describe, legal_moves, list_games, open_analysis
 from facedown.engine.registry import open_view
+from facedown.search.calls import as_update, describe, legal_moves, list_games, open_analysis
 from facedown.search.driver import Search
 from facedown.server.scheduler import Scheduler
 from facedown.server.service import Call

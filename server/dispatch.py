@@ -11,7 +11,12 @@ from typing import Any
 
 from google.protobuf.message import DecodeError
 
-from facedown.errors import FacedownError, InternalError, InvalidArgumentError, UnauthenticatedError
+from facedown.base.errors import (
+    FacedownError,
+    InternalError,
+    InvalidArgumentError,
+    UnauthenticatedError,
+)
 from facedown.server.logs import log
 from facedown.server.metrics import Metrics
 from facedown.server.service import Call, Method

@@ -9,9 +9,9 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from facedown._reading import MAX_MESSAGE_BYTES
-from facedown._status import DETAILS_KEY, to_status
-from facedown.errors import FacedownError, FailedPreconditionError
+from facedown.base.errors import FacedownError, FailedPreconditionError
+from facedown.base.reading import MAX_MESSAGE_BYTES
+from facedown.base.status import DETAILS_KEY, to_status
 from facedown.server import sockets
 from facedown.server.dispatch import Dispatcher, parse_binary
 from facedown.server.service import Method

@@ -1,7 +1,6 @@
 """The HTTP port's routes, and the checks that keep other sites from using it through a browser."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,27 +10,14 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from facedown import clients
-from facedown._hosts import is_loopback
-from facedown._text import quote
-from facedown.errors import UnauthenticatedError
+from facedown.base.errors import UnauthenticatedError
+from facedown.base.hosts import is_loopback
+from facedown.base.text import quote
 from facedown.server.connect import ConnectApp
 from facedown.server.dispatch import Dispatcher
+from facedown.server.page import MEDIA_TYPES, page_files
 from facedown.server.settings import Settings
 
-PAGE_FOLDER = Path(clients.__file__).with_name("web")
-# Spelled out, because the system's own table is wrong for modules on some machines.
-_MEDIA_TYPES = {
-    ".css": "text/css",
-    ".html": "text/html",
-    ".ico": "image/x-icon",
-    ".js": "text/javascript",
-    ".json": "application/json",
-    ".mjs": "text/javascript",
-    ".png": "image/png",
-    ".svg": "image/svg+xml",
-    ".woff2": "font/woff2",
-}
 _PAGE_HEADERS = {
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -62,7 +48,7 @@ class HttpApp:
             method.path: _STREAM_TYPES if method.streams else _UNARY_TYPES
             for method in dispatcher.methods
         }
-        self._files = _page_files()
+        self._files = page_files()
         self._routes: Callable[..., Any] = CORSMiddleware(
             self._route,
             allow_origins=self._origins,
@@ -130,7 +116,7 @@ class HttpApp:
         if path == "/metrics":
             return self._metrics(Headers(scope=scope))
         file = self._files[path]
-        return Response(file.read_bytes(), 200, _PAGE_HEADERS, _MEDIA_TYPES[file.suffix])
+        return Response(file.read_bytes(), 200, _PAGE_HEADERS, MEDIA_TYPES[file.suffix])
 
     def _metrics(self, headers: Headers) -> Response:
         try:
@@ -139,12 +125,6 @@ class HttpApp:
             return _error(401, "unauthenticated", str(error))
         registry = self._dispatcher.metrics.registry
         return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
-
-
-def _page_files() -> dict[str, Path]:
-    """A request only looks up this table, so no path can lead out of the folder."""
-    files = (file for file in PAGE_FOLDER.rglob("*") if file.suffix in _MEDIA_TYPES)
-    return {f"/{file.relative_to(PAGE_FOLDER).as_posix()}": file for file in files}
 
 
 def _error(status: int, code: str, message: str) -> Response:

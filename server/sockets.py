@@ -4,8 +4,8 @@ import errno
 import os
 import socket
 
-from facedown._text import quote
-from facedown.errors import FailedPreconditionError, InvalidArgumentError
+from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
+from facedown.base.text import quote
 
 
 def resolve(host: str) -> str:

@@ -1,4 +1,4 @@
-"""Trains the expert's weights by self-play, and writes them into search/. It needs only numpy.
+"""Trains the expert's weights by self-play, and writes them into games/. It needs only numpy.
 
 Each network is trained on one core from a fixed seed, so a run repeats exactly on one platform.
 """
@@ -12,11 +12,18 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from courses import COURSES
 
+from facedown.engine.registry import GAMES
 from facedown.search.network import Network
+from facedown.search.skills import Drill, SkilledGame, TrickDrill
+from facedown.training.practice import Practice
 
-SEARCH = Path(__file__).resolve().parent.parent / "search"
+COURSES = {
+    f"{game.id}/{name}": course
+    for game in GAMES.values()
+    if isinstance(game, SkilledGame)
+    for name, course in game.courses.items()
+}
 
 
 class Adam:
@@ -41,6 +48,15 @@ class Adam:
         self._weights[rows] = self._weights[rows] * (1 - rate * decay) + rate * step
 
 
+def _run(drill: Drill, gradient: Network, seed: int, progress: float) -> None:
+    if not isinstance(drill, TrickDrill):
+        return drill(seed)
+    # It starts warm, to try everything, and cools to a policy that is nearly greedy.
+    temperature = 0.06 * (0.012 / 0.06) ** min(1.5 * progress, 1)
+    practice = Practice(drill.policy, drill.critic, gradient, drill.first_cards, drill.boldness)
+    return practice.run(seed, drill.rounds, temperature)
+
+
 def train(name: str, effort: float, out: Path) -> None:
     course = COURSES[name]
     started = time.process_time()
@@ -52,7 +68,8 @@ def train(name: str, effort: float, out: Path) -> None:
     batches = math.ceil(course.batches * effort)
     for batch in range(batches):
         progress = batch / batches
-        course.practise(network, gradient, luck, progress)
+        for drill in course.drills(network, gradient, luck):
+            _run(drill, gradient, luck.getrandbits(64), progress)
         adam.climb(gradient, course.rate * min(1, 0.02 + 1.5 * (1 - progress)), course.decay)
     # A row that was never used holds only noise, and zeros take no room.
     weights[adam.uses == 0] = 0
@@ -68,7 +85,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"of {', '.join(COURSES)}; default all")
     parser.add_argument("--effort", type=float, default=1.0, help="scales the number of batches")
-    parser.add_argument("--out", type=Path, default=SEARCH)
+    parser.add_argument("--out", type=Path, default=Path(__file__).parent.with_name("games"))
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
     if unknown := set(options.names) - set(COURSES):

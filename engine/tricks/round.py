@@ -3,8 +3,8 @@
 from typing import Any
 
 from facedown.engine.game import members
-from facedown.engine.tricks.board import Board, TrickGame
 from facedown.engine.tricks.notation import OVER, PLAYING, Notation
+from facedown.engine.tricks.position import TrickGame, TrickPosition
 
 
 class Round:
@@ -19,27 +19,29 @@ class Round:
         self._hands = [sorted(hand) for hand in self.dealt]
         self._turned_up = order[game.seats * size] if turns_up else ""
         self._history: list[str] = []
-        self.board = Board(game, dealer, notation.cards.meanings.get(self._turned_up, -1))
+        self.position = TrickPosition(
+            game, dealer, notation.cards.meanings.get(self._turned_up, -1)
+        )
         for seat, hand in enumerate(self.dealt):
-            self.board.give(seat, notation.card_set(hand))
+            self.position.give(seat, notation.card_set(hand))
 
     def to_move(self) -> tuple[int, ...]:
-        return () if self.board.phase == OVER else (self.board.seat,)
+        return () if self.position.phase == OVER else (self.position.seat,)
 
     def legal_moves(self) -> dict[str, int]:
-        names = self._notation.move_names[self.board.phase]
-        return {names[move]: move for move in members(self.board.legal())}
+        names = self._notation.move_names[self.position.phase]
+        return {names[move]: move for move in members(self.position.legal())}
 
     def play(self, move: int) -> None:
-        seat, phase = self.board.seat, self.board.phase
-        self.board.play(move)
+        seat, phase = self.position.seat, self.position.phase
+        self.position.play(move)
         self._history.append(self._notation.move_names[phase][move])
         if phase == PLAYING:
             self._hands[seat].remove(self._notation.card_names[move])
 
     def observe(self, seat: int, message: Any) -> None:
         message.seat = seat
-        message.dealer = self.board.dealer
+        message.dealer = self.position.dealer
         message.hand.extend(self._hands[seat])
         message.turned_up = self._turned_up
         message.moves.extend(self._history)

@@ -3,12 +3,12 @@
 from abc import abstractmethod
 from typing import Any, ClassVar
 
+from facedown.base.errors import InvalidArgumentError
 from facedown.engine.checks import required_seat
 from facedown.engine.game import members
 from facedown.engine.spec import View
-from facedown.engine.tricks.board import Board, TrickGame, TrickInfoSet
 from facedown.engine.tricks.notation import OVER, PLAYING, Notation
-from facedown.errors import InvalidArgumentError
+from facedown.engine.tricks.position import TrickGame, TrickInfoSet, TrickPosition
 from facedown.v1.tricks_pb2 import Trick
 
 _LONGEST_LIST = 64
@@ -25,24 +25,28 @@ class TrickView(View):
             if len(getattr(message, field)) > _LONGEST_LIST:
                 raise InvalidArgumentError("is longer than any deal allows", field)
         self.turned_up = self._read_turned_up(message.turned_up, game, turns_up)
-        self.board = Board(game, dealer, self.notation.cards.meanings.get(self.turned_up, -1))
+        self.position = TrickPosition(
+            game, dealer, self.notation.cards.meanings.get(self.turned_up, -1)
+        )
         self.history = self.notation.moves.canonical_list(message.moves, "moves")
         self._replay()
         self.hand = self._read_hand(message.hand)
-        phase = self.board.phase
-        self.to_move = () if phase == OVER else (self.board.seat,)
+        phase = self.position.phase
+        self.to_move = () if phase == OVER else (self.position.seat,)
         self.phase = self.notation.phase_names.get(phase, "")
         self.moves = {}
         if self.seat in self.to_move:
             names = self.notation.move_names[phase]
-            self.moves = {move: names[move] for move in members(self.board.legal_with(self.hand))}
+            self.moves = {
+                move: names[move] for move in members(self.position.legal_with(self.hand))
+            }
 
     @abstractmethod
     def _why_not_call(self, move: str) -> str:
         """Explains why a move that is not a card cannot have been made."""
 
     def cards_held(self, seat: int) -> int:
-        return self.board.held(seat)
+        return self.position.held(seat)
 
     def fingerprint(self) -> str:
         return f"{self.hand}/{self.history}"
@@ -51,27 +55,27 @@ class TrickView(View):
         return [(card, self.notation.card_names[card]) for card in members(self.info_set.unseen)]
 
     def places(self) -> list[str]:
-        return [*(f"seat:{seat}" for seat in range(self.board.game.seats)), "stock"]
+        return [*(f"seat:{seat}" for seat in range(self.position.game.seats)), "stock"]
 
     def tricks(self) -> tuple[list[Trick], Trick | None]:
         """The finished tricks, and the one in progress."""
         turned_up = self.notation.cards.meanings.get(self.turned_up, -1)
-        board = Board(self.board.game, self.board.dealer, turned_up)
-        tricks = [Trick(leader=board.seat)]
+        position = TrickPosition(self.position.game, self.position.dealer, turned_up)
+        tricks = [Trick(leader=position.seat)]
         for move in self.history:
             phase, number = self.notation.moves.meanings[move]
-            board.witness(number)
+            position.witness(number)
             if phase == PLAYING:
                 tricks[-1].cards.append(self.notation.card_names[number])
-                tricks[-1].winner = board.winner
-                if len(tricks[-1].cards) == board.game.seats:
-                    tricks.append(Trick(leader=board.seat))
-        return tricks[:-1], None if board.phase == OVER else tricks[-1]
+                tricks[-1].winner = position.winner
+                if len(tricks[-1].cards) == position.game.seats:
+                    tricks.append(Trick(leader=position.seat))
+        return tricks[:-1], None if position.phase == OVER else tricks[-1]
 
     def _fill_shared(self, observation: Any, details: Any) -> list[str]:
         """Fills in the fields that all trick games have, and returns lines of text for them."""
         observation.seat = self.seat
-        observation.dealer = self.board.dealer
+        observation.dealer = self.position.dealer
         observation.hand.extend(self.notation.names(self.hand))
         observation.turned_up = self.turned_up
         observation.moves.extend(self.history)
@@ -87,14 +91,14 @@ class TrickView(View):
         return [*lines, f"Seat {self.seat} holds: {' '.join(observation.hand) or 'nothing'}"]
 
     def _show(self, trick: Trick) -> str:
-        seats = self.board.game.seats
+        seats = self.position.game.seats
         return ", ".join(
             f"{card} (seat {(trick.leader + i) % seats})" for i, card in enumerate(trick.cards)
         )
 
     def _open_info_set(self, game: TrickGame, floor: float = 0.0, span: float = 1.0) -> None:
         try:
-            self.info_set = TrickInfoSet(game, self.board, self.seat, self.hand, floor, span)
+            self.info_set = TrickInfoSet(game, self.position, self.seat, self.hand, floor, span)
         except ValueError:
             raise InvalidArgumentError(
                 "no deal fits these moves and this hand: the unseen cards cannot fill the other "
@@ -115,43 +119,45 @@ class TrickView(View):
         return name
 
     def _replay(self) -> None:
-        board, meanings = self.board, self.notation.moves.meanings
+        position, meanings = self.position, self.notation.moves.meanings
         for index, move in enumerate(self.history):
             phase, number = meanings[move]
-            if phase != board.phase or not board.witness(number):
+            if phase != position.phase or not position.witness(number):
                 raise InvalidArgumentError(self._why_not(move, phase, number), f"moves[{index}]")
 
     def _why_not(self, move: str, phase: int, number: int) -> str:
-        board = self.board
-        if board.phase == OVER:
+        position = self.position
+        if position.phase == OVER:
             return f"{move} comes after the end of the round"
-        if phase != board.phase:
-            due = self.notation.phase_names[board.phase]
-            return f"seat {board.seat} has to make a '{due}:' move here, not {move}"
+        if phase != position.phase:
+            due = self.notation.phase_names[position.phase]
+            return f"seat {position.seat} has to make a '{due}:' move here, not {move}"
         if phase != PLAYING:
-            return f"seat {board.seat} cannot make {move}: {self._why_not_call(move)}"
-        return f"seat {board.seat} cannot make {move}: {self._why_not_held(board.seat, number)}"
+            return f"seat {position.seat} cannot make {move}: {self._why_not_call(move)}"
+        return (
+            f"seat {position.seat} cannot make {move}: {self._why_not_held(position.seat, number)}"
+        )
 
     def _why_not_held(self, seat: int, card: int) -> str:
         """Empty if the seat may hold the card."""
-        board, name = self.board, self.notation.card_names[card]
-        if not board.game.deck >> card & 1:
-            return f"{name} is not used with {board.game.seats} players"
-        if board.gone >> card & 1:
+        position, name = self.position, self.notation.card_names[card]
+        if not position.game.deck >> card & 1:
+            return f"{name} is not used with {position.game.seats} players"
+        if position.gone >> card & 1:
             return f"{name} is {'turned up' if name == self.turned_up else 'already played'}"
-        for other in range(board.game.seats):
-            if other != seat and board.shown(other) >> card & 1:
+        for other in range(position.game.seats):
+            if other != seat and position.shown(other) >> card & 1:
                 return f"seat {other} has shown {name}"
-        if board.ruled_out(seat) >> card & 1:
+        if position.ruled_out(seat) >> card & 1:
             return f"seat {seat} would have had to play {name} or its like in an earlier trick"
         return ""
 
     def _read_hand(self, texts: Any) -> int:
-        board, hand = self.board, 0
-        barred = board.gone | board.ruled_out(self.seat)
-        for other in range(board.game.seats):
-            shown = board.shown(other)
-            if conflict := shown & board.ruled_out(other):
+        position, hand = self.position, 0
+        barred = position.gone | position.ruled_out(self.seat)
+        for other in range(position.game.seats):
+            shown = position.shown(other)
+            if conflict := shown & position.ruled_out(other):
                 card = members(conflict)[0]
                 reason = f"seat {other} has shown {self.notation.card_names[card]}, so "
                 raise InvalidArgumentError(reason + self._why_not_held(other, card), "moves")
@@ -166,7 +172,7 @@ class TrickView(View):
         if len(texts) != (held := self.cards_held(self.seat)):
             reason = f"seat {self.seat} holds {held} cards after these moves, not {len(texts)}"
             raise InvalidArgumentError(reason, "hand")
-        if missing := board.shown(self.seat) & ~hand:
+        if missing := position.shown(self.seat) & ~hand:
             names = " and ".join(self.notation.names(missing))
             raise InvalidArgumentError(f"must hold {names}, which this seat has shown", "hand")
         return hand

@@ -10,7 +10,7 @@ import typer
 
 import facedown
 from facedown._cli import commands
-from facedown.errors import FacedownError
+from facedown.base.errors import FacedownError
 
 
 def build_app() -> typer.Typer:

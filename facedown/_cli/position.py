@@ -10,7 +10,7 @@ import typer
 
 import facedown
 from facedown._cli import printable
-from facedown.errors import InvalidArgumentError
+from facedown.base.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
     from facedown.v1.bot_service_pb2 import AnalyzeResponse, GetMoveResponse
@@ -62,7 +62,7 @@ Timeout = Annotated[
 
 
 def read_observation(file: str) -> "Observation":
-    from facedown._reading import MAX_MESSAGE_BYTES, read_message
+    from facedown.base.reading import MAX_MESSAGE_BYTES, read_message
     from facedown.v1.game_pb2 import Observation
 
     try:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from facedown.errors import InvalidArgumentError
+from facedown.base.errors import InvalidArgumentError
 
 MAX_RECORD_CHARACTERS = 4 << 20
 

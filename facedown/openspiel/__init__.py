@@ -1,14 +1,9 @@
-"""Facedown's bots in OpenSpiel's `oh_hell`. It needs the extra `openspiel`."""
+"""Facedown's bots in OpenSpiel's games. It needs the extra `openspiel`."""
 
-try:
-    import pyspiel  # noqa: F401
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        'OpenSpiel needs the extra "openspiel": in a checkout, pip install ".[openspiel]"',
-        name=error.name,
-    ) from None
+from facedown.base.extras import require_extra
 
-from facedown.openspiel._bot import FacedownBot
-from facedown.openspiel._states import to_observation
+require_extra("pyspiel", "openspiel")
+
+from facedown.openspiel._bot import FacedownBot, to_observation  # noqa: E402
 
 __all__ = ["FacedownBot", "to_observation"]

@@ -2,12 +2,27 @@
 
 import pyspiel
 
-from facedown._reading import read_message
-from facedown.engine.registry import open_view
-from facedown.openspiel._states import ACTIONS, check_game, to_observation
+from facedown.base.errors import InvalidArgumentError
+from facedown.base.reading import read_message
+from facedown.engine.registry import GAMES, open_view
+from facedown.engine.twin import Twin
 from facedown.search.bots import check_bot
 from facedown.search.driver import think
 from facedown.v1.bot_service_pb2 import Bot
+from facedown.v1.game_pb2 import Observation
+
+
+def _twin_of(game: pyspiel.Game) -> Twin:
+    name = game.get_type().short_name
+    if twin := name in GAMES and GAMES[name].twin:
+        return twin()
+    shared = " or ".join(known.id for known in GAMES.values() if known.twin)
+    raise InvalidArgumentError(f"must be {shared}, not {name}", "game")
+
+
+def to_observation(state: pyspiel.State, player: int) -> Observation:
+    """What one player may see of a dealt state."""
+    return _twin_of(state.get_game()).to_observation(state, player)
 
 
 class FacedownBot(pyspiel.Bot):  # type: ignore[misc]
@@ -27,14 +42,15 @@ class FacedownBot(pyspiel.Bot):  # type: ignore[misc]
         seed: int | None = None,
     ) -> None:
         super().__init__()
-        check_game(game)
+        self._twin = _twin_of(game)
+        self._twin.check_game(game)
         budget = {"iterations": iterations, "time_ms": time_ms, "threads": threads}
         self._bot = read_message({"name": bot, "seed": seed} | budget, Bot)
-        check_bot(self._bot)
+        check_bot(GAMES[game.get_type().short_name], self._bot)
 
     def step(self, state: pyspiel.State) -> int:
         player = 0 if state.current_player() < 0 else state.current_player()
-        return ACTIONS[think(open_view(to_observation(state, player)), self._bot).move]
+        return self._twin.ACTIONS[think(open_view(to_observation(state, player)), self._bot).move]
 
     def step_with_policy(self, state: pyspiel.State) -> tuple[list[tuple[int, float]], int]:
         action = self.step(state)

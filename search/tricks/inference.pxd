@@ -3,7 +3,7 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from facedown.engine.game cimport MAX_PLACES, State
 from facedown.engine.rng cimport Rng
-from facedown.engine.tricks.board cimport MAX_HISTORY, TrickInfoSet
+from facedown.engine.tricks.position cimport MAX_HISTORY, TrickInfoSet
 from facedown.search.tricks.policy cimport Policy
 
 

@@ -34,19 +34,19 @@ cdef class Inference:
         self.info_set, self.policy = info_set, policy
         self.oddness = oddness
         for seat in range(seats):
-            state, to_play = info_set.board.start, info_set.board.played[seat]
-            for step in range(info_set.board.length if seat != info_set.seat else 0):
+            state, to_play = info_set.position.start, info_set.position.played[seat]
+            for step in range(info_set.position.length if seat != info_set.seat else 0):
                 if play.seat == seat:
                     self.clues[clues].before = state
                     self.clues[clues].played_since = to_play
-                    self.clues[clues].move = info_set.board.history[step]
+                    self.clues[clues].move = info_set.position.history[step]
                     clues += 1
                     if play.phase == PLAYING:
-                        to_play ^= only(info_set.board.history[step])
-                info_set.game.apply(&state, info_set.board.history[step], &unused, &news)
+                        to_play ^= only(info_set.position.history[step])
+                info_set.game.apply(&state, info_set.position.history[step], &unused, &news)
             self.first_clue[seat + 1] = clues
             self.allowed[seat] = info_set.unseen & ~ruled_out(known, seat)
-            need = info_set.board.held(seat) - count(known.hands[seat])
+            need = info_set.position.held(seat) - count(known.hands[seat])
             held += need
             if need:
                 self.place[self.places] = seat

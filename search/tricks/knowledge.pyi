@@ -1,4 +1,4 @@
-from facedown.engine.tricks.board import TrickInfoSet
+from facedown.engine.tricks.position import TrickInfoSet
 from facedown.search.knowledge import Knowledge
 from facedown.search.tricks.policy import Policy
 

@@ -7,7 +7,7 @@ from libc.string cimport memset
 from facedown.engine.bits cimport count, only
 from facedown.engine.game cimport MAX_SEATS, News, Outcome, State, Turn
 from facedown.engine.rng cimport Rng, draw_members
-from facedown.engine.tricks.board cimport TrickInfoSet
+from facedown.engine.tricks.position cimport TrickInfoSet
 from facedown.engine.tricks.play cimport Play
 from facedown.search.knowledge cimport Knowledge
 from facedown.search.tricks.inference cimport Inference
@@ -51,15 +51,15 @@ cdef class TrickKnowledge(Knowledge):
 
     cdef _forget(self, TrickInfoSet info_set, int memory):
         cdef Play* play = <Play*>&self.recalled
-        cdef int tricks = info_set.board.game.tricks - play.tricks_left - memory, seat
+        cdef int tricks = info_set.position.game.tricks - play.tricks_left - memory, seat
         if tricks <= 0:
             return
-        for card in info_set.board.cards_played()[:tricks * play.seats]:
+        for card in info_set.position.cards_played()[:tricks * play.seats]:
             self.forgotten |= only(card)
         play.gone ^= self.forgotten
         memset(play.voids, 0, sizeof(play.voids))
         for seat in range(play.seats):
-            self.needs[seat] = info_set.board.held(seat) - count(play.hands[seat])
+            self.needs[seat] = info_set.position.held(seat) - count(play.hands[seat])
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         cdef uint64_t pool = (<TrickInfoSet>self.info_set).unseen | self.forgotten

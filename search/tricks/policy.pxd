@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from facedown.engine.bits cimport above, below, count, has, highest, lowest
 from facedown.engine.game cimport State, Turn
-from facedown.engine.tricks.board cimport TrickGame
+from facedown.engine.tricks.position cimport TrickGame
 from facedown.engine.tricks.play cimport (
     TRUMP_CLASS, Play, class_of, followers, next_seat, suit_cards,
 )
@@ -15,13 +15,13 @@ cdef enum:
     MAX_OPTIONS = 18
     MAX_SHARED = 64
     MAX_ROWS_EACH = 10
-    # Each kind of decision has a table of rows to itself, which begins with its output weights.
-    TABLE_ROWS = 2048
+    # Each kind of decision has a head of rows to itself, which begins with its output weights.
+    HEAD_ROWS = 2048
     FIRST_OPTION_ROW = 1024
 
 # One decision, as the network sees it. The options are the legal moves, lowest first.
 cdef struct Features:
-    int table                   # the table's first row
+    int head                    # the head's first row
     int shared_count
     int shared[MAX_SHARED]
     int rows_each
@@ -31,7 +31,7 @@ cdef struct Features:
 cdef struct Sight:
     uint64_t hand
     uint64_t out                # neither gone nor in this hand
-    int scale                   # turns a count of those into one that suits the tables, in 256ths
+    int scale                   # turns a count of those into one that suits the heads, in 256ths
     int after                   # seats still to play in this trick
     uint8_t voids[3]            # of the next two of them, and of the rest together
 

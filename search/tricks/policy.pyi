@@ -1,4 +1,4 @@
-from facedown.engine.tricks.board import TrickGame
+from facedown.engine.tricks.position import TrickGame
 from facedown.search.network import Network
 
 class Policy:

@@ -21,24 +21,24 @@ cdef inline float gumbel(uint64_t luck, int key) noexcept nogil:
 
 
 cdef class Policy:
-    tables = 0
+    heads = 0
 
     def __cinit__(self, TrickGame game not None, Network network not None):
-        if network.rows < self.tables * TABLE_ROWS:
+        if network.rows < self.heads * HEAD_ROWS:
             raise ValueError("the weights are of another policy")
         self.game = game
         self.network = network
 
     @classmethod
     def output_rows(cls):
-        return [table * TABLE_ROWS for table in range(cls.tables)]
+        return [head * HEAD_ROWS for head in range(cls.heads)]
 
     @classmethod
     def rows(cls):
-        return cls.tables * TABLE_ROWS
+        return cls.heads * HEAD_ROWS
 
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
-        features.table = features.shared_count = features.rows_each = 0
+        features.head = features.shared_count = features.rows_each = 0
 
     cdef bint is_decided(self, const Play* play) noexcept nogil:
         return False
@@ -56,7 +56,7 @@ cdef class Policy:
         self.describe(<const Play*>state, legal, &features)
         add_rows(shared, self.network.zeros, weights, features.shared, features.shared_count)
         score(
-            logits, shared, weights, self.network.row(features.table),
+            logits, shared, weights, self.network.row(features.head),
             features.rows, features.rows_each, count(legal),
         )
 

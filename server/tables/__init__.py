@@ -1,4 +1,4 @@
-"""Hosted tables: the referee as a service."""
+"""Tables: matches that the server deals, checks and stores."""
 
 from facedown.server.tables.service import TableService
 

@@ -4,17 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
+from facedown.base.errors import (
+    FailedPreconditionError,
+    InvalidArgumentError,
+    ResourceExhaustedError,
+)
 from facedown.engine.chance import Chance
 from facedown.engine.match import Match
 from facedown.engine.registry import GAMES, complete_rules, open_view
 from facedown.engine.spec import GameSpec, View
-from facedown.errors import FailedPreconditionError, InvalidArgumentError, ResourceExhaustedError
+from facedown.engine.turns import MAX_MOVES, Turn, is_too_long, turns
 from facedown.server.tables.seating import Seating
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.game_pb2 import Observation
-
-# Under some rules, such as cards that are all worth nothing, a match can go on for ever.
-MAX_MOVES = 10_000
 
 
 class _WatchedChance(Chance):
@@ -60,6 +62,7 @@ class History:
         self._rules = rules
         self._players = seating.public_players()
         self._watchers = [seat for seat, known in enumerate(seating.seat_hashes) if known]
+        self._people = [seat for seat in range(len(self._players)) if not seating.is_bot(seat)]
         self._deal(luck)
         self._moments = [self._dealt()]
         self._pending: list[Moment] = []
@@ -83,13 +86,12 @@ class History:
     def over(self) -> bool:
         return self._moments[-1].over
 
-    def bots_to_move(self) -> list[int]:
-        """Counts an attempted move as made."""
-        seats = () if self._is_too_long() else self._match.to_move
-        return [seat for seat in seats if self.seating.is_bot(seat)]
+    def bot_turn(self) -> Turn | None:
+        """The next move that a bot is to make. Counts an attempted move as made."""
+        return next(turns(self._match, without=self._people), None)
 
     def require_room(self) -> None:
-        if self._is_too_long() and not self.over:
+        if is_too_long(self._match) and not (self.over or self._pending):
             raise ResourceExhaustedError(f"the match has reached the limit of {MAX_MOVES} moves")
 
     def record(self) -> dict[str, Any]:
@@ -193,9 +195,6 @@ class History:
             attempts=moment.attempts,
             view=self.view(seat, sequence),
         )
-
-    def _is_too_long(self) -> bool:
-        return sum(map(len, self._sequences)) >= MAX_MOVES
 
     def _deal(self, luck: Mapping[str, Any] | None) -> None:
         self._chance = _WatchedChance(self.seating.seed, luck)

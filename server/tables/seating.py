@@ -10,10 +10,10 @@ from typing import Any, Self
 
 from google.protobuf.json_format import MessageToDict, ParseDict
 
+from facedown.base.errors import InvalidArgumentError
 from facedown.engine.registry import GAMES, complete_rules, find_game
 from facedown.engine.spec import GameSpec
-from facedown.errors import InvalidArgumentError
-from facedown.search.bots import check_bot, find_bot
+from facedown.search.bots import check_bot
 from facedown.search.seeds import derive
 from facedown.v1.bot_service_pb2 import Bot
 from facedown.v1.game_pb2 import Rules
@@ -85,12 +85,14 @@ def read_rules(request: CreateTableRequest) -> tuple[GameSpec, Any]:
     return game, complete
 
 
-def seat_players(request: CreateTableRequest) -> tuple[Seating, CreateTableResponse]:
+def seat_players(
+    game: GameSpec, request: CreateTableRequest
+) -> tuple[Seating, CreateTableResponse]:
     """The seating, and the only copy of its tokens."""
     players = []
     for seat, player in enumerate(request.players):
         try:
-            players.append(_checked(player))
+            players.append(_checked(game, player))
         except InvalidArgumentError as error:
             raise error.within(f"players[{seat}]") from None
     bots = [player.HasField("bot") for player in players]
@@ -103,16 +105,15 @@ def seat_players(request: CreateTableRequest) -> tuple[Seating, CreateTableRespo
     return Seating(players, seed, hashes, _hash(keys.owner_token)), keys
 
 
-def _checked(player: Player) -> Player:
+def _checked(game: GameSpec, player: Player) -> Player:
     if len(player.name) > _LONGEST_NAME:
         raise InvalidArgumentError(f"is longer than {_LONGEST_NAME} characters", "name")
     if any(unicodedata.category(letter) in ("Cc", "Zl", "Zp") for letter in player.name):
         raise InvalidArgumentError("must be one line, without control characters", "name")
     checked = Player(name=player.name.strip())
     if player.HasField("bot"):
-        check_bot(player.bot)
         checked.bot.CopyFrom(player.bot)
-        checked.bot.name = find_bot(player.bot.name).name
+        checked.bot.name = check_bot(game, player.bot).name
         checked.bot.DiscardUnknownFields()
     return checked
 

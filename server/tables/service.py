@@ -9,16 +9,16 @@ from typing import Protocol
 from google.protobuf.json_format import MessageToDict
 from platformdirs import user_data_path
 
+from facedown.base.errors import FailedPreconditionError, InvalidArgumentError, UnavailableError
 from facedown.engine.checks import in_range
 from facedown.engine.spec import View
-from facedown.errors import FailedPreconditionError, InvalidArgumentError, UnavailableError
 from facedown.search.driver import Search
 from facedown.search.review import plan_review
 from facedown.server.scheduler import Scheduler
 from facedown.server.service import Call
 from facedown.server.settings import Settings
 from facedown.server.tables.history import History
-from facedown.server.tables.host import Host
+from facedown.server.tables.room import Room
 from facedown.server.tables.seating import read_rules, seat_players
 from facedown.server.tables.table import Table, not_found
 from facedown.v1 import table_service_pb2 as pb
@@ -42,23 +42,23 @@ class TableService:
     def __init__(self, scheduler: Scheduler, settings: Settings) -> None:
         folder = settings.data_dir or user_data_path("facedown", appauthor=False)
         self._scheduler = scheduler
-        self._host = Host(scheduler, folder, settings.max_tables, settings.table_idle_seconds)
+        self._room = Room(scheduler, folder, settings.max_tables, settings.table_idle_seconds)
 
     async def start(self) -> None:
-        await self._host.start()
+        await self._room.start()
 
     def stop_bots(self) -> None:
-        self._host.stop_bots()
+        self._room.stop_bots()
 
     async def close(self) -> None:
-        await self._host.close()
+        await self._room.close()
 
     async def create_table(
         self, request: pb.CreateTableRequest, call: Call
     ) -> pb.CreateTableResponse:
         game, rules = read_rules(request)
-        seating, keys = seat_players(request)
-        await self._host.create(keys.table_id, History(seating, game, rules))
+        seating, keys = seat_players(game, request)
+        await self._room.create(keys.table_id, History(seating, game, rules))
         return keys
 
     async def get_view(self, request: pb.GetViewRequest, call: Call) -> pb.GetViewResponse:
@@ -69,7 +69,7 @@ class TableService:
         table, seat = await self._seat(request)
         if table.history.seating.is_bot(seat):
             raise FailedPreconditionError(f"a bot plays seat {seat}, so its token can only watch")
-        sequence = await self._host.play(table, seat, request.turn, request.move)
+        sequence = await self._room.play(table, seat, request.turn, request.move)
         return pb.PlayMoveResponse(event=table.history.event(seat, sequence))
 
     async def poll_events(self, request: pb.PollEventsRequest, call: Call) -> pb.PollEventsResponse:
@@ -138,7 +138,7 @@ class TableService:
         table = await self._table(request.table_id, request.owner_token, "ownerToken")
         if not table.history.seating.is_owner(request.owner_token):
             raise not_found()
-        await self._host.delete(table)
+        await self._room.delete(table)
         return pb.DeleteTableResponse()
 
     async def _seat(self, request: _SeatRequest) -> tuple[Table, int]:
@@ -152,7 +152,7 @@ class TableService:
         for value, field in ((table_id, "tableId"), (token, token_field)):
             if not value:
                 raise InvalidArgumentError("is required: CreateTable gives it", field)
-        return await self._host.find(table_id)
+        return await self._room.find(table_id)
 
     def _search(self, view: View, bot: Bot, beliefs: bool = False) -> Search:
         memory_mb = self._scheduler.search_memory_mb

@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 
-from facedown.errors import FailedPreconditionError, NotFoundError, ResourceExhaustedError
+from facedown.base.errors import FailedPreconditionError, NotFoundError, ResourceExhaustedError
 from facedown.server.tables.history import History
 from facedown.server.tables.store import Row, Store
 
@@ -31,7 +31,7 @@ class Table:
     def row(self) -> Row:
         history = self.history
         record = json.dumps(history.record(), separators=(",", ":"))
-        bot_to_move = bool(history.bots_to_move())
+        bot_to_move = history.bot_turn() is not None
         return Row(self.id, time.time(), bot_to_move, history.seating.to_json(), record)
 
     async def play(self, seat: int, turn: int, move: str) -> int:

@@ -11,8 +11,9 @@ from tests.support import require_module
 
 pyspiel = require_module("pyspiel")
 
-from facedown.openspiel import FacedownBot, _bot, _peer, to_observation  # noqa: E402
-from facedown.openspiel._states import load_game, sample_state  # noqa: E402
+from facedown.arena import openspiel as _peer  # noqa: E402
+from facedown.games.oh_hell.twin import load_game, sample_state  # noqa: E402
+from facedown.openspiel import FacedownBot, _bot, to_observation  # noqa: E402
 
 
 def position(seed, moves, players=4, tricks=7):

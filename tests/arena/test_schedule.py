@@ -3,11 +3,11 @@ from collections import Counter
 import pytest
 
 import facedown
-from facedown.arena import referee
-from facedown.arena.referee import Referee
+from facedown.arena.director import Director
 from facedown.arena.schedule import Schedule
 from facedown.arena.settings import read_settings
 from facedown.arena.tally import Tally
+from facedown.engine import turns
 from facedown.engine.match import restore
 from facedown.engine.registry import GAMES
 
@@ -25,14 +25,14 @@ def test_everyone_holds_every_seat_equally_and_no_match_repeats(entrants, gauntl
         sides = facedown.new_match(game, rules=rules).sides
         schedule = Schedule(sides, entrants, gauntlet, False)
         for deal in range(3):
-            seatings = schedule.seatings(1, deal)
-            assert len(set(seatings)) == len(seatings) == schedule.matches_per_deal
-            for table in schedule.tables():
-                here = [seating.bots for seating in seatings if set(seating.bots) == set(table)]
+            lineups = schedule.lineups(1, deal)
+            assert len(set(lineups)) == len(lineups) == schedule.matches_per_deal
+            for table in schedule.groups():
+                here = [seating.bots for seating in lineups if set(seating.bots) == set(table)]
                 held = Counter(pair for bots in here for pair in enumerate(bots))
                 assert len(held) == len(sides) * len(table)
                 assert len(set(held.values())) == 1
-            assert not gauntlet or all(0 in seating.bots for seating in seatings)
+            assert not gauntlet or all(0 in seating.bots for seating in lineups)
 
 
 @pytest.mark.parametrize(
@@ -45,13 +45,13 @@ def test_everyone_holds_every_seat_equally_and_no_match_repeats(entrants, gauntl
     ],
 )
 def test_two_bots_fill_the_seats_in_turn(sides, partnered, expected):
-    seatings = Schedule(sides, 2, False, partnered).seatings(0, 0)
-    assert {"".join("ABP"[bot] for bot in seating.bots) for seating in seatings} == expected
+    lineups = Schedule(sides, 2, False, partnered).lineups(0, 0)
+    assert {"".join("ABP"[bot] for bot in seating.bots) for seating in lineups} == expected
 
 
 def test_no_bot_always_follows_the_same_one():
     schedule = Schedule((0, 1, 2), 3, False, False)
-    lineups = Counter(seating.bots for deal in range(200) for seating in schedule.seatings(0, deal))
+    lineups = Counter(seating.bots for deal in range(200) for seating in schedule.lineups(0, deal))
     assert len(lineups) == 6
     assert min(lineups.values()) > 75
 
@@ -60,7 +60,7 @@ def test_no_bot_always_follows_the_same_one():
 def test_a_deal_has_the_same_luck_in_every_seating(game, rules):
     settings = read_settings(game=game, rules=rules, bots=["greedy", "random"], deals=2)
     per_deal, tally = settings.schedule.matches_per_deal, Tally(settings)
-    played = [Referee(settings).play(index) for index in range(settings.matches)]
+    played = [Director(settings).play(index) for index in range(settings.matches)]
     for record in played:
         assert restore(record).over
         tally.add(record)
@@ -79,12 +79,12 @@ def test_a_deal_has_the_same_luck_in_every_seating(game, rules):
 
 
 def test_a_match_without_end_stops_and_is_judged_on_score(monkeypatch):
-    monkeypatch.setattr(referee, "MAX_MOVES", 70)
+    monkeypatch.setattr(turns, "MAX_MOVES", 70)
     rules = {"targetScore": 100}
     settings = read_settings(game="hasp", rules=rules, bots=["greedy", "random"], deals=1)
     tally = Tally(settings)
     for index in range(2):
-        record = Referee(settings).play(index)
+        record = Director(settings).play(index)
         assert len(restore(record).moves) == 70
         assert not record["over"]
         tally.add(record)

@@ -22,7 +22,7 @@ def settings_for(bots, deals, **more):
 def tally_up(settings, scores_for, forfeits=()):
     tally = Tally(settings)
     for deal in range(settings.deals):
-        for seating in settings.schedule.seatings(0, deal):
+        for seating in settings.schedule.lineups(0, deal):
             scores = scores_for(deal, *seating.entrants)
             names = [settings.entrants[entrant].name for entrant in seating.entrants]
             entry = {"match": tally.matches, "entrants": names, "sides": [0, 1], "timings": {}}
@@ -67,7 +67,7 @@ def test_intervals_cover_the_truth_about_95_times_in_100(elos, gauntlet, shared_
         results = tally_up(settings, scores_for)
         for row in results["standings"]:
             own = "ABCD".index(row["name"])
-            met = [sum(table) - own for table in settings.schedule.tables() if own in table]
+            met = [sum(table) - own for table in settings.schedule.groups() if own in table]
             gaps = strengths[own] - strengths[met]
             check("elo", row["elo"], elos[own])
             check("win rate", row["winRate"], expit(gaps).mean())

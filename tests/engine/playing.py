@@ -8,7 +8,7 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 
 import facedown
-from facedown._reading import read_message
+from facedown.base.reading import read_message
 from facedown.engine.registry import GAMES, open_view
 from facedown.v1.game_pb2 import Observation
 

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 import facedown
-from facedown._reading import read_message
+from facedown.base.reading import read_message
 from facedown.engine.chance import Chance
 from facedown.engine.registry import GAMES, complete_rules
 from facedown.v1.game_pb2 import Observation

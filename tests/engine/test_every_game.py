@@ -9,7 +9,7 @@ from scipy.stats import chi2_contingency, chisquare
 import facedown
 from facedown.engine.chance import Chance
 from facedown.engine.registry import GAMES
-from facedown.search.bots import BOTS, DEFAULT_BOT
+from facedown.search.bots import BOTS
 from facedown.search.knowledge import Knowledge
 from tests.engine.dealing import basketball_match, rigged
 from tests.engine.playing import VARIANTS, every_game, every_setup, positions, steps, view_of
@@ -85,7 +85,7 @@ def test_the_places_of_unseen_cards_add_up(game, rules):
 def answers(observation):
     """Everything that each bot says, but for its timing."""
     found = [
-        facedown.best_move(observation, bot, iterations=60, seed=9, beliefs=bot == DEFAULT_BOT)
+        facedown.best_move(observation, bot, iterations=60, seed=9, beliefs=bot == "expert")
         for bot in BOTS
     ]
     for answer in found:

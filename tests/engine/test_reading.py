@@ -8,8 +8,8 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 
 import facedown
-from facedown._reading import MAX_MESSAGE_BYTES, parse_json, read_message
-from facedown._text import quote
+from facedown.base.reading import MAX_MESSAGE_BYTES, parse_json, read_message
+from facedown.base.text import quote
 from facedown.v1.bot_service_pb2 import GetMoveRequest
 from facedown.v1.game_pb2 import Observation
 from tests.engine.playing import every_setup, positions

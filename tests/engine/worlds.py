@@ -5,8 +5,8 @@ from itertools import combinations, permutations
 
 from google.protobuf.json_format import MessageToDict
 
-from facedown.engine.basketball.notation import KINDS
 from facedown.engine.chance import Chance
+from facedown.games.basketball.notation import KINDS
 from tests.reference import basketball, hasp, oh_hell
 from tests.reference.matches import new_court
 

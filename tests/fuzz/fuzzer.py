@@ -16,16 +16,15 @@ with atheris.instrument_imports(include=["facedown"], enable_loader_override=Fal
     from google.protobuf.message import DecodeError
 
     from facedown import InvalidArgumentError
-    from facedown._reading import read_message
+    from facedown.base.reading import read_message
     from facedown.engine.registry import GAMES
-    from facedown.search.bots import knowledge_of
     from facedown.v1.game_pb2 import Observation
     from tests.engine.playing import SETUPS, steps
     from tests.fuzz.mutation import mutant
     from tests.fuzz.promises import check_binary, check_observation, check_record
 
     for game in GAMES:
-        knowledge_of(game)
+        GAMES[game]
 
 READERS = OBSERVATION, BINARY, RECORD = check_observation, check_binary, check_record
 

@@ -3,7 +3,7 @@
 from google.protobuf.message import DecodeError
 
 import facedown
-from facedown._reading import parse_json
+from facedown.base.reading import parse_json
 from facedown.engine.match import restore
 from facedown.search.bots import BOTS
 from facedown.v1.game_pb2 import Observation

@@ -29,7 +29,6 @@ def test_the_command_line_starts_without_the_engine():
     assert loaded_by(code, ("facedown.engine", "facedown.search", *HEAVY)) == []
 
 
-def test_the_referee_loads_the_engine_and_no_search():
-    loaded = loaded_by("facedown.new_match('hasp')", (*ENGINE, *HEAVY))
-    assert loaded
-    assert all(name.startswith("facedown.engine") for name in loaded)
+def test_a_match_loads_its_own_game_alone():
+    loaded = loaded_by("facedown.new_match('hasp')", ("facedown.games.", *ENGINE[2:], *HEAVY))
+    assert {name.split(".")[2] for name in loaded} == {"hasp"}

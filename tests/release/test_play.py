@@ -8,9 +8,9 @@ import pytest
 from rich.console import Console
 
 import facedown
-from facedown.clients.terminal import TerminalMatch
-from facedown.clients.terminal_menu import Menu
-from facedown.clients.terminal_text import Narrator
+from facedown._terminal.match import TerminalMatch
+from facedown._terminal.menu import Menu
+from facedown._terminal.narrator import Narrator
 from facedown.engine.registry import GAMES
 from facedown.v1.bot_service_pb2 import Belief, Bot, GetMoveResponse, Place
 from facedown.v1.table_service_pb2 import Review, ReviewedMove

@@ -37,7 +37,7 @@ def test_an_answer_ranks_every_legal_move(game, rules, bot):
         answer = facedown.best_move(position, bot, iterations=20, seed=1)
         assert sorted(c.move for c in answer.candidates) == facedown.legal_moves(position)
         assert answer.move == answer.candidates[0].move
-        if BOTS[bot].worker:
+        if bot not in ("random", "greedy"):
             assert sum(c.visits for c in answer.candidates) == answer.iterations == 20
             assert all(c.HasField("value") and 0 <= c.value <= 1 for c in answer.candidates)
             assert answer.stopped_by == pb.STOPPED_BY_ITERATIONS

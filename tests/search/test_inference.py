@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import facedown
-from facedown.search.bots import knowledge_of
+from facedown.engine.registry import GAMES
 from facedown.search.knowledge import Knowledge
 from facedown.search.tricks.knowledge import TrickKnowledge
 from tests.engine.playing import every_setup, positions, view_of
@@ -51,7 +51,7 @@ def test_the_chain_visits_deals_in_proportion_to_their_likelihood(players):
             for deal, weight in zip(deals, weights, strict=True):
                 for seat, hand in enumerate(deal):
                     exact.update({(card, seat): weight / sum(weights) for card in hand})
-            policy = knowledge_of("hasp").knowledge(view, "expert").policy
+            policy = GAMES["hasp"].knowledge(view, "expert").policy
             drawn = TrickKnowledge(view.info_set, policy, oddness=1).sample_places(seed, 30_000)
             uniform = Knowledge(view.info_set).sample_places(seed, 30_000)
             for card, name in view.unseen():

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 import facedown
-from facedown.engine.basketball.notation import BLOCK_COSTS, BLOCKS, kinds
+from facedown.games.basketball.notation import BLOCK_COSTS, BLOCKS, kinds
 from tests.engine.playing import positions, view_of
 
 RULES = {"freeThrow": [0.3, 0.8]}
@@ -69,7 +69,7 @@ def close_ending(seed, moves_left):
 @pytest.mark.parametrize("moves_left", [1, 3, 5, 7, 8])
 def test_the_expert_solves_it(seed, moves_left):
     position = close_ending(seed, moves_left)
-    exact = chances_after_blocks(view_of(position).position)
+    exact = chances_after_blocks(view_of(position).facts)
     for candidate in facedown.best_move(position, "expert", iterations=16).candidates:
         verb, choice = candidate.move.split(":")
         wanted = 1 - exact[choice] if verb == "block" else min(exact.values())
@@ -79,6 +79,6 @@ def test_the_expert_solves_it(seed, moves_left):
 @pytest.mark.parametrize("seed", range(9))
 def test_ismcts_finds_the_value_without_seeing_the_cards(seed):
     position = close_ending(seed, 3)
-    exact = 1 - min(chances_after_blocks(view_of(position).position).values())
+    exact = 1 - min(chances_after_blocks(view_of(position).facts).values())
     best = facedown.best_move(position, "ismcts", iterations=100_000, seed=1).candidates[0]
     assert best.value == pytest.approx(exact, abs=0.02)

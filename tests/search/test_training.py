@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 import facedown
-from facedown.engine.hasp.options import Setup
 from facedown.engine.registry import GAMES
-from facedown.search.hasp.critic import HaspCritic
-from facedown.search.hasp.policy import HaspPolicy
+from facedown.games.hasp.critic import HaspCritic
+from facedown.games.hasp.options import Setup
+from facedown.games.hasp.policy import HaspPolicy
 from facedown.search.network import Network, load_network
-from facedown.search.tricks.practice import Practice
+from facedown.training.practice import Practice
 from facedown.v1.hasp_pb2 import HaspRules
 from tests.support import REPOSITORY
 
@@ -36,11 +36,11 @@ def test_weights_of_another_version_or_size_are_refused(damage):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_weights_of_a_game_stay_under_a_megabyte(game):
-    assert 0 < sum(p.stat().st_size for p in (REPOSITORY / "search" / game).glob("*.weights")) < 1e6
+    assert 0 < sum(p.stat().st_size for p in (REPOSITORY / "games" / game).glob("*.weights")) < 1e6
 
 
 def test_the_critic_is_not_shipped_and_needs_rows_of_its_own():
-    network = load_network("facedown.search.hasp", "four")
+    network = load_network("facedown.games.hasp", "four")
     assert network.rows == HaspPolicy.rows()
     with pytest.raises(ValueError, match="no room"):
         HaspCritic(HaspPolicy(Setup(HaspRules()).game, network), Network(network.rows))
@@ -57,14 +57,14 @@ def test_the_critic_learns_an_output_for_each_side(players):
 
 
 def train(out, *arguments):
-    script = REPOSITORY / "training" / "train.py"
-    subprocess.run([sys.executable, script, "--out", out, "--jobs", "1", *arguments], check=True)
+    script = ["-m", "facedown.training.train"]
+    subprocess.run([sys.executable, *script, "--out", out, "--jobs", "1", *arguments], check=True)
     return {path.relative_to(out): path.read_bytes() for path in out.rglob("*.weights")}
 
 
 def test_training_makes_every_shipped_file_and_repeats_exactly(tmp_path):
     first, second = (train(tmp_path / run, "--effort", "0.0002") for run in "ab")
-    search = REPOSITORY / "search"
+    search = REPOSITORY / "games"
     assert set(first) == {path.relative_to(search) for path in search.rglob("*.weights")}
     assert first == second
 
@@ -72,8 +72,8 @@ def test_training_makes_every_shipped_file_and_repeats_exactly(tmp_path):
 def test_a_little_training_already_beats_random_play(tmp_path, monkeypatch):
     [weights] = train(tmp_path, "hasp/two", "--effort", "0.02").values()
     network = Network.from_bytes(weights)
-    assert weights != load_network("facedown.search.hasp", "two").to_bytes()
-    monkeypatch.setattr("facedown.search.hasp.load_network", lambda *_: network)
+    assert weights != load_network("facedown.games.hasp", "two").to_bytes()
+    monkeypatch.setattr("facedown.games.hasp.levels.load_network", lambda *_: network)
     wins = 0
     for seed in range(30):
         match = facedown.new_match("hasp", seed=seed, rules={"players": 2})

@@ -10,7 +10,7 @@ from http.client import HTTPConnection, HTTPSConnection
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
-from facedown._reading import read_message
+from facedown.base.reading import read_message
 from facedown.v1.bot_service_pb2 import GetMoveRequest
 from tests.support import REPOSITORY
 

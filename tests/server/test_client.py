@@ -10,7 +10,7 @@ import grpc
 import pytest
 
 import facedown
-from facedown._status import DETAILS_KEY, from_status, to_status
+from facedown.base.status import DETAILS_KEY, from_status, to_status
 from facedown.v1 import bot_service_pb2 as pb
 from tests.server.helpers import HASP
 

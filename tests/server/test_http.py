@@ -13,7 +13,6 @@ from google.rpc import error_details_pb2
 from prometheus_client.parser import text_string_to_metric_families
 
 import facedown
-from facedown.server import http_app
 from facedown.v1 import bot_service_pb2 as pb
 from tests.server.helpers import (
     BAD_CARD,
@@ -209,7 +208,7 @@ def test_the_page_is_served_with_its_types_and_nothing_beside_it(
     (page / "games").mkdir(parents=True)
     for name in ("index.html", "games/hasp.js", "notes.py", "../outside.js"):
         (page / name).write_text(name)
-    monkeypatch.setattr(http_app, "PAGE_FOLDER", page)
+    monkeypatch.setattr("facedown.server.page.PAGE_FOLDER", page)
     url = start_server().http_url
     index, module = fetch(url, "/?game=hasp"), fetch(url, "/games/hasp.js")
     assert (index.body, index.headers.get_content_type()) == (b"index.html", "text/html")

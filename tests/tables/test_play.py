@@ -10,7 +10,6 @@ from facedown.engine.match import restore
 from facedown.search.review import review
 from facedown.server.app import running
 from facedown.server.settings import Settings
-from facedown.server.tables import history
 from facedown.v1 import table_service_pb2 as pb
 from tests.tables.seats import FACEDOWN, GREEDY, PERSON, QUICK, SHORT_HASP, Refused, over_grpc, sit
 
@@ -152,7 +151,7 @@ def test_a_shutdown_ends_a_stream(tmp_path):
 
 
 def test_an_endless_match_is_stopped(call, monkeypatch):
-    monkeypatch.setattr(history, "MAX_MOVES", 5)
+    monkeypatch.setattr("facedown.engine.turns.MAX_MOVES", 5)
     me = sit(call, "basketball", [GREEDY] * 2)[0]
     with pytest.raises(grpc.RpcError, match="limit of 5 moves"):
         list(me("WatchEvents"))

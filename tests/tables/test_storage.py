@@ -12,7 +12,7 @@ from facedown import errors
 from facedown.server.scheduler import Scheduler
 from facedown.server.service import Call
 from facedown.server.settings import Settings
-from facedown.server.tables import TableService, host
+from facedown.server.tables import TableService, room
 from facedown.server.tables.store import FILE_NAME, Store
 from facedown.server.tables.table import MAX_WAITERS
 from facedown.v1 import table_service_pb2 as pb
@@ -237,12 +237,12 @@ def test_a_watcher_is_woken_at_a_table_that_left_the_cache(monkeypatch, tmp_path
             await service.play_move(await first_move(service, seat), Call())
             assert {len(answer.events) for answer in await asyncio.gather(*polls)} == {1}
 
-    monkeypatch.setattr(host, "_CACHED_TABLES", 1)
+    monkeypatch.setattr(room, "_CACHED_TABLES", 1)
     asyncio.run(scenario())
 
 
 def test_bots_wait_out_a_full_queue(monkeypatch, start_server):
-    monkeypatch.setattr(host, "_RETRY_SECONDS", 0.005)
+    monkeypatch.setattr(room, "_RETRY_SECONDS", 0.005)
     call = over_grpc(start_server(cores=1, max_queue=0).address)
     bots = [{"bot": {"name": "ismcts", "timeMs": 10}}] * 3
     watchers = [sit(call, "oh_hell", bots, rules={"ohHell": {"tricks": 2}})[0] for _ in range(3)]

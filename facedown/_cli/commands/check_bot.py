@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from facedown._cli import position
-from facedown.errors import InvalidArgumentError
+from facedown.base.errors import InvalidArgumentError
 
 _DEFAULT_TIME_MS = 20
 
@@ -35,11 +35,11 @@ def check_bot(
     tls_ca: position.TlsCa = None,
 ) -> None:
     """Check that a server's GetMove is fit for a tournament. Exits 1 if it is not."""
-    from facedown._text import fold
     from facedown.arena.conformance import Examiner
     from facedown.arena.entrants import read_entrant
     from facedown.arena.remote import RemotePlayer
     from facedown.arena.settings import read_move_timeout
+    from facedown.base.text import fold
     from facedown.engine.registry import GAMES, find_game
 
     games = [find_game(name) for name in dict.fromkeys(game or GAMES)]

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from facedown.errors import InvalidArgumentError
+from facedown.base.errors import InvalidArgumentError
 
 _TERMINAL, _BROWSER = "In the terminal", "In a browser"
 _USUAL_PORTS = range(8642, 8652)
@@ -91,9 +91,9 @@ def _play_in_terminal(
     pace_ms: int,
     save: Path | None,
 ) -> None:
-    from facedown._reading import read_message
+    from facedown._terminal.match import TerminalMatch
     from facedown.arena.config import read_rule_flags
-    from facedown.clients.terminal import TerminalMatch
+    from facedown.base.reading import read_message
     from facedown.engine.match import new_match
     from facedown.search.seeds import derive
     from facedown.v1.bot_service_pb2 import GetMoveRequest

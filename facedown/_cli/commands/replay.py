@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from facedown._cli import printable
-from facedown.errors import FacedownError, InvalidArgumentError
+from facedown.base.errors import FacedownError, InvalidArgumentError
 
 
 def register(app: typer.Typer) -> None:
@@ -28,9 +28,9 @@ def replay(
 ) -> None:
     """Show a recorded match, and verify its moves and its result against the rules."""
     from facedown._cli.records import read_records
-    from facedown._reading import parse_json
     from facedown.arena.folder import RECORD_FILE
     from facedown.arena.transcript import transcript
+    from facedown.base.reading import parse_json
     from facedown.engine.match import restore
 
     if every and line:

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from facedown._text import fold, fold_name
-from facedown.errors import InvalidArgumentError
+from facedown.base.errors import InvalidArgumentError
+from facedown.base.text import fold, fold_name
 
 _SPRT = "Sequential test"
 _INTERRUPTED = 130

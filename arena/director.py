@@ -1,0 +1,180 @@
+"""Plays scheduled matches in a worker, and turns each into a line of the record file."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Lock
+from typing import Any
+
+from facedown.arena.entrants import Entrant
+from facedown.arena.isolated import IsolatedPlayer
+from facedown.arena.player import ILLEGAL_MOVE, BuiltinPlayer, FaultError, Player
+from facedown.arena.settings import Settings
+from facedown.base.errors import FacedownError, InvalidArgumentError
+from facedown.base.text import quote
+from facedown.engine.match import new_match
+from facedown.engine.registry import GAMES, complete_rules
+from facedown.engine.turns import Turn, turns
+from facedown.search.seeds import derive
+
+ENTRY_VERSION = 1
+_ISOLATED_BUILTIN_SECONDS = 3600.0
+
+
+class Director:
+    """Holds one thread's players. With `isolate`, a built-in bot gets a process as well."""
+
+    def __init__(self, settings: Settings, isolate: bool = False) -> None:
+        self._settings = settings
+        self._rules = complete_rules(GAMES[settings.game], settings.rules)
+        self._players = [self._open(entrant, isolate) for entrant in settings.bots]
+
+    def check(self) -> None:
+        match = new_match(self._settings.game, seed=0, rules=self._rules)
+        for entrant, player in zip(self._settings.bots, self._players, strict=True):
+            try:
+                player.check(match.observation(match.turn))
+            except FacedownError as error:
+                raise InvalidArgumentError(str(error), entrant.name) from None
+
+    def close(self) -> None:
+        for player in self._players:
+            player.close()
+
+    def play(self, index: int) -> dict[str, Any]:
+        settings = self._settings
+        deal, slot = divmod(index, settings.schedule.matches_per_deal)
+        lineup = settings.schedule.lineups(settings.seed, deal)[slot]
+        names = [bot.name for bot in settings.bots]
+        deal_seed = derive(settings.seed, f"deal/{deal}")
+        match = new_match(settings.game, seed=deal_seed, rules=self._rules)
+        # A stream apart from the deal's, so a bot's seed says nothing about the cards.
+        first_seed = derive(settings.seed, f"bots/{index}") % 2**52
+        clocks = {bot: _Clock() for bot in lineup.bots}
+        faults: dict[int, dict[str, Any]] = {}
+        for turn in turns(match):
+            bot, legal, seed = lineup.bots[turn.seat], turn.legal_moves(), first_seed + turn.number
+            if bot not in faults:
+                try:
+                    _move(turn, legal, self._players[bot], seed, clocks[bot])
+                    continue
+                except FaultError as fault:
+                    faults[bot] = {"bot": names[bot], "seat": turn.seat, "move": turn.number}
+                    faults[bot] |= {"kind": fault.kind, "detail": fault.detail}
+            turn.play(legal[derive(seed, "stand-in") % len(legal)])
+        return match.record() | {
+            "tournament": {
+                "version": ENTRY_VERSION,
+                "id": settings.digest,
+                "match": index,
+                "deal": deal,
+                "seats": [names[bot] for bot in lineup.bots],
+                "sides": list(match.sides),
+                "entrants": [names[bot] for bot in lineup.entrants],
+                "faults": list(faults.values()),
+                "timings": {names[bot]: clock.to_json() for bot, clock in clocks.items()},
+            }
+        }
+
+    def _open(self, entrant: Entrant, isolate: bool) -> Player:
+        allowance = (entrant.options.get("time_ms", 0) + self._settings.move_timeout_ms) / 1000
+        if entrant.kind == "server":
+            from facedown.arena.remote import RemotePlayer
+
+            return RemotePlayer(entrant, allowance)
+        if entrant.kind != "builtin":
+            return IsolatedPlayer(entrant, self._settings.game, allowance)
+        if isolate:
+            return IsolatedPlayer(entrant, self._settings.game, _ISOLATED_BUILTIN_SECONDS)
+        return BuiltinPlayer(entrant)
+
+
+class _Clock:
+    """One bot's time over the moves in which it had a choice."""
+
+    def __init__(self) -> None:
+        self.moves = self.iterations = 0
+        self.seconds = self.longest = 0.0
+
+    def add(self, seconds: float, iterations: int) -> None:
+        self.moves += 1
+        self.iterations += max(iterations, 0)
+        self.seconds += seconds
+        self.longest = max(self.longest, seconds)
+
+    def to_json(self) -> dict[str, float]:
+        return {
+            "moves": self.moves,
+            "iterations": self.iterations,
+            "ms": round(1000 * self.seconds, 3),
+            "longestMs": round(1000 * self.longest, 3),
+        }
+
+
+def _move(turn: Turn, legal: list[str], player: Player, seed: int, clock: _Clock) -> None:
+    if len(legal) == 1 and not player.asked_when_forced:
+        turn.play(legal[0])
+        return
+    player.wake()
+    observation = turn.observation()
+    started = time.perf_counter()
+    move, iterations = player.choose(observation, seed)
+    if len(legal) > 1:
+        clock.add(time.perf_counter() - started, iterations)
+    try:
+        turn.play(move)
+    except InvalidArgumentError:
+        reason = f"{quote(player.redact(move))} is not a legal move here"
+        raise FaultError(ILLEGAL_MOVE, reason) from None
+
+
+# The tasks that a pool runs. Players last from one task of a run to the next.
+
+_idle: dict[str, list[Director]] = {}
+_idle_lock = Lock()
+
+
+@contextmanager
+def _borrow(run: str, settings: Settings) -> Iterator[Director]:
+    with _idle_lock:
+        spare = _idle.setdefault(run, [])
+        director = spare.pop() if spare else None
+    director = director or Director(settings)
+    try:
+        yield director
+    finally:
+        with _idle_lock:
+            if run in _idle:
+                spare.append(director)
+            else:
+                director.close()
+
+
+def check_entrants(run: str, settings: Settings) -> None:
+    with _borrow(run, settings) as director:
+        director.check()
+
+
+def play_batch(
+    run: str, settings: Settings, matches: range, isolate: bool
+) -> tuple[list[str], float]:
+    """The record lines, and the seconds that they took."""
+    started = time.perf_counter()
+    if isolate:
+        director = Director(settings, isolate=True)
+        try:
+            records = [director.play(index) for index in matches]
+        finally:
+            director.close()
+    else:
+        with _borrow(run, settings) as director:
+            records = [director.play(index) for index in matches]
+    lines = [json.dumps(record, separators=(",", ":")) for record in records]
+    return lines, time.perf_counter() - started
+
+
+def release(run: str) -> None:
+    with _idle_lock:
+        for director in _idle.pop(run, []):
+            director.close()

@@ -1,0 +1,20 @@
+"""Builds requests from the arguments that the in-process calls and the clients share."""
+
+from facedown.base.reading import read_message
+from facedown.v1.bot_service_pb2 import AnalyzeRequest, GetMoveRequest
+from facedown.v1.game_pb2 import Observation
+
+
+def move_request(observation: object, beliefs: bool, **bot: object) -> GetMoveRequest:
+    request = read_message({"bot": bot, "beliefs": beliefs}, GetMoveRequest)
+    request.observation.CopyFrom(read_message(observation, Observation))
+    return request
+
+
+def analyze_request(
+    observation: object, beliefs: bool, interval_ms: int | None, **bot: object
+) -> AnalyzeRequest:
+    fields = {"bot": bot, "beliefs": beliefs, "interval_ms": interval_ms}
+    request = read_message(fields, AnalyzeRequest)
+    request.observation.CopyFrom(read_message(observation, Observation))
+    return request

@@ -1,0 +1,46 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint64_t
+
+from facedown.engine.game cimport Game, InfoSet, State
+from facedown.engine.tricks.dealer cimport Dealer
+from facedown.engine.tricks.play cimport Play
+
+
+cdef enum:
+    MAX_HISTORY = 64
+
+
+cdef class TrickGame(Game):
+    cdef readonly uint64_t deck
+    cdef readonly int tricks
+
+    # Sets the first phase and the trumps of a new round. `turned_up` is a card or -1.
+    cdef void begin(self, Play* play, int turned_up) noexcept nogil
+    # The cards that the seat has shown, played or not.
+    cdef uint64_t shown(self, const Play* play, int seat) noexcept nogil
+
+
+# A new round, without the hands.
+cdef void set_up(TrickGame game, State* state, int dealer, int turned_up) noexcept nogil
+
+
+@cython.final
+cdef class TrickPosition:
+    cdef readonly TrickGame game
+    cdef State start                        # before the first move, without the hands
+    cdef State state
+    cdef int length
+    cdef uint8_t history[MAX_HISTORY]
+    cdef uint64_t plays                     # the steps of the history that are cards
+    cdef uint64_t played[7]                 # by seat
+
+    cdef void _apply(self, int move) noexcept
+    cdef uint64_t _shown_by_others(self, int seat) noexcept
+    cdef int _check(self, int seat) except -1
+
+
+@cython.final
+cdef class TrickInfoSet(InfoSet):
+    cdef TrickPosition position                        # public moves only
+    cdef readonly Dealer dealer
+    cdef readonly uint64_t unseen

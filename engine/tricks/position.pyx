@@ -1,0 +1,238 @@
+"""The checked edge of a trick game: a position for Python, and a seat's information set."""
+
+cimport cython
+from libc.string cimport memset
+
+from facedown.engine.bits cimport count, has, lowest, only
+from facedown.engine.game cimport MAX_MOVES, MAX_PLACES, MAX_SEATS, STATE_WORDS, News
+from facedown.engine.rng cimport Rng
+from facedown.engine.tricks.play cimport NO_CALL, PLAYING, next_seat, open_trick, ruled_out
+
+assert sizeof(Play) <= STATE_WORDS * 8
+
+
+cdef class TrickGame(Game):
+    cdef void begin(self, Play* play, int turned_up) noexcept nogil:
+        pass
+
+    cdef uint64_t shown(self, const Play* play, int seat) noexcept nogil:
+        return 0
+
+
+cdef inline Play* as_play(State* state) noexcept nogil:
+    return <Play*>state
+
+
+cdef void set_up(TrickGame game, State* state, int dealer, int turned_up) noexcept nogil:
+    cdef Play* play = as_play(state)
+    cdef int seat
+    memset(state, 0, sizeof(State))
+    play.seats = game.seats
+    play.dealer = dealer
+    play.tricks_left = game.tricks
+    play.gone = ~game.deck | (only(turned_up) if turned_up >= 0 else 0)
+    play.caller = NO_CALL
+    for seat in range(MAX_SEATS):
+        play.calls[seat] = NO_CALL
+    open_trick(play, next_seat(play, dealer))
+    game.begin(play, turned_up)
+
+
+@cython.final
+cdef class TrickPosition:
+    """One round. The referee gives it hands and uses `play`; an onlooker uses `witness`."""
+
+    def __cinit__(self, TrickGame game not None, int dealer, int turned_up):
+        self.game = game
+        self._check(dealer)
+        if turned_up != -1 and not (0 <= turned_up < MAX_MOVES and has(game.deck, turned_up)):
+            raise ValueError("no such card")
+        set_up(game, &self.state, dealer, turned_up)
+        self.start = self.state
+
+    cdef int _check(self, int seat) except -1:
+        if not 0 <= seat < self.game.seats:
+            raise ValueError("no such seat")
+        return 0
+
+    cdef void _apply(self, int move) noexcept:
+        cdef Play* play = as_play(&self.state)
+        cdef News news
+        cdef Rng unused = 0
+        if play.phase == PLAYING:
+            self.played[play.seat] |= only(move)
+            self.plays |= only(self.length)
+        self.history[self.length] = move
+        self.length += 1
+        self.game.apply(&self.state, move, &unused, &news)
+
+    cdef uint64_t _shown_by_others(self, int seat) noexcept:
+        cdef uint64_t cards = 0
+        cdef int other
+        for other in range(self.game.seats):
+            if other != seat:
+                cards |= self.game.shown(as_play(&self.state), other)
+        return cards
+
+    def give(self, int seat, uint64_t hand):
+        self._check(seat)
+        as_play(&self.state).hands[seat] = hand & ~as_play(&self.state).gone
+
+    def legal(self):
+        return self.game.turn(&self.state).legal
+
+    def legal_with(self, uint64_t hand):
+        """The moves that the seat to move would have with this hand."""
+        cdef State state = self.state
+        as_play(&state).hands[as_play(&state).seat] = hand
+        return self.game.turn(&state).legal
+
+    def play(self, int move):
+        if not (0 <= move < MAX_MOVES and has(self.game.turn(&self.state).legal, move)):
+            raise ValueError("illegal move")
+        self._apply(move)
+
+    def witness(self, int move):
+        """Makes the move if some hand that fits the history allows it, and says whether it did."""
+        cdef State state = self.state
+        cdef Play* play = as_play(&state)
+        if not 0 <= move < MAX_MOVES:
+            return False
+        play.hands[play.seat] = ~(
+            play.gone | ruled_out(play, play.seat) | self._shown_by_others(play.seat)
+        )
+        if play.phase == PLAYING:
+            play.hands[play.seat] &= only(move)
+        if not has(self.game.turn(&state).legal, move):
+            return False
+        self._apply(move)
+        return True
+
+    def ruled_out(self, int seat):
+        """The cards of every suit that the seat has shown it lacks."""
+        self._check(seat)
+        return ruled_out(as_play(&self.state), seat)
+
+    def shown(self, int seat):
+        """The cards that the seat has shown and still holds."""
+        self._check(seat)
+        return self.game.shown(as_play(&self.state), seat) & ~as_play(&self.state).gone
+
+    def cards_played(self):
+        return [self.history[step] for step in range(self.length) if has(self.plays, step)]
+
+    def held(self, int seat):
+        self._check(seat)
+        return self.game.tricks - count(self.played[seat])
+
+    @property
+    def phase(self):
+        return as_play(&self.state).phase
+
+    @property
+    def seat(self):
+        return as_play(&self.state).seat
+
+    @property
+    def dealer(self):
+        return as_play(&self.state).dealer
+
+    @property
+    def winner(self):
+        """Who is winning this trick, or took the last one."""
+        return as_play(&self.state).winner
+
+    @property
+    def in_trick(self):
+        """How many cards this trick holds."""
+        return as_play(&self.state).in_trick
+
+    @property
+    def led(self):
+        """The cards that follow the lead."""
+        return as_play(&self.state).led
+
+    @property
+    def beats(self):
+        """The cards that would take the lead in this trick."""
+        return as_play(&self.state).beats
+
+    @property
+    def gone(self):
+        return as_play(&self.state).gone
+
+    @property
+    def trumps(self):
+        return as_play(&self.state).trumps
+
+    @property
+    def pot(self):
+        return as_play(&self.state).pot
+
+    @property
+    def taken(self):
+        return [as_play(&self.state).taken[seat] for seat in range(self.game.seats)]
+
+    @property
+    def calls(self):
+        return [as_play(&self.state).calls[seat] for seat in range(self.game.seats)]
+
+    @property
+    def points(self):
+        return list(as_play(&self.state).points)
+
+
+@cython.final
+cdef class TrickInfoSet(InfoSet):
+    """Takes over a position of witnessed moves. `game` may differ from its own in the rewards."""
+
+    def __cinit__(
+        self, TrickGame game not None, TrickPosition position not None, int seat, uint64_t hand,
+        double value_floor=0.0, double value_span=1.0,
+    ):
+        cdef Play* play = as_play(&self.known)
+        cdef int other
+        position._check(seat)
+        if (game.seats, game.deck) != (position.game.seats, position.game.deck):
+            raise ValueError("the position is of another game")
+        self.game = game
+        self.position = position
+        self.seat = seat
+        self.value_floor = value_floor
+        self.value_span = value_span
+        self.known = position.state
+        self.unseen = ~play.gone
+        needs, allowed = [], []
+        for other in range(game.seats):
+            play.hands[other] = hand if other == seat else position.shown(other)
+            if play.hands[other] & (~self.unseen | ruled_out(play, other)):
+                raise ValueError("a hand holds a card that it cannot hold")
+            self.unseen ^= play.hands[other]
+            needs.append(position.held(other) - count(play.hands[other]))
+            allowed.append(~ruled_out(play, other))
+        self.dealer = Dealer(self.unseen, needs, allowed)
+        if not self.dealer.deals:
+            raise ValueError("no deal fits")
+
+    cdef void deal(self, State* state, Rng* rng) noexcept nogil:
+        state[0] = self.known
+        self.dealer.deal(as_play(state).hands, rng)
+
+    cdef void locate(self, const State* state, double weight, double* tally) noexcept nogil:
+        cdef uint64_t stock = self.unseen, cards
+        cdef int place
+        for place in range(self.game.seats + 1):
+            cards = stock & (<const Play*>state).hands[place] if place < self.game.seats else stock
+            stock ^= cards
+            while cards:
+                tally[lowest(cards) * MAX_PLACES + place] += weight
+                cards &= cards - 1
+
+    def sample_hands(self, Rng seed, int deals):
+        """Some deals, each as every seat's set of cards."""
+        cdef State state
+        samples = []
+        for _ in range(deals):
+            self.deal(&state, &seed)
+            samples.append(tuple([as_play(&state).hands[seat] for seat in range(self.game.seats)]))
+        return samples

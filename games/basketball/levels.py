@@ -1,0 +1,37 @@
+"""What the bots know of basketball."""
+
+from typing import NamedTuple
+
+from facedown.games.basketball.knowledge import CourtKnowledge
+from facedown.games.basketball.last_minute import LastMinute
+from facedown.games.basketball.notation import kinds
+from facedown.games.basketball.planner import Planner
+from facedown.games.basketball.view import BasketballView
+from facedown.search.knowledge import Knowledge
+from facedown.search.network import load_network
+
+
+class _Level(NamedTuple):
+    foresight: float
+    """How much it cares for the position after an attack, beside the score."""
+    horizon: int
+    memory: int
+    """The latest discards that it recalls."""
+
+
+_LEVELS = {
+    "beginner": _Level(foresight=0.0, horizon=0, memory=0),
+    "casual": _Level(foresight=0.25, horizon=0, memory=4),
+    "strong": _Level(foresight=0.7, horizon=0, memory=12),
+    "expert": _Level(foresight=1.0, horizon=18, memory=99),
+}
+
+
+def knowledge(view: BasketballView, level: str) -> Knowledge:
+    at, (foresight, horizon, memory) = view.facts, _LEVELS[level]
+    # At every level, so that none throws away a game that is already won.
+    if at.last_minute:
+        return LastMinute(view.info_set)
+    forgotten = kinds(at.discards[: max(at.done - memory, 0)])
+    planner = Planner(at.game, load_network(__package__, "value"), foresight)
+    return CourtKnowledge(view.info_set, planner, horizon, forgotten)

@@ -1,0 +1,24 @@
+"""Hasp, by Christian Kruchten and Dennis Kirps. See docs/games/hasp.md."""
+
+from facedown.games.hasp.course import COURSES
+from facedown.games.hasp.greedy import greedy
+from facedown.games.hasp.levels import knowledge
+from facedown.games.hasp.notation import NOTATION
+from facedown.games.hasp.options import OPTIONS, complete_rules
+from facedown.games.hasp.referee import HaspReferee
+from facedown.games.hasp.view import HaspView
+from facedown.search.skills import SkilledGame
+
+GAME = SkilledGame(
+    id="hasp",
+    title="Hasp",
+    seat_counts=(2, 3, 4),
+    options=OPTIONS,
+    complete_rules=complete_rules,
+    parse_move=NOTATION.parse_move,
+    view=HaspView,
+    referee=HaspReferee,
+    greedy=greedy,
+    knowledge=knowledge,
+    courses=COURSES,
+)

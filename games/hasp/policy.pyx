@@ -1,0 +1,151 @@
+"""What the policy sees in Hasp. Changing a feature here means training the weights again."""
+
+cimport cython
+from libc.stdint cimport uint64_t
+
+from facedown.engine.bits cimport above, count, has, lowest
+from facedown.games.hasp.rules cimport ALL, NAMING, PREDICTING, V7, VILLAGE, Hasp
+from facedown.engine.tricks.play cimport (
+    NO_CALL, PLAYING, SUIT_WIDTH, TRUMP_CLASS, Play, followers, next_seat,
+)
+from facedown.search.network cimport Lister, capped, clamped, note, repeat, skip
+from facedown.search.tricks.policy cimport (
+    FIRST_OPTION_ROW, HEAD_ROWS, Features, Policy, Sight, count_out, look, note_card, note_hand,
+)
+
+cdef enum:
+    # Points are rescaled to this total, so that one network serves any card values.
+    USUAL_TOTAL = 50
+
+# Card points teach more quickly than wins alone, but are not what the round is played for.
+cdef float POINTS_MERIT = 0.2
+
+
+cdef inline int suit_pattern(uint64_t hand, int suit) noexcept nogil:
+    return (hand >> suit * SUIT_WIDTH) & 63
+
+
+cdef inline int seats_after(const Play* play, int seat) noexcept nogil:
+    return play.seat - seat + play.seats * (play.seat < seat)
+
+
+cdef inline void describe_naming(const Play* play, Features* features) noexcept nogil:
+    cdef uint64_t hand = play.hands[play.seat]
+    cdef int suit
+    features.head = HEAD_ROWS * (THREE_CARDS if count(hand) <= 3 else SEVEN_CARDS)
+    cdef Lister lister = Lister(&features.shared[0], features.head + 1)
+    for suit in range(VILLAGE):
+        repeat(&lister, suit_pattern(hand, suit), 64)
+        features.rows[suit] = features.head + FIRST_OPTION_ROW + suit_pattern(hand, suit)
+    skip(&lister, 64)
+    note(&lister, hand >> V7, 16)
+    features.rows[VILLAGE] = features.head + FIRST_OPTION_ROW + 64
+    features.shared_count = lister.next - features.shared
+    features.rows_each = 1
+
+
+@cython.final
+cdef class HaspPolicy(Policy):
+    heads = HEADS
+
+    def __cinit__(self, Hasp game not None, network):
+        cdef int card
+        self.hasp = game
+        self.per_point = 1024 * USUAL_TOTAL // max(game.total, 1)
+        for card in range(64):
+            self.grade[card] = capped(self.rescaled(game.values[card]), 9)
+
+    cdef int head_for(self, const Play* play, int side) noexcept nogil:
+        if play.phase == PREDICTING:
+            return PREDICTION
+        if play.caller == NO_CALL:
+            return FOLLOWING if play.in_trick else LEADING
+        cdef bint theirs = self.hasp.side[play.caller] != side
+        return (OUR_ALL if play.calls[play.caller] == ALL else OUR_NONE) + theirs
+
+    cdef void note_values(
+        self, Lister* lister, const Play* play, const Sight* sight
+    ) noexcept nogil:
+        cdef uint64_t cards = sight.hand, suit
+        cdef int card, kind
+        while cards:
+            card = lowest(cards)
+            cards &= cards - 1
+            suit = followers(play, card)
+            kind = 2 if has(play.trumps, card) else count(sight.hand & suit) > 1
+            kind = 4 * kind + count_out(sight, suit & above(card), 4)
+            repeat(lister, 9 * kind + self.grade[card], 108)
+        skip(lister, 108)
+
+    cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
+        if play.phase == NAMING:
+            describe_naming(play, features)
+            return
+        cdef Sight sight = look(play, 256)
+        cdef int side = self.hasp.side[play.seat], seat = play.seat, _step, card, call
+        cdef int in_trick = self.hasp.points_in(play.trick), lead = self.lead(play, side)
+        cdef int at_stake = self.hasp.points_in(~play.gone) + in_trick
+        cdef int behind = seats_after(play, play.winner) if play.in_trick else 0
+        cdef int ours = play.in_trick != 0 and self.hasp.side[play.winner] == side
+        cdef uint64_t partners = 0, rivals = 0, shown
+        features.head = HEAD_ROWS * self.head_for(play, side)
+        cdef Lister lister = Lister(&features.shared[0], features.head + 1)
+        note_hand(&lister, play, &sight)
+        for _step in range(1, play.seats):
+            seat = next_seat(play, seat)
+            shown = self.hasp.shown(play, seat) & sight.out
+            partners |= shown if self.hasp.side[seat] == side else 0
+            rivals |= shown
+            call = 4 * (play.calls[seat] + 1) + 2 * (shown != 0)
+            note(&lister, call + has(play.voids[seat], TRUMP_CLASS), 24)
+        lister.block = features.head + 512
+        rivals ^= partners
+        note(&lister, 6 * (play.calls[play.seat] + 1) + play.pot, 36)
+        note(&lister, 2 * seats_after(play, play.dealer) + (count(play.trumps) > 4), 8)
+        note(&lister, clamped(self.rescaled(at_stake - lead) >> 1, 32), 32)
+        note(&lister, clamped(self.rescaled(at_stake + lead) >> 1, 32), 32)
+        note(&lister, 4 * capped(self.rescaled(in_trick), 14) + behind, 56)
+        note(&lister, self.rescaled(self.hasp.points_in(sight.hand & ~play.trumps)), 20)
+        note(&lister, 8 * behind + 4 * ((play.led & play.trumps) != 0) + count_out(
+            &sight, play.led & ~play.trumps, 4), 32)
+        self.note_values(&lister, play, &sight)
+        features.shared_count = lister.next - features.shared
+
+        lister.next = features.rows
+        features.rows_each = 7 if play.phase == PLAYING else 1
+        cdef uint64_t suit
+        cdef int wins, trump, points, settles
+        while legal:
+            card = lowest(legal)
+            legal &= legal - 1
+            lister.block = features.head + FIRST_OPTION_ROW
+            if play.phase == PREDICTING:
+                note(&lister, card, 5)
+                continue
+            note_card(&lister, play, &sight, card)
+            suit = followers(play, card)
+            wins, trump = has(play.beats, card), has(play.trumps, card)
+            note(&lister, 8 * self.grade[card] + 4 * trump + 2 * wins + ours, 72)
+            # Whether this trick would settle the round, for us or against us.
+            points = 2 * (in_trick + self.hasp.values[card])
+            settles = 2 * (lead + points > at_stake) + (points - lead > at_stake)
+            note(&lister, 4 * (4 * settles + 2 * wins + ours) + capped(sight.after, 4), 64)
+            points = capped(self.rescaled(self.hasp.points_in(suit & sight.out)) >> 1, 10)
+            shown = suit & above(card)
+            call = 2 * ((shown & partners) != 0) + ((shown & rivals) != 0)
+            note(&lister, 8 * points + 4 * trump + call, 80)
+
+    cdef bint is_decided(self, const Play* play) noexcept nogil:
+        cdef int most = max(play.points[0], play.points[1], play.points[2])
+        return play.caller == NO_CALL and 2 * most > self.hasp.total
+
+    cdef float merit(self, const Play* play, int seat) noexcept nogil:
+        cdef int scorers = self.hasp._scorers(play), side = self.hasp.side[seat]
+        cdef float ours = has(scorers, side)
+        cdef float merit = ours - (count(scorers) - ours) / (self.hasp.sides - 1)
+        if play.caller == NO_CALL:
+            merit += POINTS_MERIT * self.lead(play, side) / self.hasp.total
+        return play.pot * merit
+
+    cdef float stake(self, const Play* play) noexcept nogil:
+        return 2 * play.pot if play.phase == PLAYING else 2 * play.pot + 1

@@ -1,0 +1,54 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint64_t
+
+from facedown.engine.bits cimport count
+from facedown.engine.game cimport Outcome
+from facedown.engine.tricks.position cimport TrickGame
+from facedown.engine.tricks.play cimport FIRST_OWN_PHASE, Play
+
+
+cdef enum:
+    NAMING = FIRST_OWN_PHASE
+    PREDICTING = FIRST_OWN_PHASE + 1
+
+cdef enum:
+    VILLAGE = 4             # as a suit, and as the move trump:none
+    V7 = 52
+
+# The predictions.
+cdef enum:
+    PASS = 0
+    MINOR = 1
+    GREAT = 2
+    ALL = 3
+    NONE = 4
+
+cdef enum:
+    MAX_POT = 5
+    MAX_SIDES = 3
+    VALUE_BITS = 5
+
+
+@cython.final
+cdef class Hasp(TrickGame):
+    cdef int sides
+    cdef uint8_t side[4]                # by seat
+    cdef bint ties_to_defenders
+    cdef uint8_t values[64]             # by card
+    cdef uint64_t planes[VALUE_BITS]    # the cards whose value has each bit
+    cdef int total                      # of all the values
+    cdef int needs[MAX_SIDES]           # match points that each side lacks
+    # By the set of sides that score, the pot, and the side.
+    cdef float rewards[8][MAX_POT + 1][MAX_SIDES]
+
+    cdef inline int points_in(self, uint64_t cards) noexcept nogil:
+        return (
+            count(cards & self.planes[0]) + 2 * count(cards & self.planes[1])
+            + 4 * count(cards & self.planes[2]) + 8 * count(cards & self.planes[3])
+            + 16 * count(cards & self.planes[4])
+        )
+
+    cdef bint _breaks_call(self, const Play* play, int taker) noexcept nogil
+    cdef void _make(self, Play* play, int move) noexcept nogil
+    cdef int _scorers(self, const Play* play) noexcept nogil
+    cdef void _judge(self, const Play* play, Outcome* outcome) noexcept nogil

@@ -1,0 +1,30 @@
+"""Oh Hell: bid the exact number of tricks that you will take. See docs/games/oh_hell.md."""
+
+from functools import partial
+from importlib import import_module
+
+from facedown.games.oh_hell.course import COURSES
+from facedown.games.oh_hell.greedy import greedy
+from facedown.games.oh_hell.levels import knowledge
+from facedown.games.oh_hell.notation import NOTATION
+from facedown.games.oh_hell.options import OPTIONS, complete_rules, top_score
+from facedown.games.oh_hell.referee import OhHellReferee
+from facedown.games.oh_hell.view import OhHellView
+from facedown.search.skills import SkilledGame
+
+GAME = SkilledGame(
+    id="oh_hell",
+    title="Oh Hell",
+    seat_counts=(3, 4, 5, 6, 7),
+    options=OPTIONS,
+    complete_rules=complete_rules,
+    parse_move=NOTATION.parse_move,
+    view=OhHellView,
+    referee=OhHellReferee,
+    value_name="expected share of the top score",
+    top_score=top_score,
+    twin=partial(import_module, f"{__name__}.twin"),
+    greedy=greedy,
+    knowledge=knowledge,
+    courses=COURSES,
+)

@@ -1,0 +1,85 @@
+"""What the policy sees in Oh Hell. Changing a feature here means training the weights again."""
+
+cimport cython
+from libc.stdint cimport uint64_t
+
+from facedown.engine.bits cimport count, has, lowest
+from facedown.games.oh_hell.rules cimport BIDDING, BONUS, score
+from facedown.engine.tricks.play cimport NO_CALL, TRUMP_CLASS, Play, followers, next_seat
+from facedown.search.network cimport Lister, capped, clamped, note, repeat, skip
+from facedown.search.tricks.policy cimport (
+    FIRST_OPTION_ROW, HEAD_ROWS, Features, Policy, Sight, count_out, look, note_card, note_hand,
+)
+
+# The heads: the bid, then leading and following for each distance from it.
+cdef enum:
+    BID = 0
+    FIRST_PLAY = 1
+    HEADS = 9
+
+cdef enum:
+    MISSED, MADE, ONE_SHORT, SHORT
+
+
+cdef inline int distance(const Play* play, int seat) noexcept nogil:
+    cdef int need = play.calls[seat] - play.taken[seat]
+    return MISSED if need < 0 or need > play.tricks_left else min(need + MADE, <int>SHORT)
+
+
+@cython.final
+cdef class OhHellPolicy(Policy):
+    heads = HEADS
+
+    cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
+        cdef int seat = play.seat, need = play.calls[seat] - play.taken[seat], step, move
+        cdef int held = (play.seats - 1) * play.tricks_left - play.in_trick
+        cdef int wanted = 0, bidders = 0, theirs, where, wins, spare
+        # Only some of the unseen cards are in a hand. With half of them, counts stay as they are.
+        cdef Sight sight = look(play, 512 * held // max(count(~(play.gone | play.hands[seat])), 1))
+        features.head = HEAD_ROWS * (
+            BID if play.phase == BIDDING
+            else FIRST_PLAY + 2 * distance(play, seat) + (play.in_trick != 0)
+        )
+        cdef Lister lister = Lister(&features.shared[0], features.head + 1)
+        note_hand(&lister, play, &sight)
+        for step in range(1, play.seats):
+            seat = next_seat(play, seat)
+            theirs = 4
+            if play.calls[seat] != NO_CALL:
+                theirs = distance(play, seat)
+                wanted += max(play.calls[seat] - play.taken[seat], 0)
+                bidders += 1
+            # The next three seats to play; or one that has played, and is or is not winning.
+            where = min(step - 1, 2) if step <= sight.after else 3 + (seat == play.winner)
+            repeat(&lister, 10 * where + 2 * theirs + has(play.voids[seat], TRUMP_CLASS), 50)
+        skip(&lister, 50)
+        note(&lister, 5 * capped(play.tricks_left, 18) + play.seats - 3, 90)
+        note(&lister, 10 * clamped(need, 8) + capped(play.tricks_left, 10), 80)
+        # How many more tricks the others want than their share, in halves.
+        wanted = 2 * wanted - 2 * bidders * play.tricks_left // play.seats
+        note(&lister, 7 * clamped(wanted + 8, 17) + bidders, 119)
+        note(&lister, 2 * count_out(&sight, play.led, 12) + ((play.led & play.trumps) != 0), 24)
+        features.shared_count = lister.next - features.shared
+
+        lister.next = features.rows
+        features.rows_each = 2 if play.phase == BIDDING else 6
+        while legal:
+            move = lowest(legal)
+            legal &= legal - 1
+            lister.block = features.head + FIRST_OPTION_ROW
+            if play.phase == BIDDING:
+                note(&lister, move, 18)
+                note(&lister, clamped(move - count(sight.hand & play.trumps) + 6, 13), 13)
+                continue
+            note_card(&lister, play, &sight, move)
+            wins = 2 * has(play.beats, move) + has(play.trumps, move)
+            spare = capped(play.tricks_left - need, 8)
+            note(&lister, 20 * spare + 4 * clamped(need, 5) + wins, 160)
+            theirs = count_out(&sight, followers(play, move), 12)
+            note(&lister, 12 * capped(count(sight.hand & followers(play, move)), 5) + theirs, 60)
+
+    cdef float merit(self, const Play* play, int seat) noexcept nogil:
+        return score(play, seat)
+
+    cdef float stake(self, const Play* play) noexcept nogil:
+        return self.game.tricks + BONUS

@@ -1,0 +1,91 @@
+"""The rules of Oh Hell."""
+
+cimport cython
+from libc.stdint cimport uint64_t
+
+from facedown.engine.bits cimport below, lowest, only
+from facedown.engine.game cimport News, Outcome, State, Turn
+from facedown.engine.rng cimport Rng, draw_member
+from facedown.engine.tricks.position cimport TrickPosition
+from facedown.engine.tricks.play cimport (
+    OVER, PLAYING, SUIT_WIDTH, Play, next_seat, play_card, playable, suit_cards,
+)
+from facedown.engine.tricks.playout cimport play_random_trick
+
+BID_BONUS = BONUS
+
+
+cdef inline uint64_t legal(const Play* play) noexcept nogil:
+    cdef int unbid = play.tricks_left, seat
+    if play.phase != BIDDING:
+        return playable(play, play.hands[play.seat], play.led) if play.phase == PLAYING else 0
+    if play.seat != play.dealer:
+        return below(play.tricks_left + 1)
+    for seat in range(play.seats):
+        unbid -= max(play.calls[seat], 0)
+    return below(play.tricks_left + 1) ^ (only(unbid) if unbid >= 0 else 0)
+
+
+cdef inline void make(Play* play, int move) noexcept nogil:
+    if play.phase == BIDDING:
+        play.calls[play.seat] = move
+        if play.seat == play.dealer:
+            play.phase = PLAYING
+        play.seat = next_seat(play, play.seat)
+    elif play_card(play, move) and play.tricks_left == 0:
+        play.phase = OVER
+
+
+cdef inline void play_random_tricks(Play* play, int seats, Rng* rng) noexcept nogil:
+    cdef int leader = play.seat, _trick
+    cdef uint64_t cards
+    for _trick in range(play.tricks_left):
+        leader = play_random_trick(play, seats, leader, rng, &cards)
+        play.taken[leader] += 1
+
+
+@cython.final
+cdef class OhHell(TrickGame):
+    def __cinit__(self, int seats, int tricks):
+        if not (3 <= seats <= 7 and 1 <= tricks <= 51 // seats):
+            raise ValueError("no such game")
+        self.seats = seats
+        self.tricks = tricks
+        self.deck = below(4 * SUIT_WIDTH)
+        self.per_point = 1.0 / (tricks + BONUS)
+
+    def scores(self, TrickPosition position not None):
+        """By seat: the tricks so far, and the bonus once the deal is over."""
+        cdef const Play* play = <const Play*>&position.state
+        return [
+            score(play, seat) if play.phase == OVER else play.taken[seat]
+            for seat in range(play.seats)
+        ]
+
+    cdef void begin(self, Play* play, int turned_up) noexcept nogil:
+        play.phase = BIDDING
+        play.trumps = suit_cards(turned_up // SUIT_WIDTH)
+
+    cdef Turn turn(self, const State* state) noexcept nogil:
+        return Turn(legal(<const Play*>state), (<const Play*>state).seat)
+
+    cdef Turn apply(self, State* state, int move, Rng* rng, News* news) noexcept nogil:
+        make(<Play*>state, move)
+        news.size = 0
+        return Turn(legal(<Play*>state), (<Play*>state).seat)
+
+    cdef void playout(self, State* state, Rng* rng, Outcome* outcome) noexcept nogil:
+        cdef Play* play = <Play*>state
+        cdef Rng local = rng[0]
+        cdef int seat
+        while play.phase == BIDDING or play.in_trick:
+            make(play, lowest(draw_member(&local, legal(play))))
+        # A constant lets the compiler unroll the trick for four seats.
+        if self.seats == 4:
+            play_random_tricks(play, 4, &local)
+        else:
+            play_random_tricks(play, self.seats, &local)
+        for seat in range(self.seats):
+            outcome.margin[seat] = score(play, seat)
+            outcome.reward[seat] = outcome.margin[seat] * self.per_point
+        rng[0] = local

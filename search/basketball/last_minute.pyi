@@ -1,5 +1,0 @@
-from facedown.engine.basketball.board import CourtInfoSet
-from facedown.search.knowledge import Knowledge
-
-class LastMinute(Knowledge):
-    def __init__(self, info_set: CourtInfoSet) -> None: ...

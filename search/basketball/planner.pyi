@@ -1,7 +1,0 @@
-from facedown.engine.basketball.rules import Basketball
-from facedown.search.network import Network
-
-NETWORK_ROWS: int
-
-class Planner:
-    def __init__(self, game: Basketball, network: Network, foresight: float = 1) -> None: ...

@@ -1,4 +1,0 @@
-from facedown.search.basketball.planner import Planner
-from facedown.search.network import Network
-
-def practise(planner: Planner, gradient: Network, seed: int, games: int) -> None: ...

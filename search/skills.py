@@ -1,0 +1,84 @@
+"""What a game may offer the bots and their training, beyond its rules."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, NamedTuple, Protocol
+
+from facedown.engine.spec import GameSpec, View
+from facedown.search.beliefs import find_beliefs
+from facedown.search.estimate import Estimate
+from facedown.search.knowledge import Knowledge
+from facedown.search.network import Network
+from facedown.search.tricks.critic import Critic
+from facedown.search.tricks.policy import Policy
+from facedown.search.worker import Cancel
+from facedown.v1.bot_service_pb2 import Belief
+
+
+class Searcher(Protocol):
+    """What a search asks of a `Worker`. A game that is not compiled brings its own."""
+
+    @property
+    def iterations(self) -> int: ...
+    @property
+    def resolution(self) -> float: ...
+    def run(self, total: int, seconds: float, cancel: Cancel) -> None: ...
+    def estimates(self) -> list[Estimate]: ...
+
+
+@dataclass(frozen=True)
+class BotSpec:
+    """A bot either chooses at once, from a seed, or makes workers from a seed and a memory cap."""
+
+    name: str
+    summary: str
+    choose: Callable[[View, int], int] | None = None
+    worker: Callable[[View, int, int], Searcher] | None = None
+    fixed_iterations: int | None = None
+    beliefs: Callable[[View, int], list[Belief]] = find_beliefs
+    """Where it thinks the unseen cards are, from a seed."""
+
+
+class TrickDrill(NamedTuple):
+    """Rounds of self-play for a trick game's policy. `Practice` explains the fields."""
+
+    policy: Policy
+    rounds: int
+    critic: Critic = Critic()
+    first_cards: int = 0
+    boldness: float = 0
+
+
+Drill = TrickDrill | Callable[[int], None]
+"""Any other game brings a function of a seed, which adds to the gradient itself."""
+
+
+@dataclass(frozen=True)
+class Course:
+    """What one network practises."""
+
+    rows: int
+    output_rows: list[int]
+    drills: Callable[[Network, Network, Random], Iterable[Drill]]
+    """One batch, for the network and its gradient. Varied options keep play good under all."""
+    batches: int
+    rate: float = 0.005
+    decay: float = 0.01
+    output_size: float = 0.35
+    critic_rows: int = 0
+    """They follow the others, and are dropped after training."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SkilledGame(GameSpec):
+    """A game with more than its rules. The functions take its own kind of `View`."""
+
+    greedy: Callable[[Any], int] | None = None
+    """A move by rule."""
+    knowledge: Callable[[Any, str], Knowledge] | None = None
+    """What is behind `expert` and each level, by the bot's name."""
+    courses: Mapping[str, Course] = field(default_factory=dict)
+    """By the name of the weights file."""
+    bots: Mapping[str, BotSpec] | None = None
+    """In place of the usual ones, which need compiled rules."""

@@ -1,0 +1,1 @@
+"""The self-play that makes the weights of the games' networks."""
