@@ -131,8 +131,7 @@ if __name__ == "__main__":
         + [dotted(path.parent) for path in sources("__init__.py")],
         package_dir={"facedown": "facedown"} | {f"facedown.{name}": name for name in FOLDERS},
         package_data={
-            "": ["*.pyi", "*.proto", "py.typed", "*.weights", "templates/*"],
-            "facedown.clients": ["web/**/*"],
+            "": ["*.pyi", "*.proto", "py.typed", "*.weights", "templates/*", "web/**/*"],
         },
         exclude_package_data={"": ["*/node_modules/*", "*.md"]},
         include_package_data=False,
