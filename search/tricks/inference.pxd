@@ -10,9 +10,9 @@ from facedown.search.tricks.policy cimport Policy
 cdef enum:
     MEMO_BITS = 12
 
-# A move that another seat made.
+# A move that another seat made. Each worker's Inference owns its clues, which no other thread sees.
 cdef struct Clue:
-    State before            # the public state
+    State before            # a copy of the public state, into which each supposed hand is written
     uint64_t played_since   # by that seat, this move included
     int move
 

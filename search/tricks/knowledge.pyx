@@ -11,7 +11,7 @@ from facedown.engine.tricks.position cimport TrickInfoSet
 from facedown.engine.tricks.play cimport Play
 from facedown.search.knowledge cimport Knowledge
 from facedown.search.tricks.inference cimport Inference
-from facedown.search.tricks.policy cimport Policy
+from facedown.search.tricks.policy cimport MAX_OPTIONS, Policy
 
 # Training ends at this temperature, so a logit times it is an advantage.
 cdef float REWARD_PER_LOGIT = 0.012
@@ -48,6 +48,13 @@ cdef class TrickKnowledge(Knowledge):
         self._forget(info_set, memory)
         if infers and not self.forgotten:
             self.inference = Inference(info_set, policy, oddness)
+
+    def logits(self):
+        """The policy's, for the legal moves, lowest first."""
+        cdef float logits[MAX_OPTIONS]
+        cdef uint64_t legal = self.info_set.game.turn(&self.recalled).legal
+        self.policy.rate(&self.recalled, legal, logits)
+        return [logits[option] for option in range(count(legal))]
 
     cdef _forget(self, TrickInfoSet info_set, int memory):
         cdef Play* play = <Play*>&self.recalled

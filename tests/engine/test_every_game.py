@@ -2,6 +2,9 @@
 
 import random
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
+from multiprocessing import get_context
 
 import pytest
 from scipy.stats import chi2_contingency, chisquare
@@ -11,6 +14,7 @@ from facedown.engine.chance import Chance
 from facedown.engine.registry import GAMES
 from facedown.search.bots import BOTS
 from facedown.search.knowledge import Knowledge
+from facedown.v1.game_pb2 import Observation
 from tests.engine.dealing import basketball_match, rigged
 from tests.engine.playing import VARIANTS, every_game, every_setup, positions, steps, view_of
 from tests.engine.worlds import fits, worlds_of
@@ -124,7 +128,7 @@ def look_alike(match, rules, seat, rng):
 
 
 @every_game
-def test_states_that_look_alike_give_the_same_observation_and_answers(game):
+def test_states_that_look_alike_give_the_same_observation(game):
     rng, phases = random.Random(1), Counter()
     for seed, rules in enumerate(VARIANTS[game]):
         for step, match in enumerate(steps(game, rules, seed)):
@@ -132,12 +136,28 @@ def test_states_that_look_alike_give_the_same_observation_and_answers(game):
                 continue
             for seat in {match.turn, rng.randrange(match.seats)}:
                 if twin := look_alike(match, rules, seat, rng):
+                    assert twin.record()["chance"] != match.record()["chance"]
                     assert twin.observation(seat) == match.observation(seat)
                     if seat in match.to_move:
-                        assert answers(twin.observation(seat)) == answers(match.observation(seat))
                         phases[view_of(match.observation(seat)).phase] += 1
     assert set(phases) == PHASES[game]
     assert phases.total() > 15
+
+
+def answers_to_bytes(encoded):
+    return [answer.SerializeToString() for answer in answers(Observation.FromString(encoded))]
+
+
+def test_a_bot_beside_the_true_state_answers_as_in_a_process_that_never_held_it():
+    # A referee and a bot share caches and compiled games, through which a card could leak.
+    asked, beside = [], []
+    for game in GAMES:
+        for match in islice(steps(game, VARIANTS[game][0], seed=6), 0, 24, 4):
+            if not match.over:
+                asked.append(match.observation(match.turn).SerializeToString())
+                beside.append(answers_to_bytes(asked[-1]))
+    with ProcessPoolExecutor(1, get_context("spawn")) as stranger:
+        assert list(stranger.map(answers_to_bytes, asked)) == beside
 
 
 @pytest.mark.parametrize("seat", [0, 1])
@@ -149,7 +169,8 @@ def test_the_other_tip_off_card_changes_nothing_until_both_are_chosen(seat):
         match.play(f"open:{card}", 1 - seat)
         assert match.observation(seat) == before
         assert match.legal_moves(seat) == facedown.legal_moves(before)
-        assert answers(match.observation(seat)) == answers(before)
+        match.play(match.legal_moves(seat)[0], seat)
+        assert match.observation(seat).basketball.attack_cards[1 - seat] == card
 
 
 @every_game

@@ -3,13 +3,17 @@
 import math
 from collections import Counter
 
+import numpy as np
 import pytest
+from scipy.special import softmax
 
 import facedown
+from facedown.engine.game import members
 from facedown.engine.registry import GAMES
+from facedown.engine.tricks.position import TrickInfoSet, TrickPosition
 from facedown.search.knowledge import Knowledge
 from facedown.search.tricks.knowledge import TrickKnowledge
-from tests.engine.playing import every_setup, positions, view_of
+from tests.engine.playing import VARIANTS, every_game, positions, view_of
 from tests.engine.worlds import fits, worlds_of
 
 
@@ -18,41 +22,58 @@ def beliefs(position, bot):
     return {b.card: {place.name: place.chance for place in b.places} for b in answer.beliefs}
 
 
-@every_setup
-def test_inference_neither_rules_out_a_legal_place_nor_adds_one(game, rules):
+@every_game
+def test_inference_shifts_the_chances_but_neither_rules_out_a_place_nor_adds_one(game):
+    shift, infers = 0, False
     # These moves are random, so they are as odd as any opponent's.
-    for position in positions(game, rules, seed=4)[:60:11]:
+    for position in (p for rules in VARIANTS[game] for p in positions(game, rules, 4)[:60:11]):
+        view = view_of(position)
+        infers |= isinstance(GAMES[game].knowledge(view, "expert"), TrickKnowledge)
         inferred, uniform = beliefs(position, "expert"), beliefs(position, "ismcts")
-        assert set(inferred) == {name for _, name in view_of(position).unseen()}
+        assert set(inferred) == {name for _, name in view.unseen()}
         for card, places in inferred.items():
             assert set(places) == set(uniform[card])
             assert sum(places.values()) == pytest.approx(1)
+            shift = max(shift, *(abs(places[place] - uniform[card][place]) for place in places))
+    # Sampling alone moves a chance by up to 0.06. Basketball only counts its cards.
+    assert (shift > 0.15) == infers
 
 
-def chance_of_the_moves(worlds, deal):
-    """If the other seats chose uniformly among their legal moves."""
+def chance_of_the_moves(worlds, deal, policy, oddness):
+    """If the other seats follow a softened policy, but for a share of moves made at random."""
+    view, chance = worlds.view, 1.0
+    game, cards = view.info_set.game, view.notation.cards.meanings
+    onlooker = TrickPosition(game, view.position.dealer, cards.get(view.turned_up, -1))
     hands = [[*hand, *played] for hand, played in zip(deal, worlds.played, strict=True)]
-    state, chance = worlds.dealt(hands), 1.0
+    state = worlds.dealt(hands)
     for move in worlds.seen["moves"]:
-        chance /= 1 if state.turn == worlds.seat else len(state.legal(state.turn))
-        state.play(state.turn, move)
+        number, seat = view.notation.moves.meanings[move][1], state.turn
+        if seat != worlds.seat:
+            hand = sum(1 << cards[card] for card in state.hands[seat])
+            mover = TrickKnowledge(TrickInfoSet(game, onlooker, seat, hand), policy, infers=False)
+            chances = softmax(0.7 * np.array(mover.logits()))
+            place = members(onlooker.legal_with(hand)).index(number)
+            chance *= (1 - oddness) * chances[place] + oddness / len(state.legal(seat))
+        state.play(seat, move)
+        onlooker.witness(number)
     return chance
 
 
-@pytest.mark.parametrize("players", [3, 4])
-def test_the_chain_visits_deals_in_proportion_to_their_likelihood(players):
+@pytest.mark.parametrize(("players", "oddness"), [(3, 1), (4, 1), (3, 0.2), (4, 0.2)])
+def test_the_chain_visits_deals_in_proportion_to_their_likelihood(players, oddness):
     furthest_from_uniform = 0
     for seed in range(6):
         views = map(view_of, positions("hasp", {"players": players, "targetScore": 1}, seed))
         for view in [view for view in views if len(view.unseen()) <= 7][:1]:
             worlds, exact = worlds_of(view), Counter()
+            policy = GAMES["hasp"].knowledge(view, "expert").policy
             deals = [deal for deal in worlds.candidates() if fits(worlds, deal)]
-            weights = [chance_of_the_moves(worlds, deal) for deal in deals]
+            weights = [chance_of_the_moves(worlds, deal, policy, oddness) for deal in deals]
             for deal, weight in zip(deals, weights, strict=True):
                 for seat, hand in enumerate(deal):
                     exact.update({(card, seat): weight / sum(weights) for card in hand})
-            policy = GAMES["hasp"].knowledge(view, "expert").policy
-            drawn = TrickKnowledge(view.info_set, policy, oddness=1).sample_places(seed, 30_000)
+            chain = TrickKnowledge(view.info_set, policy, oddness=oddness)
+            drawn = chain.sample_places(seed, 30_000)
             uniform = Knowledge(view.info_set).sample_places(seed, 30_000)
             for card, name in view.unseen():
                 for seat in range(players):
