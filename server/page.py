@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from facedown import clients
+from facedown import clients, games
 
 PAGE_FOLDER = Path(clients.__file__).with_name("web")
+GAMES_FOLDER = Path(games.__file__).parent
 # Spelled out, because the system's own table is wrong for modules on some machines.
 MEDIA_TYPES = {
     ".css": "text/css",
@@ -20,6 +21,11 @@ MEDIA_TYPES = {
 
 
 def page_files() -> dict[str, Path]:
-    """A request only looks up this table, so no path can lead out of the folder."""
-    files = (file for file in PAGE_FOLDER.rglob("*") if file.suffix in MEDIA_TYPES)
-    return {f"/{file.relative_to(PAGE_FOLDER).as_posix()}": file for file in files}
+    """A request only looks up this table, so no path can lead out of the folders."""
+    folders = {f"/games/{web.parent.name}": web for web in GAMES_FOLDER.glob("*/web")}
+    return {
+        f"{prefix}/{file.relative_to(folder).as_posix()}": file
+        for prefix, folder in {"": PAGE_FOLDER, **folders}.items()
+        for file in folder.rglob("*")
+        if file.suffix in MEDIA_TYPES
+    }

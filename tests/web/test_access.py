@@ -85,6 +85,7 @@ def test_japanese_follows_the_browser_and_can_be_changed_in_a_match(visit):
 
 def test_both_languages_have_every_text(visit):
     page = visit().page
+    page.wait_for_selector(".lobby")
     english = page.evaluate(TEXT_SHAPES, "en")
     assert english["hasp"]["title"] == "text"
     assert page.evaluate(TEXT_SHAPES, "ja") == english
@@ -92,11 +93,13 @@ def test_both_languages_have_every_text(visit):
 
 def test_no_two_suits_or_uniforms_differ_only_in_colour(visit):
     page = visit().page
+    page.wait_for_selector(".lobby")
     drawings = page.evaluate("""async () => {
       const art = await import("./js/art/cards.js");
-      const { face } = await import("./js/games/court.js");
+      const { haspCard } = await import("./games/hasp/art.js");
+      const { face } = await import("./games/basketball/court.js");
       return [
-        ...[..."YGBPV"].map((suit) => art.haspCard(`${suit}5`)),
+        ...[..."YGBPV"].map((suit) => haspCard(`${suit}5`)),
         ...[..."CDSH"].map((suit) => art.playingCard(`${suit}5`)),
         ...[..."RBW"].map((uniform) => face(`${uniform}5`)),
       ].map((card) => card.innerHTML);

@@ -86,3 +86,13 @@ def test_the_page_asks_for_the_servers_token(visit, start_server):
     moves = visitor.deal().offered()
     page.reload()
     assert visitor.offered() == moves
+
+
+def test_a_game_without_a_page_is_left_out(visit, tab):
+    tab.route("**/games/hasp/game.js", lambda route: route.fulfill(status=404))
+    visitor = visit("hasp")
+    assert visitor.deal(game="oh_hell").offered()
+    visitor.page.click("[data-key=new]")
+    expect(visitor.page.locator(".tile.game-basketball")).to_be_visible()
+    expect(visitor.page.locator(".tile.game-hasp")).to_have_count(0)
+    assert "404" in visitor.faults.pop()

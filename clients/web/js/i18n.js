@@ -3,7 +3,7 @@ import en from "./texts/en.js";
 import ja from "./texts/ja.js";
 
 export const LANGUAGES = { en: "English", ja: "日本語" };
-const TEXTS = { en, ja };
+export const TEXTS = { en, ja };
 
 export function language() {
   const wishes = [kept.get("language"), ...navigator.languages.map((tag) => tag.split("-")[0])];

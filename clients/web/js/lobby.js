@@ -3,7 +3,7 @@
 import { report } from "./api.js";
 import { button, h, refill } from "./dom.js";
 import { segments } from "./fields.js";
-import { GAMES } from "./games/index.js";
+import { GAMES } from "./games.js";
 import { t } from "./i18n.js";
 import { kept } from "./store.js";
 import { createTable, savedKeys } from "./table.js";

@@ -4,7 +4,7 @@ import { call, persist, report } from "./api.js";
 import { openDialog, showHelp } from "./dialogs.js";
 import { button, byId, fill, h, refill } from "./dom.js";
 import { segments } from "./fields.js";
-import { GAMES } from "./games/index.js";
+import { GAMES, loadGames } from "./games.js";
 import { language, LANGUAGES, setLanguage, t } from "./i18n.js";
 import { listenToKeys } from "./keyboard.js";
 import { Lobby } from "./lobby.js";
@@ -84,7 +84,7 @@ async function start() {
   draw();
   try {
     const { games } = await persist(() => call("BotService/ListGames", {}));
-    offers = [...GAMES.keys()].flatMap((id) => games.filter((offer) => offer.id === id));
+    offers = await loadGames(games);
   } catch (error) {
     report(error);
     return fill(

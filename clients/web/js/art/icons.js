@@ -3,16 +3,9 @@
 import { svg } from "../dom.js";
 
 const disc = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 1 ${2 * r} 0a${r} ${r} 0 1 1 ${-2 * r} 0z`;
-const wave = (y) =>
-  `M1 ${y}q2.8-3.6 5.5-1t5.5 0 5.5 0T23 ${y - 2}v3.6q-2.8 3.6-5.5 1t-5.5 0-5.5 0T1 ${y + 3.6}z`;
 
-const SHAPES = {
-  forest: "M12 1l6 8h-3l5 6h-3l4 5h-7v3h-4v-3H3l4-5H4l5-6H6z",
-  meadow:
-    "M5 2l4 3 3-4 3 4 4-3v6a7 7 0 0 1-6 6.9V20q2-4 8-4-1 7-9 7t-9-7q6 0 8 4v-5.1A7 7 0 0 1 5 8z",
-  river: wave(5) + wave(11.5) + wave(18),
-  canyon: "M0 22L3 9h2l1-5h4l1 12h2l1-9h6l1 6h1l2 9z",
-  village: "M12 1l5 4.6V3h3v5.4l4 3.6h-3v10h-6.5v-7h-5v7H3V12H0z",
+/** A game adds its own. */
+export const SHAPES = {
   clubs: `${disc(12, 6.5, 5)}${disc(6, 14, 5)}${disc(18, 14, 5)}M10 10h4l-1 5q0 5 3 8H8q3-3 3-8z`,
   diamonds: "M12 0q4 7 9.5 12Q16 17 12 24 8 17 2.5 12 8 7 12 0z",
   hearts: "M12 23C8 17 1 13 1 7.5a5.7 5.7 0 0 1 11-2 5.7 5.7 0 0 1 11 2C23 13 16 17 12 23z",
@@ -32,17 +25,10 @@ export const shape = (name, x, y, size, attributes) =>
     ...attributes,
   });
 
-const frame = (name, ...parts) =>
+export const frame = (name, ...parts) =>
   svg("svg", { class: `icon icon-${name}`, viewBox: "0 0 24 24", "aria-hidden": "true" }, parts);
 
 export const icon = (name) => frame(name, shape(name, 0, 0, 24));
-
-export const ball = () =>
-  frame(
-    "ball",
-    svg("circle", { cx: 12, cy: 12, r: 11 }),
-    svg("path", { d: "M1 12h22M12 1v22M4.5 4q6 8 0 16M19.5 4q-6 8 0 16" }),
-  );
 
 const EYES = [
   disc(9, 12.5, 1.5) + disc(15, 12.5, 1.5),

@@ -1,6 +1,6 @@
-import { h } from "../dom.js";
-import { numberField, segments } from "../fields.js";
-import { percent, t } from "../i18n.js";
+import { h } from "../../js/dom.js";
+import { numberField, segments } from "../../js/fields.js";
+import { percent, t } from "../../js/i18n.js";
 import { chip, court, face, uniformChip } from "./court.js";
 import { blockName, cardName, endsAttack, narrate } from "./plays.js";
 

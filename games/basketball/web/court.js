@@ -1,11 +1,12 @@
 // Basketball's table: the scoreboard, the pile, the two benches and the last play.
 
-import { cardBack, courtLines, playerCard } from "../art/cards.js";
-import { avatar, ball, icon } from "../art/icons.js";
-import { verdict } from "../board.js";
-import { openDialog } from "../dialogs.js";
-import { classes, h, range } from "../dom.js";
-import { percent, seatName, t } from "../i18n.js";
+import { cardBack } from "../../js/art/cards.js";
+import { avatar, icon } from "../../js/art/icons.js";
+import { verdict } from "../../js/board.js";
+import { openDialog } from "../../js/dialogs.js";
+import { classes, h, range } from "../../js/dom.js";
+import { percent, seatName, t } from "../../js/i18n.js";
+import { ball, courtLines, playerCard } from "./art.js";
 import { cardName, endsAttack, headline, readAttack } from "./plays.js";
 
 const ROWS = [8, 7, 6, 5, 4];

@@ -1,9 +1,9 @@
-import { playingCard, rankName, SUITS } from "../art/cards.js";
-import { icon } from "../art/icons.js";
-import { h } from "../dom.js";
-import { numberField } from "../fields.js";
-import { seatName, t } from "../i18n.js";
-import { endsTrick, felt, narrateCard, stat } from "./felt.js";
+import { playingCard, rankName, SUITS } from "../../js/art/cards.js";
+import { icon } from "../../js/art/icons.js";
+import { h } from "../../js/dom.js";
+import { numberField } from "../../js/fields.js";
+import { seatName, t } from "../../js/i18n.js";
+import { endsTrick, felt, narrateCard, stat } from "../../js/felt.js";
 
 const SUIT_ORDER = "CDSH";
 const RANK_ORDER = "23456789TJQKA";

@@ -1,10 +1,10 @@
-import { call, report } from "../api.js";
-import { haspCard, LANDS } from "../art/cards.js";
-import { icon } from "../art/icons.js";
-import { h } from "../dom.js";
-import { numberField, numberInput, segments } from "../fields.js";
-import { listed, percent, seatName, t } from "../i18n.js";
-import { endsTrick, felt, narrateCard, stat } from "./felt.js";
+import { call, report } from "../../js/api.js";
+import { icon } from "../../js/art/icons.js";
+import { h } from "../../js/dom.js";
+import { numberField, numberInput, segments } from "../../js/fields.js";
+import { listed, percent, seatName, t } from "../../js/i18n.js";
+import { endsTrick, felt, narrateCard, stat } from "../../js/felt.js";
+import { haspCard, LANDS } from "./art.js";
 
 const SUIT_ORDER = Object.keys(LANDS);
 const PREDICTIONS = ["pass", "minor", "great", "all", "none"];

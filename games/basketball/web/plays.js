@@ -1,6 +1,6 @@
 // Basketball's commentary, read from the events.
 
-import { seatName, t } from "../i18n.js";
+import { seatName, t } from "../../js/i18n.js";
 
 export const cardName = ([uniform, number]) =>
   t.basketball.card(t.basketball.uniforms[uniform], number);

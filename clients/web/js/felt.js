@@ -1,8 +1,8 @@
 // The table of a trick-taking game: seats around the felt, the trick, and the person's hand.
 
-import { avatar, icon } from "../art/icons.js";
-import { classes, h, range } from "../dom.js";
-import { seatName, t } from "../i18n.js";
+import { avatar, icon } from "./art/icons.js";
+import { classes, h, range } from "./dom.js";
+import { seatName, t } from "./i18n.js";
 
 const LONGEST_ROW = 9;
 
