@@ -1,7 +1,7 @@
 """A Python process that runs calls for its parent, can be killed, and never outlives it.
 
-`multiprocessing` will not do: it runs the user's main script again, its children stay behind
-after `kill -9`, and a Dask worker may not start them.
+`multiprocessing` runs the user's main script again, and a Dask worker may not use it. Its children
+and loky's stay behind after `kill -9`, and one that dies fails every task of a loky pool.
 """
 
 import contextlib

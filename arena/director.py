@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from threading import Lock
 from typing import Any
 
@@ -161,15 +161,8 @@ def play_batch(
 ) -> tuple[list[str], float]:
     """The record lines, and the seconds that they took."""
     started = time.perf_counter()
-    if isolate:
-        director = Director(settings, isolate=True)
-        try:
-            records = [director.play(index) for index in matches]
-        finally:
-            director.close()
-    else:
-        with _borrow(run, settings) as director:
-            records = [director.play(index) for index in matches]
+    with closing(Director(settings, isolate)) if isolate else _borrow(run, settings) as director:
+        records = [director.play(index) for index in matches]
     lines = [json.dumps(record, separators=(",", ":")) for record in records]
     return lines, time.perf_counter() - started
 

@@ -20,7 +20,7 @@ from facedown.search.bots import BOTS
 from facedown.search.budget import DEFAULT_TIME_MS, MAX_ITERATIONS, MAX_TIME_MS, read_budget
 from facedown.v1.bot_service_pb2 import Bot
 
-_BUDGET = ("iterations", "time_ms", "threads")
+BUDGET = ("iterations", "time_ms", "threads")
 _CONNECTION = ("tls", "tls_ca", "token_env", "token_file")
 _NAMED = re.compile(r"([^:=：＝]*)[=＝](.*)", re.DOTALL)
 _ADDRESS = re.compile(r"([\w.-]+|\[[0-9a-f:.]+\]):(\d{1,5})", re.ASCII)
@@ -45,7 +45,7 @@ class Entrant:
 
     def request_bot(self) -> Bot:
         name = self.target if self.kind == "builtin" else self.options.get("bot", "")
-        return Bot(name=name, **{key: self.options[key] for key in _BUDGET if key in self.options})
+        return Bot(name=name, **{key: self.options[key] for key in BUDGET if key in self.options})
 
 
 def read_entrant(bot: object, home: Path, name: str | None = None) -> Entrant:
@@ -105,9 +105,9 @@ def _pairs(text: str) -> list[tuple[str, str]]:
 
 
 def _read_budget(given: Mapping[str, str]) -> dict[str, Any]:
-    bot = read_message({key: given[key] for key in _BUDGET if key in given}, Bot)
+    bot = read_message({key: given[key] for key in BUDGET if key in given}, Bot)
     read_budget(bot)
-    return {key: getattr(bot, key) for key in _BUDGET if key in given}
+    return {key: getattr(bot, key) for key in BUDGET if key in given}
 
 
 def _read_builtin(head: str, tail: str) -> tuple[str, dict[str, Any]]:
@@ -116,9 +116,7 @@ def _read_builtin(head: str, tail: str) -> tuple[str, dict[str, Any]]:
             f"{quote(head)} is not a bot: choose {', '.join(BOTS)}, openspiel, "
             "grpc://HOST:PORT or MODULE:FUNCTION"
         )
-    name = fold_name(head)
-    options = _read_budget(known_keys(_pairs(tail), _BUDGET))
-    return name, options
+    return fold_name(head), _read_budget(known_keys(_pairs(tail), BUDGET))
 
 
 def _read_openspiel(tail: str) -> dict[str, Any]:
@@ -150,7 +148,7 @@ def _read_server(scheme: str, rest: str) -> tuple[str, dict[str, Any]]:
     found = _ADDRESS.fullmatch(address.strip().removesuffix("/").lower())
     if fold_name(scheme) != "grpc" or not found or not 0 < int(found[2]) < 65_536:
         raise InvalidArgumentError("write a server as grpc://HOST:PORT, and add ?tls=true for TLS")
-    given = known_keys(pairs, ("bot", *_BUDGET, *_CONNECTION))
+    given = known_keys(pairs, ("bot", *BUDGET, *_CONNECTION))
     if "token_env" in given and "token_file" in given:
         raise InvalidArgumentError("give token_env or token_file, not both")
     given["tls"] = flag(given.get("tls", "tls_ca" in given), "tls")

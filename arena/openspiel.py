@@ -8,7 +8,6 @@ it would trust that guess in every simulation. So it searches several guesses, a
 import contextlib
 from collections import Counter
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.extras import require_extra
 from facedown.engine.registry import GAMES, open_view
 from facedown.search.seeds import derive
@@ -34,9 +33,7 @@ class Peer:
         guesses: int = _DEFAULT_GUESSES,
     ) -> None:
         self._game = GAMES[game]
-        if not self._game.twin:
-            shared = " and ".join(name for name, other in GAMES.items() if other.twin)
-            raise InvalidArgumentError(f"OpenSpiel's bot plays {shared} only")
+        assert self._game.twin
         self._twin = self._game.twin()
         affordable = time_ms / _FEWEST_MS if time_ms else iterations / _FEWEST_SIMULATIONS
         self._guesses = max(min(guesses, int(affordable)), 1)

@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from facedown.arena.entrants import Entrant
+from facedown.arena.entrants import BUDGET, Entrant
 from facedown.arena.player import CRASH, DISCONNECT, TIMEOUT, Choice, FaultError, Player
 from facedown.arena.values import locate, printable
 from facedown.base import errors
@@ -15,18 +15,12 @@ from facedown.v1.game_pb2 import Observation
 
 _FAULTS = {errors.DeadlineExceededError: TIMEOUT, errors.UnavailableError: DISCONNECT}
 _SETUP_CODES = ("UNAUTHENTICATED", "PERMISSION_DENIED", "UNIMPLEMENTED", "INVALID_ARGUMENT")
-# How gRPC words it when there is no connection, as opposed to a server that dropped one.
-_NO_CONNECTION = ("failed to connect", "connections to all backends failing", "resol")
 
 
 class RemotePlayer(Player):
     def __init__(self, entrant: Entrant, allowance: float, token: str | None = None) -> None:
         options = entrant.options
-        self._request: dict[str, Any] = {
-            key: options[key]
-            for key in ("bot", "iterations", "time_ms", "threads")
-            if key in options
-        }
+        self._request = {key: options[key] for key in ("bot", *BUDGET) if key in options}
         try:
             self._token = _read_token(entrant) or token
             authority = options.get("tls_ca")
@@ -50,10 +44,7 @@ class RemotePlayer(Player):
         try:
             self.ask(observation, 0)
         except FacedownError as error:
-            unreachable = isinstance(error, errors.UnavailableError) and any(
-                words in error.reason for words in _NO_CONNECTION
-            )
-            if unreachable or error.code in _SETUP_CODES:
+            if error.code in _SETUP_CODES or (error.code == "UNAVAILABLE" and not self._answers()):
                 raise InvalidArgumentError(printable(self.redact(str(error)))) from None
 
     def redact(self, text: str) -> str:
@@ -61,6 +52,14 @@ class RemotePlayer(Player):
 
     def close(self) -> None:
         self._client.close()
+
+    def _answers(self) -> bool:
+        """Even a refusal of another call shows a server that is there, and only plays badly."""
+        try:
+            self._client.list_games()
+        except FacedownError as error:
+            return not isinstance(error, errors.UnavailableError)
+        return True
 
 
 def _read_token(entrant: Entrant) -> str | None:

@@ -5,7 +5,6 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +15,10 @@ from facedown.arena.schedule import Schedule
 from facedown.arena.values import flag, known_keys, number, whole
 from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import quote
+from facedown.base.version import __version__
 from facedown.engine.match import new_match
-from facedown.engine.registry import complete_rules, find_game
+from facedown.engine.registry import GAMES, complete_rules, find_game
+from facedown.engine.spec import GameSpec
 from facedown.search.bots import check_bot
 
 DEFAULT_DEALS = 100
@@ -68,7 +69,7 @@ class Settings:
             "seed": self.seed,
             "moveTimeoutMs": self.move_timeout_ms,
             "sprt": asdict(self.sprt) if self.sprt else None,
-            "facedown": version("facedown"),
+            "facedown": __version__,
         }
 
     @cached_property
@@ -95,18 +96,15 @@ def read_settings(
     complete = complete_rules(spec, rules)
     sides = new_match(spec.id, seed=0, rules=complete).sides
     home = (home or Path()).resolve()
-    entrants = _read_entrants(bots, home)
+    entrants = _read_entrants(spec, bots, home)
     helper = None
     if partner is not None:
         if len(set(sides)) == len(sides):
             raise InvalidArgumentError("needs a game that is played in teams", "partner")
-        helper = _read_bot(partner, home, None, "partner")
+        helper = _read_bot(spec, partner, home, None, "partner")
         helper = replace(helper, name=f"{helper.name} (partner)")
         if any(entrant.name == helper.name for entrant in entrants):
             raise InvalidArgumentError("has the name of an entrant", "partner")
-    for entrant in (*entrants, helper):
-        if entrant and entrant.kind == "builtin":
-            check_bot(spec, entrant.request_bot())
     bounds = _read_sprt(sprt)
     if bounds and len(entrants) != 2:
         raise InvalidArgumentError(f"compares two bots, not {len(entrants)}", "sprt")
@@ -135,16 +133,21 @@ def _entrant_json(entrant: Entrant) -> dict[str, str]:
     return {"name": entrant.name, "bot": entrant.spec} | source
 
 
-def _read_bot(bot: object, home: Path, name: str | None, field: str) -> Entrant:
+def _read_bot(game: GameSpec, bot: object, home: Path, name: str | None, field: str) -> Entrant:
     try:
-        return read_entrant(bot, home, name)
+        entrant = read_entrant(bot, home, name)
+        if entrant.kind == "builtin":
+            check_bot(game, entrant.request_bot())
+        if entrant.kind == "openspiel" and not game.twin:
+            shared = " and ".join(name for name, other in GAMES.items() if other.twin)
+            raise InvalidArgumentError(f"OpenSpiel's bot plays {shared} only")
     except InvalidArgumentError as error:
-        raise InvalidArgumentError(error.reason, error.field.removeprefix("bot.")).within(
-            field
-        ) from None
+        setting = error.field.removeprefix("bot.").removesuffix("name")
+        raise InvalidArgumentError(error.reason, setting).within(field) from None
+    return entrant
 
 
-def _read_entrants(bots: object, home: Path) -> tuple[Entrant, ...]:
+def _read_entrants(game: GameSpec, bots: object, home: Path) -> tuple[Entrant, ...]:
     given: list[tuple[Any, object]] = []
     if isinstance(bots, Mapping):
         given = list(bots.items())
@@ -154,7 +157,7 @@ def _read_entrants(bots: object, home: Path) -> tuple[Entrant, ...]:
         raise InvalidArgumentError(f"give a list of 2 to {MAX_BOTS} bots", "bots")
     entrants: dict[str, Entrant] = {}
     for index, (name, bot) in enumerate(given):
-        entrant = _read_bot(bot, home, name, f"bots[{index}]")
+        entrant = _read_bot(game, bot, home, name, f"bots[{index}]")
         unique, copy = entrant.name, 1
         while unique in entrants:
             copy += 1

@@ -1,6 +1,5 @@
 """Checks single settings, which come as text from flags and as any type from files and Python."""
 
-import difflib
 import math
 import os
 from collections.abc import Collection, Iterable
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from facedown.base.errors import InvalidArgumentError
-from facedown.base.text import fold, fold_name, quote
+from facedown.base.text import fold, fold_name, quote, suggest
 
 
 def number(value: Any, low: float, high: float, field: str) -> float:
@@ -46,8 +45,7 @@ def known_keys(pairs: Iterable[tuple[object, Any]], names: Collection[str]) -> d
     for key, value in pairs:
         name = spellings.get(fold_name(str(key)))
         if name is None:
-            close = difflib.get_close_matches(fold(str(key))[:64], names, n=1)
-            hint = f"did you mean {close[0]}?" if close else f"use {', '.join(names)}"
+            hint = suggest(fold(str(key)), names)
             raise InvalidArgumentError(f"{quote(key)} is not a setting: {hint}")
         if name in found:
             raise InvalidArgumentError("is given twice", name)

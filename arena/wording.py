@@ -33,8 +33,8 @@ def conditions(results: Results) -> str:
     parts = [
         f"{results['deals']:,} deal{'s' * (results['deals'] > 1)}",
         f"{results['matches']:,} matches",
+        f"seed {settings['seed']}",
     ]
-    parts.append(f"seed {settings['seed']}")
     for key, value in settings["rules"].items():
         parts.append(f"{key}={value if isinstance(value, str) else json.dumps(value)}")
     if settings["partner"]:

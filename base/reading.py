@@ -1,7 +1,9 @@
-"""Turns what people write, as JSON or dicts, into messages. Every path reads input through here."""
+"""Turns what people write, as JSON or dicts, into messages. Every path reads input through here.
 
-import codecs
-import difflib
+`json_format.ParseDict` refuses names in another case and short enum names, lets a field given twice
+pass, sets no limits, and leaves the path out of most errors.
+"""
+
 import json
 import math
 import re
@@ -15,11 +17,12 @@ from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
 from facedown.base.errors import InvalidArgumentError
-from facedown.base.text import fold, fold_name, quote
+from facedown.base.text import fold, fold_name, quote, suggest
 
 _Message = TypeVar("_Message", bound=Message)
 
 MAX_MESSAGE_BYTES = 65_536
+NOT_TEXT = "the input is not text: save it as UTF-8 or UTF-16"
 _LONGEST_LIST = 1024
 _LONGEST_TEXT = 1024
 _STRING_OR_REST = re.compile(r'("(?:\\.|[^"\\])*"?)|[^"]+', re.DOTALL)
@@ -33,19 +36,10 @@ _INTEGER_RANGES = {
 
 
 def decode_text(data: bytes) -> str:
-    """Reads UTF-8 or UTF-16, with or without a byte-order mark, and UTF-32 with one."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif 0 in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
     try:
-        return data.decode(encoding)
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
-        raise InvalidArgumentError("the input is not text: save it as UTF-8 or UTF-16") from None
+        raise InvalidArgumentError(NOT_TEXT) from None
 
 
 def parse_json(data: str | bytes, limit: int = MAX_MESSAGE_BYTES) -> Any:
@@ -126,9 +120,7 @@ def _find_field(message: Message, key: object, prefix: str) -> Any:
         raise InvalidArgumentError(f"has the key {quote(key)}, which is not text", prefix[:-1])
     field = fields.get(key) or fields.get(fold_name(key[:_LONGEST_TEXT]))
     if field is None:
-        names = [field.json_name for field in message.DESCRIPTOR.fields]
-        close = difflib.get_close_matches(key[:64], names, n=1)
-        hint = f"did you mean {close[0]}?" if close else f"use {', '.join(names) or 'no fields'}"
+        hint = suggest(key, [field.json_name for field in message.DESCRIPTOR.fields])
         raise InvalidArgumentError(f"is not a known field: {hint}", prefix + quote(key).strip("'"))
     return field
 

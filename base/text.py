@@ -1,7 +1,9 @@
 """Reads names the way people type them, and quotes them safely in messages."""
 
+import difflib
 import reprlib
 import unicodedata
+from collections.abc import Collection
 
 _LONGEST_QUOTE = 40
 
@@ -37,6 +39,11 @@ def fold(text: str) -> str:
 def fold_name(text: str) -> str:
     """Like `fold`, and also makes snake_case, camelCase and kebab-case alike."""
     return fold(text).replace("_", "").replace("-", "")
+
+
+def suggest(typed: str, names: Collection[str]) -> str:
+    close = difflib.get_close_matches(typed[:64], names, n=1)
+    return f"did you mean {close[0]}?" if close else f"use {', '.join(names) or 'none'}"
 
 
 def quote(value: object) -> str:

@@ -1,57 +1,48 @@
-"""Reads match records from a file or stdin."""
+"""Reads match records from a tournament's folder, a file or stdin."""
 
 import io
+import json
 import sys
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
+from facedown.arena.folder import RECORD_FILE
 from facedown.base.errors import InvalidArgumentError
+from facedown.base.reading import NOT_TEXT
 
 MAX_RECORD_CHARACTERS = 4 << 20
 
 
-def read_records(file: str) -> Iterator[tuple[int, str]]:
-    """Each record's line number and text: one a line, or a single one laid out over many.
-
-    It streams, since a tournament's file can be far larger than memory.
-    """
-    lines = ((number, line) for number, line in enumerate(_lines(file), 1) if line.strip())
-    first = next(lines, None)
-    if first is None:
-        return
-    if first[1].rstrip().endswith("}"):
-        yield from chain([first], lines)
-        return
-    text = io.StringIO()
-    for _, line in chain([first], lines):
-        text.write(line)
-        _check_size(text.tell())
-    yield 1, text.getvalue()
+def read_records(file: str, line: int | None = None) -> Iterator[tuple[int, str]]:
+    """Every record's line number and text, or only that of `line`. There is at least one."""
+    file = str(Path(file, RECORD_FILE)) if file != "-" and Path(file).is_dir() else file
+    records = (record for record in _records(file) if line in (None, record[0]))
+    if not (first := next(records, None)):
+        raise InvalidArgumentError(f"the input has no record{f' on line {line}' if line else ''}")
+    yield first
+    yield from records
 
 
-def _lines(file: str) -> Iterator[str]:
+def _records(file: str) -> Iterator[tuple[int, str]]:
+    """One a line, or a single one laid out over many. A file can be far larger than memory."""
     try:
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
             buffered = io.BufferedReader(source)  # type: ignore[type-var]
-            with io.TextIOWrapper(buffered, _encoding(buffered.peek(2)[:2])) as text:
-                while line := text.readline(MAX_RECORD_CHARACTERS + 1):
-                    _check_size(len(line))
-                    yield line
+            with io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4))) as text:
+                lines = iter(lambda: _checked(text.readline(MAX_RECORD_CHARACTERS + 1)), "")
+                filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+                for index, (number, line) in enumerate(filled):
+                    if index or line.rstrip().endswith("}"):
+                        yield number, line
+                    else:
+                        yield 1, _checked(line + text.read(MAX_RECORD_CHARACTERS))
     except OSError as error:
         raise InvalidArgumentError(f"cannot read {file}: {error.strerror}") from None
     except UnicodeError:
-        raise InvalidArgumentError("the input is not text: save it as UTF-8 or UTF-16") from None
+        raise InvalidArgumentError(NOT_TEXT) from None
 
 
-def _encoding(start: bytes) -> str:
-    if start in (b"\xff\xfe", b"\xfe\xff"):
-        return "utf-16"
-    if 0 in start:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
-
-
-def _check_size(characters: int) -> None:
-    if characters > MAX_RECORD_CHARACTERS:
+def _checked(text: str) -> str:
+    if len(text) > MAX_RECORD_CHARACTERS:
         raise InvalidArgumentError(f"a record is larger than the limit of {MAX_RECORD_CHARACTERS}")
+    return text

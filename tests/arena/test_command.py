@@ -7,6 +7,7 @@ import facedown
 from facedown.arena import run_tournament
 from facedown.arena.config import read_file
 from facedown.arena.settings import read_settings
+from facedown.search.skills import BotSpec
 from tests.arena.helpers import BOTS, SHORT, records
 from tests.support import REPOSITORY, require_module, require_program
 
@@ -103,6 +104,7 @@ def test_the_example_file_runs_and_prints_tables(cli):
         ("hasp greedy ismcts:1000", "KEY=VALUE"),
         ("hasp greedy grpc://nowhere", "grpc://HOST:PORT"),
         ("hasp greedy openspiel:iterations=9,time_ms=9", "not both"),
+        ("hasp greedy openspiel", "bots[1]: OpenSpiel's bot plays"),
         ("hasp greedy random --deals=0", "deals: must be"),
         ("hasp greedy random --jobs=0", "jobs: must be"),
         ("hasp greedy random --seed=-1", "seed: must be"),
@@ -156,6 +158,12 @@ def test_paths_in_a_file_may_start_from_the_home_folder(cli, tmp_path, monkeypat
     code, out, _ = cli("tournament", "t.toml", "--deals=1", "--jobs=1", "--json")
     assert (code, len(records(home / "results"))) == (0, 2)
     assert json.loads(out)["settings"]["bots"][0]["source"]
+
+
+def test_a_built_in_bot_that_does_not_play_the_game_is_named(monkeypatch):
+    monkeypatch.setattr("facedown.search.bots.bots_of", lambda game: {"random": BotSpec("", "")})
+    with pytest.raises(facedown.InvalidArgumentError, match=r"^bots\[1\]: 'expert' does not play"):
+        read_settings(game="hasp", bots=["random", "expert"])
 
 
 def test_a_path_that_is_too_long_is_refused(cli):

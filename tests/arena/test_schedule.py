@@ -11,7 +11,7 @@ from facedown.engine import turns
 from facedown.engine.match import restore
 from facedown.engine.registry import GAMES
 
-TABLES = [
+SETUPS = [
     (game.id, {"players": seats} if len(game.seat_counts) > 1 else {})
     for game in GAMES.values()
     for seats in game.seat_counts
@@ -21,16 +21,16 @@ TABLES = [
 @pytest.mark.parametrize("gauntlet", [False, True])
 @pytest.mark.parametrize("entrants", [2, 3, 5, 8])
 def test_everyone_holds_every_seat_equally_and_no_match_repeats(entrants, gauntlet):
-    for game, rules in TABLES:
+    for game, rules in SETUPS:
         sides = facedown.new_match(game, rules=rules).sides
         schedule = Schedule(sides, entrants, gauntlet, False)
         for deal in range(3):
             lineups = schedule.lineups(1, deal)
             assert len(set(lineups)) == len(lineups) == schedule.matches_per_deal
-            for table in schedule.groups():
-                here = [seating.bots for seating in lineups if set(seating.bots) == set(table)]
+            for group in schedule.groups():
+                here = [seating.bots for seating in lineups if set(seating.bots) == set(group)]
                 held = Counter(pair for bots in here for pair in enumerate(bots))
-                assert len(held) == len(sides) * len(table)
+                assert len(held) == len(sides) * len(group)
                 assert len(set(held.values())) == 1
             assert not gauntlet or all(0 in seating.bots for seating in lineups)
 
@@ -56,7 +56,7 @@ def test_no_bot_always_follows_the_same_one():
     assert min(lineups.values()) > 75
 
 
-@pytest.mark.parametrize(("game", "rules"), TABLES)
+@pytest.mark.parametrize(("game", "rules"), SETUPS)
 def test_a_deal_has_the_same_luck_in_every_seating(game, rules):
     settings = read_settings(game=game, rules=rules, bots=["greedy", "random"], deals=2)
     per_deal, tally = settings.schedule.matches_per_deal, Tally(settings)

@@ -134,6 +134,14 @@ def test_an_unknown_remote_bot_is_refused_before_any_match(server):
         play(f"grpc://{server.address}?bot=nobody")
 
 
+def test_only_a_server_that_does_not_answer_is_unreachable(serve):
+    address = serve(lambda _, context: context.abort(grpc.StatusCode.UNAVAILABLE, "cannot resolve"))
+    assert row(play(address, deals=1), "it")["faults"]["disconnect"] == 2
+    serve.server.stop(0).wait()
+    with pytest.raises(facedown.InvalidArgumentError, match="it: cannot reach"):
+        play(address)
+
+
 def statuses(cli, *arguments):
     code, out, _ = cli("check-bot", *arguments, "--json", "--move-timeout-ms=60000")
     checks = [check for check in json.loads(out)["checks"] if "time budget" not in check["check"]]

@@ -67,7 +67,7 @@ def test_intervals_cover_the_truth_about_95_times_in_100(elos, gauntlet, shared_
         results = tally_up(settings, scores_for)
         for row in results["standings"]:
             own = "ABCD".index(row["name"])
-            met = [sum(table) - own for table in settings.schedule.groups() if own in table]
+            met = [sum(group) - own for group in settings.schedule.groups() if own in group]
             gaps = strengths[own] - strengths[met]
             check("elo", row["elo"], elos[own])
             check("win rate", row["winRate"], expit(gaps).mean())

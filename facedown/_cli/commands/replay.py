@@ -1,6 +1,5 @@
 """`facedown replay`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -28,18 +27,14 @@ def replay(
 ) -> None:
     """Show a recorded match, and verify its moves and its result against the rules."""
     from facedown._cli.records import read_records
-    from facedown.arena.folder import RECORD_FILE
     from facedown.arena.transcript import transcript
     from facedown.base.reading import parse_json
     from facedown.engine.match import restore
 
     if every and line:
         raise InvalidArgumentError("give --all or --line, not both")
-    file = str(Path(file, RECORD_FILE)) if file != "-" and Path(file).is_dir() else file
     verified = 0
-    for number, text in read_records(file):
-        if line not in (None, number):
-            continue
+    for number, text in read_records(file, line):
         try:
             record = parse_json(text, limit=len(text))
             restore(record)
@@ -50,7 +45,5 @@ def replay(
             print("\n".join(map(printable, transcript(record, positions))))
             print("Verified: every move is legal, and the result follows from the moves.")
             return
-    if not verified:
-        raise InvalidArgumentError(f"the input has no record{f' on line {line}' if line else ''}")
     matches = "1 match" if verified == 1 else f"{verified:,} matches"
     print(f"Verified {matches}: every move is legal, and every result follows.")
