@@ -77,7 +77,7 @@ def train(name: str, effort: float, out: Path) -> None:
     np.asarray(shipped.array())[:] = weights[: course.rows]
     path = out / f"{name}.weights"
     path.parent.mkdir(parents=True, exist_ok=True)
-    size = path.write_bytes(shipped.to_bytes())
+    size = path.write_bytes(shipped.to_bytes(name))
     print(f"{name}: {size:,} bytes, {time.process_time() - started:.0f} s of CPU", flush=True)
 
 

@@ -1,4 +1,4 @@
-"""The weights' file, and the script that makes it."""
+"""The script that makes the weights."""
 
 import subprocess
 import sys
@@ -15,23 +15,6 @@ from facedown.search.network import Network, load_network
 from facedown.training.practice import Practice
 from facedown.v1.hasp_pb2 import HaspRules
 from tests.support import REPOSITORY
-
-
-def test_weights_survive_their_file_to_within_one_step():
-    network = Network(50)
-    weights = np.asarray(network.array())
-    weights[:] = np.random.default_rng(1).normal(0, 5, weights.shape)
-    copy = Network.from_bytes(network.to_bytes())
-    assert np.abs(np.asarray(copy.array()) - weights).max() <= 1 / 256
-    assert copy.to_bytes() == network.to_bytes()
-
-
-@pytest.mark.parametrize(
-    "damage", [lambda b: b[:4] + b"\2" + b[5:], lambda b: b[:3], lambda b: b[:12] + b"\7" + b[13:]]
-)
-def test_weights_of_another_version_or_size_are_refused(damage):
-    with pytest.raises(ValueError, match="weights"):
-        Network.from_bytes(damage(Network(50).to_bytes()))
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -71,8 +54,8 @@ def test_training_makes_every_shipped_file_and_repeats_exactly(tmp_path):
 
 def test_a_little_training_already_beats_random_play(tmp_path, monkeypatch):
     [weights] = train(tmp_path, "hasp/two", "--effort", "0.02").values()
-    network = Network.from_bytes(weights)
-    assert weights != load_network("facedown.games.hasp", "two").to_bytes()
+    network = Network.from_bytes(weights, "hasp/two")
+    assert weights != load_network("facedown.games.hasp", "two").to_bytes("hasp/two")
     monkeypatch.setattr("facedown.games.hasp.levels.load_network", lambda *_: network)
     wins = 0
     for seed in range(30):

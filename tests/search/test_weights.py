@@ -1,0 +1,62 @@
+"""The weights' file."""
+
+import struct
+import zlib
+
+import numpy as np
+import pytest
+
+from facedown.search.network import Network, load_network
+from tests.support import REPOSITORY
+
+NAME = "hasp/two"
+HEADER = 80
+
+
+def test_weights_survive_their_file_to_within_one_step():
+    network = Network(50)
+    weights = np.asarray(network.array())
+    weights[:] = np.random.default_rng(1).normal(0, 5, weights.shape)
+    copy = Network.from_bytes(network.to_bytes(NAME, 3), NAME, 3)
+    assert np.abs(np.asarray(copy.array()) - weights).max() <= 1 / 256
+    assert copy.to_bytes(NAME) == network.to_bytes(NAME)
+
+
+def test_version_1_still_reads_for_the_first_features():
+    planes = bytes(range(64)) + bytes(64)
+    old = struct.pack("<4sIII", b"FDNN", 1, 64, 1) + zlib.compress(planes)
+    network = Network.from_bytes(old, NAME)
+    assert list(np.asarray(network.array())[0, :5] * 128) == [0, -1, 1, -2, 2]
+    with pytest.raises(
+        ValueError, match="features of version 1, not for 'hasp/two' with version 2"
+    ):
+        Network.from_bytes(old, NAME, 2)
+
+
+@pytest.mark.parametrize("other", ["oh_hell/policy", "hasp/three"])
+def test_the_file_of_another_network_is_refused(other, tmp_path, monkeypatch):
+    (tmp_path / "two.weights").write_bytes((REPOSITORY / f"games/{other}.weights").read_bytes())
+    monkeypatch.setattr("importlib.resources.files", lambda _: tmp_path)
+    with pytest.raises(ValueError, match=f"are for '{other}'.* not for 'hasp/two'"):
+        load_network.__wrapped__("facedown.games.hasp", "two")
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda b: b[:3], "no format"),
+        (lambda b: b[:4] + b"\3" + b[5:], "no format"),
+        (lambda b: b[:8] + b"\7" + b[9:], "50 rows of 7"),
+        (lambda b: b[:15] + b"\xff" + b[16:], "cannot have 4278190130 rows"),
+        (lambda b: b[:12] + b"\7" + b[13:], "damaged"),
+        (lambda b: b[:16] + b"\2" + b[17:], "features of version 2"),
+        (lambda b: b[:HEADER], "damaged"),
+        (lambda b: b[:-1], "damaged"),
+        (lambda b: b[:-1] + bytes([b[-1] ^ 1]), "damaged"),
+        (lambda b: b + b"\0", "damaged"),
+        (lambda b: b[:HEADER] + zlib.compress(bytes(1 << 22)), "damaged"),
+    ],
+)
+def test_a_damaged_or_oversized_file_is_refused(damage, message):
+    with pytest.raises(ValueError, match=message):
+        Network.from_bytes(damage(Network(50).to_bytes(NAME)), NAME)
