@@ -1,18 +1,45 @@
 """The calls of `BotService`, over gRPC, for asyncio."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
-from functools import cached_property
-from typing import Any, Self
+from collections.abc import AsyncGenerator, Callable, Coroutine, Sequence
+from functools import cached_property, wraps
+from typing import Any, Concatenate, Self
 
 import grpc
 
-from facedown.base.reading import read_message
-from facedown.base.requests import analyze_request, move_request
-from facedown.clients.connection import DEFAULT_TARGET, DEFAULT_TIMEOUT, Attempts, Connection, Tls
-from facedown.v1 import bot_service_pb2 as pb
-from facedown.v1.bot_service_pb2_grpc import BotServiceStub
-from facedown.v1.game_pb2 import Observation
+from facedown.clients.calls import Arguments, Call, Calls, Result
+from facedown.clients.connection import (
+    DEFAULT_TARGET,
+    DEFAULT_TIMEOUT,
+    Attempts,
+    Connection,
+    Opened,
+    Tls,
+)
+
+
+def _unary(
+    plan: Callable[Concatenate[Any, Arguments], Call[Result]],
+) -> Callable[Concatenate["AsyncClient", Arguments], Coroutine[Any, Any, Result]]:
+    @wraps(plan)
+    async def method(
+        self: "AsyncClient", /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Result:
+        call = plan(self, *args, **kwargs)
+        attempts = Attempts(self._connection, call)
+        while True:
+            try:
+                return call.read(await attempts.send(self._opened.stub))
+            except grpc.RpcError as failure:
+                await asyncio.sleep(attempts.pause_after(failure))
+
+    return method
+
+
+def _streaming(
+    plan: Callable[Concatenate[Any, Arguments], Call[Result]],
+) -> Callable[Concatenate["AsyncClient", Arguments], AsyncGenerator[Result, None]]:
+    return wraps(plan)(lambda self, *args, **kwargs: self._stream(plan(self, *args, **kwargs)))
 
 
 class AsyncClient:
@@ -29,90 +56,18 @@ class AsyncClient:
         self._connection = Connection(target, token, tls, timeout)
 
     @cached_property
-    def _channel(self) -> grpc.aio.Channel:
+    def _opened(self) -> Opened:
         """A channel belongs to the loop that makes it, so it waits for the first call."""
-        to = self._connection
-        if to.credentials:
-            return grpc.aio.secure_channel(to.target, to.credentials, to.options)
-        return grpc.aio.insecure_channel(to.target, to.options)
+        return self._connection.open(grpc.aio)
 
-    @cached_property
-    def _stub(self) -> Any:
-        return BotServiceStub(self._channel)  # type: ignore[no-untyped-call]
-
-    async def best_move(
-        self,
-        observation: object,
-        bot: str | None = None,
-        *,
-        iterations: int | None = None,
-        time_ms: int | None = None,
-        threads: int | None = None,
-        seed: int | None = None,
-        beliefs: bool = False,
-        timeout: float | None = None,
-    ) -> pb.GetMoveResponse:
-        """Chooses a move. If the timeout comes before the budget, it is the best one so far."""
-        request = move_request(
-            observation,
-            beliefs,
-            name=bot,
-            iterations=iterations,
-            time_ms=time_ms,
-            threads=threads,
-            seed=seed,
-        )
-        answer: pb.GetMoveResponse = await self._call(self._stub.GetMove, request, timeout)
-        return answer
-
-    def analyze(
-        self,
-        observation: object,
-        bot: str | None = None,
-        *,
-        iterations: int | None = None,
-        time_ms: int | None = None,
-        threads: int | None = None,
-        seed: int | None = None,
-        beliefs: bool = False,
-        interval_ms: int | None = None,
-        timeout: float | None = None,
-    ) -> AsyncGenerator[pb.AnalyzeResponse, None]:
-        """Yields improving candidates until the budget ends. Closing it stops the search."""
-        request = analyze_request(
-            observation,
-            beliefs,
-            interval_ms,
-            name=bot,
-            iterations=iterations,
-            time_ms=time_ms,
-            threads=threads,
-            seed=seed,
-        )
-        return self._stream(request, timeout)
-
-    async def legal_moves(self, observation: object, *, timeout: float | None = None) -> list[str]:
-        """The seat's moves, sorted."""
-        request = pb.GetLegalMovesRequest(observation=read_message(observation, Observation))
-        return list((await self._call(self._stub.GetLegalMoves, request, timeout)).moves)
-
-    async def describe(
-        self, observation: object, *, timeout: float | None = None
-    ) -> pb.DescribeResponse:
-        """What a user interface needs, for any seat, on turn or not."""
-        request = pb.DescribeRequest(observation=read_message(observation, Observation))
-        description: pb.DescribeResponse = await self._call(self._stub.Describe, request, timeout)
-        return description
-
-    async def list_games(self, *, timeout: float | None = None) -> pb.ListGamesResponse:
-        """The server's games, bots, version and limits."""
-        games: pb.ListGamesResponse = await self._call(
-            self._stub.ListGames, pb.ListGamesRequest(), timeout
-        )
-        return games
+    best_move = _unary(Calls.best_move)
+    analyze = _streaming(Calls.analyze)
+    legal_moves = _unary(Calls.legal_moves)
+    describe = _unary(Calls.describe)
+    list_games = _unary(Calls.list_games)
 
     async def close(self) -> None:
-        await self._channel.close()
+        await self._opened.channel.close()
 
     async def __aenter__(self) -> Self:
         return self
@@ -120,28 +75,16 @@ class AsyncClient:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    async def _call(self, method: Any, request: object, timeout: float | None) -> Any:
-        attempts = Attempts(self._connection, timeout)
+    async def _stream(self, call: Call[Result]) -> AsyncGenerator[Result, None]:
+        attempts = Attempts(self._connection, call)
         while True:
+            updates = attempts.send(self._opened.stub)
             try:
-                return await method(request, **attempts.arguments())
-            except grpc.RpcError as failure:
-                await asyncio.sleep(attempts.pause_after(failure))
-
-    async def _stream(
-        self, request: pb.AnalyzeRequest, timeout: float | None
-    ) -> AsyncGenerator[pb.AnalyzeResponse, None]:
-        attempts, begun = Attempts(self._connection, timeout), False
-        while True:
-            call = self._stub.Analyze(request, **attempts.arguments())
-            try:
-                async for update in call:
-                    begun = True
+                async for update in updates:
+                    attempts.begun = True
                     yield update
                 return
             except grpc.RpcError as failure:
-                if begun:
-                    raise attempts.explain(failure) from None
                 await asyncio.sleep(attempts.pause_after(failure))
             finally:
-                call.cancel()
+                updates.cancel()

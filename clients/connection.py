@@ -10,7 +10,8 @@ import ssl
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Any, NamedTuple
 
 import grpc
 
@@ -25,6 +26,8 @@ from facedown.base.hosts import is_loopback
 from facedown.base.status import DETAILS_KEY, from_status
 from facedown.base.text import quote
 from facedown.base.tokens import check_token
+from facedown.clients.calls import Call
+from facedown.v1.bot_service_pb2_grpc import BotServiceStub
 
 Tls = bool | str | os.PathLike[str] | bytes | grpc.ChannelCredentials
 """True for the system's roots; or the roots to trust, as a PEM file's path or its bytes."""
@@ -53,6 +56,11 @@ _SERVICE_CONFIG = json.dumps(
 )
 
 
+class Opened(NamedTuple):
+    channel: Any
+    stub: Any
+
+
 class Connection:
     """A client's checked settings, in the form that gRPC takes."""
 
@@ -76,6 +84,15 @@ class Connection:
         )
         self.timeout = _check_timeout(timeout)
 
+    def open(self, flavour: ModuleType) -> Opened:
+        """`flavour` is `grpc` or `grpc.aio`."""
+        channel = (
+            flavour.secure_channel(self.target, self.credentials, self.options)
+            if self.credentials
+            else flavour.insecure_channel(self.target, self.options)
+        )
+        return Opened(channel, BotServiceStub(channel))  # type: ignore[no-untyped-call]
+
     def _read_target(self, text: str) -> str:
         if text.startswith(_GRPC_SCHEMES):
             return text
@@ -96,26 +113,29 @@ class Connection:
 class Attempts:
     """One call's deadline, which all its attempts share."""
 
-    def __init__(self, connection: Connection, timeout: float | None) -> None:
-        self._connection = connection
-        self._timeout = connection.timeout if timeout is None else _check_timeout(timeout)
+    def __init__(self, connection: Connection, call: Call[Any]) -> None:
+        self._connection, self._call = connection, call
+        self.begun = False
+        """A stream has given an answer, so it cannot be sent again."""
+        self._timeout = connection.timeout if call.timeout is None else _check_timeout(call.timeout)
         self._deadline = time.monotonic() + self._timeout
 
-    def arguments(self) -> dict[str, Any]:
+    def send(self, stub: Any) -> Any:
         left = None if self._timeout == math.inf else max(self._deadline - time.monotonic(), 0)
-        return {"timeout": left, "metadata": self._connection.metadata}
+        method = getattr(stub, self._call.method)
+        return method(self._call.request, timeout=left, metadata=self._connection.metadata)
 
     def pause_after(self, failure: Any) -> float:
         """The seconds to wait if a busy server invites another attempt. Otherwise it raises."""
-        error = self.explain(failure)
+        error = self._explain(failure)
         if isinstance(error, ResourceExhaustedError) and error.retry_after is not None:
             # Callers that were refused together should not return together.
             pause = max(error.retry_after, 0.01) * random.SystemRandom().uniform(1, 1.5)
-            if time.monotonic() + 2 * pause < self._deadline:
+            if not self.begun and time.monotonic() + 2 * pause < self._deadline:
                 return pause
         raise error from None
 
-    def explain(self, failure: Any) -> FacedownError:
+    def _explain(self, failure: Any) -> FacedownError:
         details = next((v for k, v in failure.trailing_metadata() or () if k == DETAILS_KEY), b"")
         error = from_status(failure.code().name, failure.details() or "", details)
         server = self._connection.name

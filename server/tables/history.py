@@ -98,7 +98,7 @@ class History:
         """With every hidden card. Counts an attempted move as made."""
         return self._match.record()
 
-    def position(self, seat: int) -> View:
+    def open_turn(self, seat: int) -> View:
         """What a bot is given, for a seat that is to move. No move may be pending."""
         self._match.legal_moves(seat)
         return open_view(self._match.observation(seat))

@@ -104,7 +104,7 @@ class TableService:
     async def get_hint(self, request: pb.GetHintRequest, call: Call) -> pb.GetHintResponse:
         table, seat = await self._seat(request)
         async with table.lock:
-            view, turn = table.history.position(seat), table.history.next_turn(seat)
+            view, turn = table.history.open_turn(seat), table.history.next_turn(seat)
         search = self._search(view, request.bot, request.beliefs)
         answer = await self._scheduler.run(search, call.deadline)
         return pb.GetHintResponse(

@@ -122,7 +122,7 @@ class Store:
             self._lock.acquire(timeout=0)
         except Timeout:
             raise FailedPreconditionError(
-                "another server is hosting tables in this server's data folder: "
+                "another server keeps its tables in this server's data folder: "
                 "stop it, or give each server its own --data-dir"
             ) from None
         try:

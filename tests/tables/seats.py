@@ -1,4 +1,4 @@
-"""A seat at a hosted table, over plain JSON or gRPC. Either way it takes and gives messages."""
+"""A seat at a table, over plain JSON or gRPC. Either way it takes and gives messages."""
 
 import json
 import subprocess

@@ -1,4 +1,4 @@
-// Plays a match of Hasp at a hosted table. A hint stands in for the person's choice.
+// Plays a match of Hasp at a table on the server. A hint stands in for the person's choice.
 // Usage: npm run example -- [URL], with the server's token, if any, in FACEDOWN_TOKEN.
 import { connect, ConnectError, EventKind } from "facedown-client";
 

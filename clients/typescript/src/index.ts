@@ -25,7 +25,7 @@ export interface ConnectOptions {
 export interface Facedown {
   /** Answers questions about an observation. */
   bots: Client<typeof BotService>;
-  /** Referees whole matches. */
+  /** Runs whole matches. */
   tables: Client<typeof TableService>;
 }
 

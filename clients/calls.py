@@ -1,0 +1,75 @@
+"""The calls of `BotService`: what each sends and gives. The clients add the waiting."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from facedown.base.reading import read_message
+from facedown.base.requests import analyze_request, move_request
+from facedown.v1 import bot_service_pb2 as pb
+from facedown.v1.game_pb2 import Observation
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Call(Generic[Result]):
+    method: str
+    request: object
+    timeout: float | None
+    read: Callable[[Any], Result] = lambda response: response
+
+
+class Calls:
+    """A client's method has the arguments and the docstring of the one here."""
+
+    def best_move(
+        self,
+        observation: object,
+        bot: str | None = None,
+        *,
+        iterations: int | None = None,
+        time_ms: int | None = None,
+        threads: int | None = None,
+        seed: int | None = None,
+        beliefs: bool = False,
+        timeout: float | None = None,
+    ) -> Call[pb.GetMoveResponse]:
+        """Chooses a move. If the timeout comes before the budget, it is the best one so far."""
+        budget = {"iterations": iterations, "time_ms": time_ms, "threads": threads, "seed": seed}
+        return Call("GetMove", move_request(observation, beliefs, name=bot, **budget), timeout)
+
+    def analyze(
+        self,
+        observation: object,
+        bot: str | None = None,
+        *,
+        iterations: int | None = None,
+        time_ms: int | None = None,
+        threads: int | None = None,
+        seed: int | None = None,
+        beliefs: bool = False,
+        interval_ms: int | None = None,
+        timeout: float | None = None,
+    ) -> Call[pb.AnalyzeResponse]:
+        """Yields improving candidates until the budget ends. Closing it stops the search."""
+        budget = {"iterations": iterations, "time_ms": time_ms, "threads": threads, "seed": seed}
+        request = analyze_request(observation, beliefs, interval_ms, name=bot, **budget)
+        return Call("Analyze", request, timeout)
+
+    def legal_moves(self, observation: object, *, timeout: float | None = None) -> Call[list[str]]:
+        """The seat's moves, sorted."""
+        request = pb.GetLegalMovesRequest(observation=read_message(observation, Observation))
+        return Call("GetLegalMoves", request, timeout, lambda response: list(response.moves))
+
+    def describe(
+        self, observation: object, *, timeout: float | None = None
+    ) -> Call[pb.DescribeResponse]:
+        """What a user interface needs, for any seat, on turn or not."""
+        request = pb.DescribeRequest(observation=read_message(observation, Observation))
+        return Call("Describe", request, timeout)
+
+    def list_games(self, *, timeout: float | None = None) -> Call[pb.ListGamesResponse]:
+        """The server's games, bots, version and limits."""
+        return Call("ListGames", pb.ListGamesRequest(), timeout)
