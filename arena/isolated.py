@@ -11,7 +11,6 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from facedown.arena.child import Child, ChildDiedError
 from facedown.arena.entrants import Entrant
 from facedown.arena.player import (
     CRASH,
@@ -23,6 +22,7 @@ from facedown.arena.player import (
     Player,
 )
 from facedown.arena.values import locate
+from facedown.base.child import Child, ChildDiedError
 from facedown.base.errors import FacedownError, InvalidArgumentError
 from facedown.base.text import quote
 from facedown.v1.game_pb2 import Observation

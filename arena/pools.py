@@ -9,8 +9,8 @@ from queue import LifoQueue
 from threading import Lock
 from typing import Any
 
-from facedown.arena.child import Child, ChildDiedError
 from facedown.arena.director import release
+from facedown.base.child import Child, ChildDiedError
 from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
 from facedown.base.text import quote
 

@@ -11,7 +11,6 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-from facedown.arena.child import in_child
 from facedown.arena.director import check_entrants, play_batch
 from facedown.arena.folder import Folder, open_folder
 from facedown.arena.pools import ClusterPool, LocalPool, Pool
@@ -20,6 +19,7 @@ from facedown.arena.reports import write_reports
 from facedown.arena.settings import Settings
 from facedown.arena.tally import Tally
 from facedown.arena.values import whole
+from facedown.base.child import in_child
 from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
 from facedown.search.driver import usable_cores
 

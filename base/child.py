@@ -21,7 +21,7 @@ from facedown.base.errors import FacedownError
 _Result = TypeVar("_Result")
 _START = (
     "import json, sys; sys.path[:] = json.loads(sys.argv.pop()); "
-    "from facedown.arena.child import serve; serve()"
+    "from facedown.base.child import serve; serve()"
 )
 _is_child = False
 
