@@ -6,7 +6,8 @@ from facedown.engine.rng cimport Rng
 
 
 cdef enum:
-    MAX_GROUPS = 5
+    MAX_CARDS = 52
+    MAX_GROUPS = 5      # one for each class of cards that a seat can show it lacks
 
 # One way for a hand to take its cards from the groups.
 cdef struct Split:

@@ -13,9 +13,6 @@ from facedown.engine.rng cimport draw_fraction, draw_members
 
 import math
 
-cdef enum:
-    MAX_CARDS = 52
-
 cdef double CHOOSE[MAX_CARDS + 1][MAX_CARDS + 1]
 CHOOSE = [[math.comb(n, k) for k in range(MAX_CARDS + 1)] for n in range(MAX_CARDS + 1)]
 

@@ -1,18 +1,21 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
-from facedown.engine.game cimport Game, InfoSet, State
+from facedown.engine.game cimport MAX_SEATS, Game, InfoSet, State
 from facedown.engine.tricks.dealer cimport Dealer
 from facedown.engine.tricks.play cimport Play
 
 
+# Fixed arrays rely on these, and TrickGame refuses a game that would pass them.
 cdef enum:
-    MAX_HISTORY = 64
+    MAX_HISTORY = 64        # moves in a round
+    MAX_OPTIONS = 18        # legal moves at a turn, and so cards in a hand
 
 
 cdef class TrickGame(Game):
     cdef readonly uint64_t deck
     cdef readonly int tricks
+    cdef readonly bint turns_up
 
     # Sets the first phase and the trumps of a new round. `turned_up` is a card or -1.
     cdef void begin(self, Play* play, int turned_up) noexcept nogil
@@ -32,9 +35,9 @@ cdef class TrickPosition:
     cdef int length
     cdef uint8_t history[MAX_HISTORY]
     cdef uint64_t plays                     # the steps of the history that are cards
-    cdef uint64_t played[7]                 # by seat
+    cdef uint64_t played[MAX_SEATS]         # by seat
 
-    cdef void _apply(self, int move) noexcept
+    cdef int _apply(self, int move) except -1
     cdef uint64_t _shown_by_others(self, int seat) noexcept
     cdef int _check(self, int seat) except -1
 

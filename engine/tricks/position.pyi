@@ -2,6 +2,9 @@ from facedown.engine.game import Game, InfoSet
 from facedown.engine.tricks.dealer import Dealer
 
 class TrickGame(Game):
+    def __init__(
+        self, seats: int, tricks: int, deck: int, turns_up: bool, calls: int, choices: int
+    ) -> None: ...
     @property
     def deck(self) -> int: ...
     @property

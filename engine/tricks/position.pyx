@@ -4,14 +4,32 @@ cimport cython
 from libc.string cimport memset
 
 from facedown.engine.bits cimport count, has, lowest, only
-from facedown.engine.game cimport MAX_MOVES, MAX_PLACES, MAX_SEATS, STATE_WORDS, News
+from facedown.engine.game cimport MAX_MOVES, MAX_PLACES, STATE_WORDS, News
 from facedown.engine.rng cimport Rng
-from facedown.engine.tricks.play cimport NO_CALL, PLAYING, next_seat, open_trick, ruled_out
+from facedown.engine.tricks.dealer cimport MAX_CARDS, MAX_GROUPS
+from facedown.engine.tricks.play cimport (
+    NO_CALL, PLAYING, TRUMP_CLASS, next_seat, open_trick, ruled_out,
+)
 
-assert sizeof(Play) <= STATE_WORDS * 8
+assert sizeof(Play) <= STATE_WORDS * 8 and <int>TRUMP_CLASS < <int>MAX_GROUPS
 
 
 cdef class TrickGame(Game):
+    """A round has at most `calls` moves that are not cards, each among at most `choices`."""
+
+    def __init__(self, int seats, int tricks, uint64_t deck, bint turns_up, int calls, int choices):
+        for what, number, most in (
+            ("seats", seats, MAX_SEATS),
+            ("cards in a hand", tricks, MAX_OPTIONS),
+            ("choices of a call", choices, MAX_OPTIONS),
+            ("cards", count(deck), MAX_CARDS),
+            ("cards to deal", seats * tricks + turns_up, count(deck)),
+            ("moves in a round", seats * tricks + calls, MAX_HISTORY),
+        ):
+            if not 0 < number <= most:
+                raise ValueError(f"a trick game has from 1 to {most} {what}, not {number}")
+        self.seats, self.tricks, self.deck, self.turns_up = seats, tricks, deck, turns_up
+
     cdef void begin(self, Play* play, int turned_up) noexcept nogil:
         pass
 
@@ -55,16 +73,19 @@ cdef class TrickPosition:
             raise ValueError("no such seat")
         return 0
 
-    cdef void _apply(self, int move) noexcept:
+    cdef int _apply(self, int move) except -1:
         cdef Play* play = as_play(&self.state)
         cdef News news
         cdef Rng unused = 0
+        if self.length == MAX_HISTORY:
+            raise ValueError("the round has more moves than its game declared")
         if play.phase == PLAYING:
             self.played[play.seat] |= only(move)
             self.plays |= only(self.length)
         self.history[self.length] = move
         self.length += 1
         self.game.apply(&self.state, move, &unused, &news)
+        return 0
 
     cdef uint64_t _shown_by_others(self, int seat) noexcept:
         cdef uint64_t cards = 0

@@ -46,12 +46,10 @@ cdef inline void play_random_tricks(Play* play, int seats, Rng* rng) noexcept no
 
 @cython.final
 cdef class OhHell(TrickGame):
-    def __cinit__(self, int seats, int tricks):
-        if not (3 <= seats <= 7 and 1 <= tricks <= 51 // seats):
+    def __init__(self, int seats, int tricks):
+        if seats < 3:
             raise ValueError("no such game")
-        self.seats = seats
-        self.tricks = tricks
-        self.deck = below(4 * SUIT_WIDTH)
+        TrickGame.__init__(self, seats, tricks, below(4 * SUIT_WIDTH), True, seats, tricks + 1)
         self.per_point = 1.0 / (tricks + BONUS)
 
     def scores(self, TrickPosition position not None):
