@@ -30,7 +30,11 @@ def _unary(
 def _streaming(
     plan: Callable[Concatenate[Any, Arguments], Call[Result]],
 ) -> Callable[Concatenate["Client", Arguments], Generator[Result, None, None]]:
-    return wraps(plan)(lambda self, *args, **kwargs: self._stream(plan(self, *args, **kwargs)))
+    @wraps(plan)
+    def method(self: "Client", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Any:
+        return self._stream(plan(self, *args, **kwargs))
+
+    return method
 
 
 class Client:
