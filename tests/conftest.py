@@ -1,5 +1,6 @@
 """Real servers on loopback, for every test folder."""
 
+import os
 from contextlib import ExitStack
 
 import pytest
@@ -7,6 +8,18 @@ import pytest
 import facedown
 from facedown.server.app import running
 from facedown.server.settings import Settings
+
+_forks = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=lambda: _forks.append(True))
+
+
+@pytest.fixture(autouse=True)
+def _never_fork():
+    """After gRPC has run, a fork goes wrong about once in fifty. This makes it fail each time."""
+    yield
+    forked, _forks[:] = bool(_forks), []
+    assert not forked, "the test forked: use subprocess without preexec_fn, or a spawned process"
 
 
 def _settings(data_dir, **changes):

@@ -10,13 +10,18 @@ import sys
 from contextlib import contextmanager
 from urllib.request import urlopen
 
+import psutil
 import pytest
 
 from facedown._cli import main
 from facedown._cli.commands import play as command
 from facedown.engine.match import restore
+from tests.server.helpers import wait_until
 
-PLAY = [sys.executable, "-c", "from facedown._cli import main; main()", "play"]
+# A shell's background job ignores SIGINT, and its children inherit that. The child undoes it
+# itself: preexec_fn would fork, and gRPC's threads would then write to the child's stderr.
+HEED_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+PLAY = [sys.executable, "-c", f"{HEED_CTRL_C}; from facedown._cli import main; main()", "play"]
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 posix_only = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
 
@@ -95,8 +100,6 @@ def started(*arguments, **environment):
         [*PLAY, *map(str, arguments)],
         stdin=subprocess.PIPE,
         env=os.environ | environment,
-        # A shell's background job ignores SIGINT, and its children would inherit that.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         **PIPES,
     ) as process:
         try:
@@ -108,7 +111,11 @@ def started(*arguments, **environment):
 @posix_only
 def test_ctrl_c_leaves_the_match():
     with started("hasp", "--seed", 1) as process:
-        next(line for line in process.stdout if "1) trump" in line)
+        # Python's input() drops an interrupt that comes while it is still showing the prompt.
+        shown = ""
+        while not shown.endswith("\n> "):
+            shown += process.stdout.read(1) or pytest.fail(f"no prompt came after {shown}")
+        wait_until(lambda: psutil.Process(process.pid).status() == psutil.STATUS_SLEEPING)
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0
         assert "You left the match." in process.stdout.read()
