@@ -132,6 +132,7 @@ if __name__ == "__main__":
         package_dir={"facedown": "facedown"} | {f"facedown.{name}": name for name in FOLDERS},
         package_data={
             "": ["*.pyi", "*.proto", "py.typed", "*.weights", "templates/*", "web/**/*"],
+            "facedown._pyinstaller": ["*/*.py"],
         },
         exclude_package_data={"": ["*/node_modules/*", "*.md"]},
         include_package_data=False,

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import REPOSITORY, missing, require_program
+from tests.support import REPOSITORY, missing, require_module, require_program
 
 A_LEGAL_MOVE = r"play:B[26]"
 ENVIRONMENT = os.environ | {
@@ -66,6 +66,7 @@ def aimed(tmp_path_factory):
 def test_no_example_is_left_out():
     assert {heading: len(blocks) for heading, blocks in GUIDE.items()} == {
         "Python, in-process": 2,
+        "Bundling with PyInstaller": 2,
         "Starting a server": 1,
         "Python, remote": 2,
         "TypeScript": 2,
@@ -79,6 +80,40 @@ def test_python(aimed, heading):
     move, match = (run(sys.executable, "-c", aimed(code)) for code in GUIDE[heading])
     assert re.match(A_LEGAL_MOVE, move)
     assert re.fullmatch(r"Final score: \[\d+(, \d+)+\]\n", match)
+
+
+EVERY_BOT = """
+for game in facedown.list_games().games:
+    match = facedown.new_match(game.id, seed=1)
+    seen = match.observation(match.turn)
+    for bot in game.bots:
+        print(facedown.best_move(seen, bot.name, iterations=50, seed=1, beliefs=True).move)
+"""
+
+
+def bundled(code, folder):
+    """What the program prints once the guide's commands have bundled it."""
+    require_module("PyInstaller")
+    (folder / "game.py").write_text(code)
+    commands = GUIDE["Bundling with PyInstaller"][1]
+    cache = str(folder / "cache")
+    return run(require_program("sh"), "-ec", commands, folder=folder, PYINSTALLER_CONFIG_DIR=cache)
+
+
+def test_a_bundle_plays_every_game_and_is_small(tmp_path):
+    code = GUIDE["Bundling with PyInstaller"][0] + EVERY_BOT
+    first, *moves = bundled(code, tmp_path).split()
+    assert first.startswith("trump:")
+    assert moves == run(sys.executable, "-c", code).split()[1:]
+    files = [path for path in (tmp_path / "dist").rglob("*") if not path.is_symlink()]
+    assert not {path.name for path in files} & {"grpc", "numpy", "scipy"}
+    # Python's own size depends on who built it.
+    ours = (path for path in files if {"facedown", "google"} & {*path.relative_to(tmp_path).parts})
+    assert sum(path.stat().st_size for path in ours) < 15e6
+
+
+def test_a_bundle_that_names_the_client_has_it(aimed, tmp_path):
+    assert re.match(A_LEGAL_MOVE, bundled(aimed(GUIDE["Python, remote"][0]), tmp_path))
 
 
 @pytest.mark.parametrize("program", ["curl", "grpcurl"])

@@ -15,15 +15,17 @@ TRACKED = [
     "engine/game.pxd",
     "engine/game.pyx",
     "facedown/py.typed",
+    "games/hasp/web/game.js",
     "proto/facedown/v1/game.proto",
-    "search/hasp/policy.weights",
+    "games/hasp/policy.weights",
 ]
 WHEEL = [
     "facedown-1.dist-info/RECORD",
     "facedown/clients/web/index.html",
     "facedown/engine/game.cpython-311-x86_64-linux-gnu.so",
     "facedown/py.typed",
-    "facedown/search/hasp/policy.weights",
+    "facedown/games/hasp/policy.weights",
+    "facedown/games/hasp/web/game.js",
     "facedown/v1/game.proto",
 ]
 
@@ -49,4 +51,4 @@ def test_a_wheel_with_a_stray_file_is_refused(name):
 def test_an_sdist_holds_the_sources_and_nothing_untracked():
     assert release["sdist_faults"]([*TRACKED, "PKG-INFO"], TRACKED) == []
     faults = release["sdist_faults"]([*TRACKED[:-1], "build/game.c"], TRACKED)
-    assert faults == ["lacks search/hasp/policy.weights", "holds build/game.c"]
+    assert faults == ["lacks games/hasp/policy.weights", "holds build/game.c"]
