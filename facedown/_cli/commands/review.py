@@ -1,7 +1,6 @@
 """`facedown review`: the moves of a recorded match that lost the most."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -62,13 +61,9 @@ def review(
 
 def _read_record(file: str, line: int | None) -> str:
     from facedown._cli.records import read_records
-    from facedown.arena.folder import RECORD_FILE
 
-    file = str(Path(file, RECORD_FILE)) if file != "-" and Path(file).is_dir() else file
-    records = (text for number, text in read_records(file) if line in (None, number))
-    text = next(records, None)
-    if text is None:
-        raise InvalidArgumentError(f"the input has no record{f' on line {line}' if line else ''}")
+    records = read_records(file, line)
+    _, text = next(records)
     if line is None and next(records, None):
         raise InvalidArgumentError("is required, as the file holds several matches", "--line")
     return text
