@@ -47,8 +47,6 @@ cdef class Hasp(TrickGame):
         cdef int card, value, plane, seat
         if not 2 <= seats <= 4 or len(values) != 12 + 4 * seats:
             raise ValueError("no such game")
-        self.seats = seats
-        self.tricks = 7
         self.sides = 3 if seats == 3 else 2
         self.ties_to_defenders = ties_to_defenders
         for seat in range(seats):
@@ -61,6 +59,7 @@ cdef class Hasp(TrickGame):
             self.total += value
             for plane in range(VALUE_BITS):
                 self.planes[plane] |= <uint64_t>has(value, plane) << card
+        TrickGame.__init__(self, seats, 7, self.deck, seats < 4, seats + 1, NONE + 1)
 
     def at_score(self, list needs, int side, int top_pot):
         """This game with rewards for a match in which the sides lack `needs` points.

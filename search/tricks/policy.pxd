@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from facedown.engine.bits cimport above, below, count, has, highest, lowest
 from facedown.engine.game cimport State, Turn
-from facedown.engine.tricks.position cimport TrickGame
+from facedown.engine.tricks.position cimport MAX_OPTIONS, TrickGame
 from facedown.engine.tricks.play cimport (
     TRUMP_CLASS, Play, class_of, followers, next_seat, suit_cards,
 )
@@ -12,7 +12,7 @@ from facedown.search.network cimport Lister, Network, capped, note, repeat, skip
 
 
 cdef enum:
-    MAX_OPTIONS = 18
+    # One for each card in a hand and each seat, which TrickGame bounds, and 39 that are fixed.
     MAX_SHARED = 64
     MAX_ROWS_EACH = 10
     # Each kind of decision has a head of rows to itself, which begins with its output weights.
