@@ -141,6 +141,9 @@ class Match:
             "winners": self.winners,
         }
 
+    def _is_secret(self, seat: int) -> bool:
+        return self._referee.is_secret(seat)
+
     def _length(self) -> int:
         return len(self._moves)
 

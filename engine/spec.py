@@ -90,6 +90,14 @@ class Referee(ABC):
     def play(self, seat: int, move: int) -> None:
         """Makes one of `legal_moves`."""
 
+    def is_secret(self, seat: int) -> bool:
+        """Whether the move that the seat is about to make stays hidden from the others."""
+        return len(self.to_move()) > 1
+
+    def copy(self, chance: Chance) -> "Referee | None":
+        """One that plays on apart, with this luck. With None, the moves are made again instead."""
+        return None
+
     @abstractmethod
     def observe(self, seat: int, message: Any) -> None:
         """Fills in the game's observation message."""
@@ -125,7 +133,12 @@ class GameSpec:
     referee: Callable[[Any, Chance], Referee]
     """Deals a match under complete rules."""
     value_name: str = "winning chance"
-    top_score: Callable[[Any], int] | None = None
-    """In a game played for score and not to win: the score that a value of 1 stands for."""
+    top_score: Callable[[Any], int | None] | None = None
+    """Under rules played for score and not to win: the score that a value of 1 stands for."""
+    lowest_wins: bool = False
     twin: Callable[[], Twin] | None = None
     """Imports the way to and from OpenSpiel, if that plays the game too."""
+
+    def value_name_under(self, rules: Any) -> str:
+        played_to_win = self.top_score and self.top_score(rules) is None
+        return GameSpec.value_name if played_to_win else self.value_name
