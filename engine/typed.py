@@ -1,0 +1,28 @@
+"""Reads a move as a person types it."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from facedown.base.errors import InvalidArgumentError
+from facedown.base.text import quote
+
+
+def read_move(text: str, parse_move: Callable[[str], str], due: Iterable[str]) -> str:
+    """The canonical form of play:B5, of play b5, or of b5 if just one kind of move can take it.
+
+    `due` gives the kinds of move that may come now, as verbs or as whole moves.
+    """
+    try:
+        return parse_move(text)
+    except InvalidArgumentError:
+        verbs = {move.partition(":")[0] for move in due}
+        meant = set()
+        for spelling in (":".join(text.split(maxsplit=1)), *(f"{verb}:{text}" for verb in verbs)):
+            with suppress(InvalidArgumentError):
+                meant.add(parse_move(spelling))
+        if len(meant) > 1:
+            choices = " or ".join(sorted(meant))
+            raise InvalidArgumentError(f"{quote(text)} could be {choices}", "move") from None
+        if not meant:
+            raise
+        return meant.pop()
