@@ -5,15 +5,27 @@ from libc.string cimport memset
 from facedown.engine.bits cimport lowest
 from facedown.engine.rng cimport draw_member
 
+import os
+import re
+import warnings
 
-cdef extern from "intrinsics.h":
-    bint fd_has_bmi2
-    bint fd_has_avx2
+
+cdef extern from "cpu.h":
+    enum:
+        FD_FEATURES
+    const char** fd_feature_names
+    int fd_features
+    int fd_named_features(const char* text)
+
+for _name in re.findall("[a-zA-Z0-9]+", os.environ.get("FACEDOWN_DISABLE_CPU_FEATURES", "")):
+    if not fd_named_features(_name.encode()):
+        _known = ", ".join([fd_feature_names[i].decode() for i in range(FD_FEATURES)])
+        warnings.warn(f"FACEDOWN_DISABLE_CPU_FEATURES: {_name} is not one of {_known}")
 
 
-def instruction_sets():
+def cpu_features():
     """The optional processor features in use."""
-    return ["bmi2"] * fd_has_bmi2 + ["avx2"] * (fd_has_avx2 != 0)
+    return [fd_feature_names[feature].decode() for feature in members(fd_features)]
 
 
 def members(uint64_t bits):

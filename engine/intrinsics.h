@@ -1,72 +1,72 @@
-/* Every compiler built-in that Facedown uses, each with a portable twin that gives the same
- * answer. FACEDOWN_PORTABLE=1 in the environment selects the twins at run time. */
+/* The compiler's built-ins for bits, flags and the clock. One that a processor may lack has a
+ * portable twin that gives the same answer. */
 #ifndef FACEDOWN_INTRINSICS_H
 #define FACEDOWN_INTRINSICS_H
 
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
+#include "cpu.h"
 
 #ifdef _WIN32
-#include <intrin.h>
 #include <windows.h>
 #else
 #include <time.h>
 #endif
 
-#if defined(__GNUC__) && defined(__x86_64__)
-#define FD_DISPATCH 1
-static int fd_has_bmi2, fd_has_avx2;
-
-__attribute__((constructor)) static void fd_detect(void) {
-    const char *portable = getenv("FACEDOWN_PORTABLE");
-    if (portable && strcmp(portable, "1") == 0) return;
-    __builtin_cpu_init();
-    /* AMD ran pdep in microcode before Zen 3, which is slower than the twin. */
-    fd_has_bmi2 = __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") &&
-                  !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
-    fd_has_avx2 = __builtin_cpu_supports("avx2");
-}
+/* GCC and Clang get assembly, because their intrinsics cannot inline into code for any x86-64. */
+FD_INLINE int fd_count(uint64_t set) {
+#ifdef FD_X86
+    if (FD_LIKELY(fd_features & FD_POPCNT)) {
+#ifdef FD_MSVC
+        return (int)__popcnt64(set);
 #else
-enum { fd_has_bmi2 = 0, fd_has_avx2 = 0 };
-#endif
-
-/* Assembly, because an intrinsic cannot inline into code that is built for any x86-64. */
-static inline int fd_count(uint64_t set) {
-#ifdef FD_DISPATCH
-    if (__builtin_expect(fd_has_bmi2, 1)) {
         __asm__ volatile("popcnt %0, %0" : "+r"(set) : : "cc");
         return (int)set;
+#endif
     }
+#elif defined(FD_ARM) && defined(FD_MSVC)
+    return (int)_CountOneBits64(set);
+#elif defined(FD_ARM)
+    return __builtin_popcountll(set);
 #endif
     set -= (set >> 1) & 0x5555555555555555u;
     set = (set & 0x3333333333333333u) + ((set >> 2) & 0x3333333333333333u);
     return (int)((((set + (set >> 4)) & 0x0f0f0f0f0f0f0f0fu) * 0x0101010101010101u) >> 56);
 }
 
-static inline uint64_t fd_nth(uint64_t set, int n) {
-#ifdef FD_DISPATCH
-    if (__builtin_expect(fd_has_bmi2, 1)) {
+FD_INLINE uint64_t fd_nth(uint64_t set, int n) {
+#ifdef FD_X86
+    if (FD_LIKELY(fd_features & FD_BMI2)) {
+#ifdef FD_MSVC
+        return _pdep_u64((uint64_t)1 << n, set);
+#else
         uint64_t member;
         __asm__ volatile("pdep %2, %1, %0" : "=r"(member) : "r"((uint64_t)1 << n), "r"(set));
         return member;
+#endif
     }
 #endif
     for (; n > 0; n--) set &= set - 1;
     return set & (0 - set);
 }
 
-static inline int fd_lowest(uint64_t set) {
-#ifdef __GNUC__
+FD_INLINE int fd_lowest(uint64_t set) {
+#ifndef FD_MSVC
     return __builtin_ctzll(set);
+#elif defined(_WIN64)
+    unsigned long member;
+    _BitScanForward64(&member, set);
+    return (int)member;
 #else
     return fd_count((set & (0 - set)) - 1);
 #endif
 }
 
-static inline int fd_highest(uint64_t set) {
-#ifdef __GNUC__
+FD_INLINE int fd_highest(uint64_t set) {
+#ifndef FD_MSVC
     return 63 - __builtin_clzll(set);
+#elif defined(_WIN64)
+    unsigned long member;
+    _BitScanReverse64(&member, set);
+    return (int)member;
 #else
     for (int shift = 1; shift < 64; shift *= 2) set |= set >> shift;
     return fd_count(set) - 1;
@@ -74,8 +74,8 @@ static inline int fd_highest(uint64_t set) {
 }
 
 /* `set` unless it is empty, else `fallback`, without a branch that cards would mispredict. */
-static inline uint64_t fd_either(uint64_t set, uint64_t fallback) {
-#ifdef FD_DISPATCH
+FD_INLINE uint64_t fd_either(uint64_t set, uint64_t fallback) {
+#if defined(FD_X86) && !defined(FD_MSVC)
     __asm__("test %0, %0\n\tcmovz %1, %0" : "+r"(set) : "r"(fallback) : "cc");
     return set;
 #else
@@ -96,7 +96,7 @@ static inline float fd_bits_float(uint32_t bits) {
 }
 
 static inline int fd_load_flag(const int *flag) {
-#ifdef __GNUC__
+#ifndef FD_MSVC
     return __atomic_load_n(flag, __ATOMIC_RELAXED);
 #else
     return *(const volatile int *)flag;
@@ -104,7 +104,7 @@ static inline int fd_load_flag(const int *flag) {
 }
 
 static inline void fd_raise_flag(int *flag) {
-#ifdef __GNUC__
+#ifndef FD_MSVC
     __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
 #else
     *(volatile int *)flag = 1;

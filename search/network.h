@@ -1,92 +1,106 @@
-/* The arithmetic of a network with sparse inputs and one hidden layer. The AVX2 kernels and their
- * portable twins add in the same order, so they give the same answers. */
+/* The arithmetic of a network with sparse inputs and one hidden layer. It is all in integers, whose
+ * sums wrap and do not depend on their order, so every path gives the same answers. */
 #ifndef FACEDOWN_NETWORK_H
 #define FACEDOWN_NETWORK_H
 
-#include "intrinsics.h"
+#include "cpu.h"
 
-enum { FD_HIDDEN = 64, FD_LANES = 8, FD_VECTORS = FD_HIDDEN / FD_LANES };
+enum { FD_STEPS = 128, FD_PLANE_WIDTH = 64, FD_MAX_WIDTH = 256 };
 
-#ifdef FD_DISPATCH
+/* The weights are cut into planes, each with as much of every row as the registers hold. */
+typedef struct {
+    int16_t *units;
+    size_t plane_size;
+    int planes;
+} fd_layer;
+
+/* Each path defines the words that network_kernels.h is written in. */
+#define PATH(name) fd_##name##_scalar
+#define TARGET
+#define LANES 1
+#define UNITS int16_t
+#define SUMS uint32_t
+#define NO_SUMS 0
+#define LOAD(from) (*(from))
+#define STORE(to, units) (*(to) = (units))
+#define ADD(a, b) (int16_t)((a) + (b))
+#define ADD_RELU_TIMES(sums, a, b) ((sums) + (uint32_t)((int16_t)((a) > 0 ? (a) : 0) * (b)))
+#define TOTAL(sums) (int32_t)(sums)
+#include "network_kernels.h"
+
+#ifdef FD_X86
 #include <immintrin.h>
 
-#define FD_AVX2 __attribute__((target("avx2"))) static inline
-
-FD_AVX2 void fd_gather_avx2(
-    __m256 *sum, const float *from, const float *weights, const int *rows, int count
-) {
-    /* Otherwise GCC copies through the stack in halves, and the loads stall. */
-#pragma GCC unroll 8
-    for (int v = 0; v < FD_VECTORS; v++) sum[v] = _mm256_loadu_ps(from + v * FD_LANES);
-    for (int i = 0; i < count; i++) {
-        const float *row = weights + (size_t)rows[i] * FD_HIDDEN;
-        for (int v = 0; v < FD_VECTORS; v++) sum[v] += _mm256_loadu_ps(row + v * FD_LANES);
-    }
+FD_INLINE int32_t fd_total(__m128i sums) {
+    sums = _mm_add_epi32(sums, _mm_shuffle_epi32(sums, 0x4e));
+    return _mm_cvtsi128_si32(_mm_add_epi32(sums, _mm_shuffle_epi32(sums, 0xb1)));
 }
 
-FD_AVX2 void fd_add_rows_avx2(
-    float *to, const float *from, const float *weights, const int *rows, int count
-) {
-    __m256 sum[FD_VECTORS];
-    fd_gather_avx2(sum, from, weights, rows, count);
-#pragma GCC unroll 8
-    for (int v = 0; v < FD_VECTORS; v++) _mm256_storeu_ps(to + v * FD_LANES, sum[v]);
+#define PATH(name) fd_##name##_sse2
+#define TARGET
+#define LANES 8
+#define UNITS __m128i
+#define SUMS __m128i
+#define NO_SUMS _mm_setzero_si128()
+#define LOAD(from) _mm_loadu_si128((const __m128i *)(from))
+#define LOAD_ALIGNED(from) _mm_load_si128((const __m128i *)(from))
+#define STORE(to, units) _mm_storeu_si128((__m128i *)(to), units)
+#define ADD _mm_add_epi16
+#define ADD_RELU_TIMES(sums, a, b) _mm_add_epi32(sums, _mm_madd_epi16(_mm_max_epi16(a, NO_SUMS), b))
+#define TOTAL fd_total
+#include "network_kernels.h"
+
+#define PATH(name) fd_##name##_avx2
+#ifdef FD_MSVC
+#define TARGET
+#else
+#define TARGET __attribute__((target("avx2")))
+#endif
+#define LANES 16
+#define UNITS __m256i
+#define SUMS __m256i
+#define NO_SUMS _mm256_setzero_si256()
+#define LOAD(from) _mm256_loadu_si256((const __m256i *)(from))
+#define STORE(to, units) _mm256_storeu_si256((__m256i *)(to), units)
+#define ADD _mm256_add_epi16
+#define ADD_RELU_TIMES(sums, a, b) \
+    _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_max_epi16(a, NO_SUMS), b))
+#define TOTAL(sums) \
+    fd_total(_mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1)))
+#include "network_kernels.h"
+
+#define FD_ON_BEST_PATH(name)                            \
+    (FD_LIKELY(fd_features & FD_AVX2) ? fd_##name##_avx2 \
+     : fd_features & FD_SSE2          ? fd_##name##_sse2 \
+                                      : fd_##name##_scalar)
+
+#elif defined(FD_ARM)
+#include <arm_neon.h>
+
+FD_INLINE int32x4_t fd_add_products(int32x4_t sums, int16x8_t a, int16x8_t b) {
+    return vaddq_s32(sums, vmlal_high_s16(vmull_s16(vget_low_s16(a), vget_low_s16(b)), a, b));
 }
 
-FD_AVX2 void fd_score_avx2(
-    float *scores, const float *from, const float *weights, const float *output,
-    const int *rows, int rows_each, int options
-) {
-    for (int option = 0; option < options; option++) {
-        __m256 sum[FD_VECTORS], zero = _mm256_setzero_ps(), lanes = zero;
-        fd_gather_avx2(sum, from, weights, rows + option * rows_each, rows_each);
-        for (int v = 0; v < FD_VECTORS; v++)
-            lanes += _mm256_max_ps(sum[v], zero) * _mm256_loadu_ps(output + v * FD_LANES);
-        __m128 half = _mm256_castps256_ps128(lanes) + _mm256_extractf128_ps(lanes, 1);
-        half += _mm_movehl_ps(half, half);
-        scores[option] = half[0] + half[1];
-    }
-}
+#define PATH(name) fd_##name##_neon
+#define TARGET
+#define LANES 8
+#define UNITS int16x8_t
+#define SUMS int32x4_t
+#define NO_SUMS vdupq_n_s32(0)
+#define LOAD vld1q_s16
+#define STORE vst1q_s16
+#define ADD vaddq_s16
+#define ADD_RELU_TIMES(sums, a, b) fd_add_products(sums, vmaxq_s16(a, vdupq_n_s16(0)), b)
+#define TOTAL vaddvq_s32
+#include "network_kernels.h"
+
+#define FD_ON_BEST_PATH(name) (fd_features & FD_NEON ? fd_##name##_neon : fd_##name##_scalar)
+
+#else
+#define FD_ON_BEST_PATH(name) fd_##name##_scalar
 #endif
 
-/* to = from + the listed rows of the weights. */
-static inline void fd_add_rows(
-    float *to, const float *from, const float *weights, const int *rows, int count
-) {
-#ifdef FD_DISPATCH
-    if (fd_has_avx2) {
-        fd_add_rows_avx2(to, from, weights, rows, count);
-        return;
-    }
-#endif
-    float sum[FD_HIDDEN];
-    memcpy(sum, from, sizeof sum);
-    for (int i = 0; i < count; i++) {
-        const float *row = weights + (size_t)rows[i] * FD_HIDDEN;
-        for (int unit = 0; unit < FD_HIDDEN; unit++) sum[unit] += row[unit];
-    }
-    memcpy(to, sum, sizeof sum);
-}
-
-/* For each option: output . relu(from + the option's rows). */
-static inline void fd_score(
-    float *scores, const float *from, const float *weights, const float *output,
-    const int *rows, int rows_each, int options
-) {
-#ifdef FD_DISPATCH
-    if (fd_has_avx2) {
-        fd_score_avx2(scores, from, weights, output, rows, rows_each, options);
-        return;
-    }
-#endif
-    for (int option = 0; option < options; option++) {
-        float sum[FD_HIDDEN], lanes[FD_LANES] = {0};
-        fd_add_rows(sum, from, weights, rows + option * rows_each, rows_each);
-        for (int unit = 0; unit < FD_HIDDEN; unit++)
-            lanes[unit % FD_LANES] += (sum[unit] > 0 ? sum[unit] : 0) * output[unit];
-        scores[option] = ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) +
-                         ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]));
-    }
-}
+#define fd_add_rows FD_ON_BEST_PATH(add_rows)
+#define fd_score FD_ON_BEST_PATH(score)
 
 #endif

@@ -8,7 +8,6 @@ before all the high ones.
 """
 
 cimport cython
-from libc.math cimport rintf
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
@@ -19,7 +18,6 @@ from functools import cache
 from importlib import resources
 
 cdef enum:
-    STEPS = 128
     ALIGNMENT = 64
     MAX_WEIGHTS = 1 << 24
 
@@ -27,67 +25,107 @@ _HEADER, _LABEL = struct.Struct("<4sIII"), struct.Struct("<I60s")
 _MAGIC, _VERSION = b"FDNN", 2
 
 
+cdef inline Unit rounded(float weight) noexcept nogil:
+    # Adding 1.5 * 2**23 pushes the fraction out of a float, and is quicker than `rint`.
+    cdef float steps = max(min(weight * STEPS, <float>32767), <float>-32767)
+    return <Unit>(<int>(steps + <float>12582912) - 12582912)
+
+
 @cython.final
 cdef class Network:
-    def __cinit__(self, int rows):
-        if not 0 < rows <= MAX_WEIGHTS // HIDDEN:
-            raise ValueError("no such size")
-        self.rows = rows
-        self.block = calloc((rows + 1) * HIDDEN * sizeof(float) + ALIGNMENT, 1)
-        if not self.block:
+    """A new one is all zeros, and can be trained or can gather a gradient."""
+
+    def __cinit__(self, int rows, int width=64):
+        if not (0 < width <= MAX_WIDTH and 0 < rows <= MAX_WEIGHTS // max(width, PLANE_WIDTH)):
+            raise ValueError(f"a network cannot have {rows} rows of {width}")
+        self.rows, self.width = rows, width
+        self.layer.planes = (width + PLANE_WIDTH - 1) // PLANE_WIDTH
+        self.layer.plane_size = rows * PLANE_WIDTH
+        # Play writes only the first and a gradient only the second. Unwritten pages cost nothing.
+        self.block = calloc(self.layer.planes * self.layer.plane_size * sizeof(Unit) + ALIGNMENT, 1)
+        self.exact = <float*>calloc(rows * width, sizeof(float))
+        if not self.block or not self.exact:
             raise MemoryError
-        self.weights = <float*>((<size_t>self.block + ALIGNMENT) & ~<size_t>(ALIGNMENT - 1))
-        self.zeros = self.row(rows)
+        self.layer.units = <Unit*>((<size_t>self.block + ALIGNMENT) & ~<size_t>(ALIGNMENT - 1))
 
     def __dealloc__(self):
         free(self.block)
+        free(self.exact)
 
     def array(self):
-        """The weights by row, for training. It is valid while this network lives."""
-        return <float[:self.rows, :HIDDEN]>self.weights
+        """The weights by row, valid while this network lives. Changes play after `round`."""
+        cdef int row, unit
+        for row in range(self.rows if self.exact_is_stale else 0):
+            for unit in range(self.width):
+                self.exact[row * self.width + unit] = self.unit(row, unit)[0] / <float>STEPS
+        self.exact_is_stale = False
+        return <float[:self.rows, :self.width]>self.exact
+
+    def round(self, int first_row=0, int end_row=MAX_WEIGHTS):
+        """Makes the weights that play from those of `array`, in all the rows or in some."""
+        cdef int row, plane, first, unit
+        cdef const float* exact
+        cdef Unit* units
+        if self.exact_is_stale:
+            return
+        with nogil:
+            for row in range(max(first_row, 0), min(end_row, self.rows)):
+                for plane in range(self.layer.planes):
+                    first = plane * PLANE_WIDTH
+                    exact, units = self.exact + row * self.width + first, self.unit(row, first)
+                    for unit in range(min(self.width - first, PLANE_WIDTH)):
+                        units[unit] = rounded(exact[unit])
 
     def to_bytes(self, name, features=1):
-        cdef int size = self.rows * HIDDEN, i, steps
-        planes = bytearray(2 * size)
+        cdef int size = self.rows * self.width, i, steps
+        cdef bytearray halves = bytearray(2 * size)
+        self.round()
         for i in range(size):
-            steps = <int>max(min(rintf(self.weights[i] * STEPS), 32767), -32767)
+            steps = self.unit(i // self.width, i % self.width)[0]
             steps = 2 * steps if steps >= 0 else -2 * steps - 1
-            planes[i], planes[size + i] = steps & 255, steps >> 8
-        header = _HEADER.pack(_MAGIC, _VERSION, HIDDEN, self.rows)
-        return header + _LABEL.pack(features, name.encode()) + zlib.compress(planes, 9)
+            halves[i], halves[size + i] = steps & 255, steps >> 8
+        header = _HEADER.pack(_MAGIC, _VERSION, self.width, self.rows)
+        return header + _LABEL.pack(features, name.encode()) + zlib.compress(halves, 9)
 
     @staticmethod
     def from_bytes(bytes data not None, name, features=1):
         """Refuses the file of another network, or of another version of its features."""
-        rows, planes = _unpack(data, name, features)
-        cdef Network network = Network(rows)
-        cdef int size = network.rows * HIDDEN, i, steps
-        cdef const unsigned char* low = planes
-        for i in range(size):
-            steps = low[i] | low[size + i] << 8
-            network.weights[i] = <float>((steps >> 1) ^ -(steps & 1)) / <float>STEPS
+        rows, width, halves = _unpack(data, name, features)
+        cdef Network network = Network(rows, width)
+        cdef const unsigned char* low = halves
+        cdef int size = network.rows * network.width, row, unit, steps
+        for row in range(network.rows):
+            for unit in range(network.width):
+                steps = low[unit] | low[size + unit] << 8
+                network.unit(row, unit)[0] = (steps >> 1) ^ -(steps & 1)
+            low += network.width
+        network.exact_is_stale = True
         return network
 
     cdef void push_back(
-        self, Network gradient, int output, const float* hidden, float push, float* back
+        self, Network gradient, int output, const Unit* hidden, float push, float* back
     ) noexcept nogil:
-        cdef const float* weights = self.row(output)
-        cdef float* slopes = gradient.row(output)
-        cdef int unit
-        for unit in range(HIDDEN):
-            slopes[unit] += push * max(hidden[unit], <float>0)
-        for unit in range(HIDDEN):
-            back[unit] = push * weights[unit] * <float>(hidden[unit] > 0)
+        cdef float* slopes = gradient.exact + output * self.width
+        cdef const Unit* weights
+        cdef int plane, first, unit
+        push /= STEPS
+        for unit in range(self.width):
+            slopes[unit] += push * max(hidden[unit], <Unit>0)
+        for plane in range(self.layer.planes):
+            first = plane * PLANE_WIDTH
+            weights = self.unit(output, first)
+            for unit in range(PLANE_WIDTH):
+                back[first + unit] = push * <Unit>(weights[unit] & -(hidden[first + unit] > 0))
 
     cdef void add_to_rows(self, const int* rows, int count, const float* amounts) noexcept nogil:
         # A copy that no row can overlap lets the compiler use vectors.
-        cdef float own[HIDDEN]
+        cdef float own[MAX_WIDTH]
         cdef float* row
         cdef int i, unit
-        memcpy(own, amounts, sizeof(own))
+        memcpy(own, amounts, self.width * sizeof(float))
         for i in range(count):
-            row = self.row(rows[i])
-            for unit in range(HIDDEN):
+            row = self.exact + rows[i] * self.width
+            for unit in range(self.width):
                 row[unit] += own[unit]
 
 
@@ -95,7 +133,7 @@ def _unpack(data, name, features):
     magic, version, width, rows = _HEADER.unpack_from(data.ljust(_HEADER.size))
     if magic != _MAGIC or not 1 <= version <= _VERSION:
         raise ValueError(f"the weights for {name} are in no format that this release reads")
-    if width != HIDDEN or not 0 < rows * width <= MAX_WEIGHTS:
+    if width > MAX_WIDTH or not 0 < rows * width <= MAX_WEIGHTS:
         raise ValueError(f"the weights for {name} cannot have {rows} rows of {width}")
     # Version 1 has no label, and is older than any change of features.
     start, found = _HEADER.size, (name, 1)
@@ -109,9 +147,9 @@ def _unpack(data, name, features):
         )
     stream = zlib.decompressobj()
     with suppress(zlib.error):
-        planes = stream.decompress(data[start:], 2 * rows * width + 1)
-        if len(planes) == 2 * rows * width and stream.eof and not stream.unused_data:
-            return rows, planes
+        halves = stream.decompress(data[start:], 2 * rows * width + 1)
+        if len(halves) == 2 * rows * width and stream.eof and not stream.unused_data:
+            return rows, width, halves
     raise ValueError(f"the weights for {name} are damaged")
 
 

@@ -32,6 +32,11 @@ cdef class Tree:
     def bytes_used(self):
         return self.used * 8
 
+    def limit(self, size_t cap_bytes):
+        """Changes the cap. What the tree holds already stays."""
+        self.cap = min(max(cap_bytes // 8, self.used), <size_t>0x7fffffff)
+        self.size = min(self.size, self.cap)
+
     cdef void reserve(self, size_t words) noexcept nogil:
         cdef size_t size = min(max(2 * self.size, self.used + words), self.cap)
         cdef uint64_t* grown

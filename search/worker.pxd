@@ -24,6 +24,7 @@ cdef class Worker:
     cdef int batch                      # iterations between looks at the clock and the flag
     cdef readonly long long iterations  # done so far
     cdef readonly double resolution     # rewards this close count as equal
+    cdef readonly bint proved           # the answer is certain, so more would add nothing
     cdef Sums sums[MAX_MOVES]
 
     # The result must not depend on how a budget is cut into calls.

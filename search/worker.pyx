@@ -40,7 +40,7 @@ cdef class Worker:
                 iterations = <int>min(self.batch, total - self.iterations)
                 self.iterate(iterations)
                 self.iterations += iterations
-                if fd_load_flag(&cancel.flag) or fd_seconds() >= stop:
+                if self.proved or fd_load_flag(&cancel.flag) or fd_seconds() >= stop:
                     break
 
     def estimates(self):

@@ -14,7 +14,7 @@ from facedown.engine.game cimport News, State, Turn
 from facedown.engine.rng cimport Rng, draw, draw_below, draw_fraction, draw_member, draw_members
 from facedown.engine.tricks.position cimport MAX_HISTORY, set_up
 from facedown.engine.tricks.play cimport PLAYING, Play
-from facedown.search.network cimport HIDDEN, Network, add_rows
+from facedown.search.network cimport MAX_WIDTH, Network, Unit
 from facedown.search.tricks.critic cimport Critic
 from facedown.search.tricks.policy cimport MAX_OPTIONS, Features, Policy
 
@@ -57,7 +57,8 @@ cdef class Practice:
         self, Policy policy not None, Critic critic not None, Network gradient not None,
         int first_cards=0, float boldness=0,
     ):
-        if gradient.rows != policy.network.rows or not 0 <= first_cards <= policy.game.tricks:
+        fits = (gradient.rows, gradient.width) == (policy.network.rows, policy.network.width)
+        if not fits or not 0 <= first_cards <= policy.game.tricks:
             raise ValueError("these do not fit the policy")
         self.policy = policy
         self.critic = critic
@@ -172,25 +173,26 @@ cdef class Practice:
 
     cdef void _push(self, const State* state, uint64_t legal, const float* pushes) noexcept nogil:
         cdef Features features
-        cdef float shared[HIDDEN]
-        cdef float hidden[HIDDEN]
-        cdef float back[HIDDEN]
-        cdef float shared_back[HIDDEN]
-        cdef const float* weights = self.policy.network.weights
+        cdef Unit shared[MAX_WIDTH]
+        cdef Unit hidden[MAX_WIDTH]
+        cdef float back[MAX_WIDTH]
+        cdef float shared_back[MAX_WIDTH]
         cdef const int* rows
         cdef int option, unit
         self.policy.describe(<const Play*>state, legal, &features)
-        add_rows(shared, self.gradient.zeros, weights, features.shared, features.shared_count)
+        self.policy.network.add_rows(
+            shared, self.gradient.zeros, features.shared, features.shared_count
+        )
         memset(shared_back, 0, sizeof(shared_back))
         for option in range(count(legal)):
             if not pushes[option]:
                 continue
             rows = features.rows + option * features.rows_each
-            add_rows(hidden, shared, weights, rows, features.rows_each)
+            self.policy.network.add_rows(hidden, shared, rows, features.rows_each)
             self.policy.network.push_back(
                 self.gradient, features.head, hidden, pushes[option], back
             )
             self.gradient.add_to_rows(rows, features.rows_each, back)
-            for unit in range(HIDDEN):
+            for unit in range(self.gradient.width):
                 shared_back[unit] += back[unit]
         self.gradient.add_to_rows(features.shared, features.shared_count, shared_back)

@@ -68,6 +68,7 @@ def train(name: str, effort: float, out: Path) -> None:
     batches = math.ceil(course.batches * effort)
     for batch in range(batches):
         progress = batch / batches
+        network.round()
         for drill in course.drills(network, gradient, luck):
             _run(drill, gradient, luck.getrandbits(64), progress)
         adam.climb(gradient, course.rate * min(1, 0.02 + 1.5 * (1 - progress)), course.decay)

@@ -10,7 +10,7 @@ from facedown.games.basketball.court cimport (
 from facedown.games.basketball.rules cimport Basketball
 from facedown.engine.bits cimport has
 from facedown.games.basketball.features cimport Pool, Scene, change_pool
-from facedown.search.network cimport Network
+from facedown.search.network cimport Network, Unit
 
 
 # An attack, and the best answer to it.
@@ -43,13 +43,13 @@ cdef class Planner:
     ) noexcept nogil
 
     cdef int _list(self, const Court* court, const Pool* pool, int* rows) noexcept nogil
-    cdef void _take(self, const Court* court, int slot, Scene* scene, float* sum) noexcept nogil
+    cdef void _take(self, const Court* court, int slot, Scene* scene, Unit* sum) noexcept nogil
     cdef void _rate_gains(
-        self, const Court* court, const Scene* scene, const float* sum, int spent, int gains,
+        self, const Court* court, const Scene* scene, const Unit* sum, int spent, int gains,
         float* chances,
     ) noexcept nogil
     cdef int _rate(
-        self, const Court* court, const Pool* pool, const Scene* scene, const float* sum,
+        self, const Court* court, const Pool* pool, const Scene* scene, const Unit* sum,
         int card, int slot, float* values,
     ) noexcept nogil
 

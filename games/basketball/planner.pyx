@@ -10,7 +10,7 @@ from facedown.engine.bits cimport below, lowest, only
 from facedown.games.basketball.features cimport (
     MAX_FEATURES, ROWS, hand_row, list_card, list_pile, list_score,
 )
-from facedown.search.network cimport HIDDEN, add_rows, score
+from facedown.search.network cimport MAX_WIDTH
 
 cdef enum:
     GAINS = 5               # an attack scores 0-4 points
@@ -67,8 +67,7 @@ cdef class Planner:
         cdef int rows[MAX_FEATURES]
         cdef int listed = self._list(court, pool, rows), seat = court.attacker
         cdef float learned
-        cdef const float* weights = self.network.weights
-        score(&learned, self.network.zeros, weights, weights, rows, listed, 1)
+        self.network.score(&learned, self.network.zeros, 0, rows, listed, 1)
         return logistic(self.slopes[court.done] * (
             court.scores[seat] - court.scores[seat ^ 1]
             + self.drifts[court.done][seat] + self.foresight * learned
@@ -78,23 +77,23 @@ cdef class Planner:
         self, const Court* court, const Pool* pool, float push, Network gradient
     ) noexcept nogil:
         cdef int rows[MAX_FEATURES]
-        cdef float hidden[HIDDEN]
-        cdef float back[HIDDEN]
+        cdef Unit hidden[MAX_WIDTH]
+        cdef float back[MAX_WIDTH]
         cdef int listed = self._list(court, pool, rows)
-        add_rows(hidden, self.network.zeros, self.network.weights, rows, listed)
+        self.network.add_rows(hidden, self.network.zeros, rows, listed)
         self.network.push_back(gradient, 0, hidden, push, back)
         gradient.add_to_rows(rows, listed, back)
 
-    cdef void _take(self, const Court* court, int slot, Scene* scene, float* sum) noexcept nogil:
+    cdef void _take(self, const Court* court, int slot, Scene* scene, Unit* sum) noexcept nogil:
         cdef int rows[MAX_FEATURES]
         cdef int listed = list_pile(
             rows, scene, &self.game.laws, self.cones, court, court.present ^ only(slot),
             court.done + 1, court.attacker ^ 1,
         )
-        add_rows(sum, self.network.zeros, self.network.weights, rows, listed)
+        self.network.add_rows(sum, self.network.zeros, rows, listed)
 
     cdef void _rate_gains(
-        self, const Court* court, const Scene* scene, const float* sum, int spent, int gains,
+        self, const Court* court, const Scene* scene, const Unit* sum, int spent, int gains,
         float* chances,
     ) noexcept nogil:
         # The attacker's chance after each gain in the set, when the block costs `spent` tokens.
@@ -114,21 +113,21 @@ cdef class Planner:
                 lead = before - listed[i]
                 chances[listed[i]] = (lead < 0) + (lead == 0) * level
             return
-        score(learned, sum, self.network.weights, self.network.weights, rows, 2, size)
+        self.network.score(learned, sum, 0, rows, 2, size)
         for i in range(size):
             chances[listed[i]] = 1 - logistic(self.slopes[scene.done] * (
                 before - listed[i] + self.drifts[scene.done][other] + self.foresight * learned[i]
             ))
 
     cdef int _rate(
-        self, const Court* court, const Pool* pool, const Scene* scene, const float* sum,
+        self, const Court* court, const Pool* pool, const Scene* scene, const Unit* sum,
         int card, int slot, float* values,
     ) noexcept nogil:
         cdef const Laws* laws = &self.game.laws
         cdef int seat = court.attacker, attack = court.cards[seat][card]
         cdef int tokens = court.tokens[seat ^ 1], face, spent, colour, block, gains
         cdef int rows[8]
-        cdef float with_card[HIDDEN]
+        cdef Unit with_card[MAX_WIDTH]
         cdef float chances[GAINS]
         # By tokens spent: the sum of the chances if the block works, and what a foul adds to it.
         cdef float stopped[3]
@@ -141,7 +140,7 @@ cdef class Planner:
         if has(court.face_up, slot):
             plain = laws.shots[attack][court.pile[slot]][NO_BLOCK]
             gains = list_card(rows + 1, scene, pool, number(court.pile[slot]), False)
-            add_rows(with_card, sum, self.network.weights, rows, 1 + gains)
+            self.network.add_rows(with_card, sum, rows, 1 + gains)
             self._rate_gains(court, scene, with_card, 0, gains_of(plain), chances)
             values[0] = expected(laws, seat, plain, chances)
             return 1
@@ -153,7 +152,7 @@ cdef class Planner:
             plain = laws.shots[attack][face - 1][NO_BLOCK]
             after_foul = laws.shots[attack][face - 1][BLUE]
             gains = list_card(rows + 1, scene, pool, face, True)
-            add_rows(with_card, sum, self.network.weights, rows, 1 + gains)
+            self.network.add_rows(with_card, sum, rows, 1 + gains)
             for spent in range(tokens + 1):
                 gains = 1 | gains_of(after_foul) * (spent < 2) | gains_of(plain) * (spent == 0)
                 self._rate_gains(court, scene, with_card, spent, gains, chances)
@@ -177,14 +176,14 @@ cdef class Planner:
         self, const Court* court, const Pool* pool, int slot, float* values
     ) noexcept nogil:
         cdef Scene scene
-        cdef float sum[HIDDEN]
+        cdef Unit sum[MAX_WIDTH]
         self._take(court, slot, &scene, sum)
         return self._rate(court, pool, &scene, sum, 0, slot, values)
 
     cdef Plan plan(self, const Court* court, const Pool* pool) noexcept nogil:
         cdef Plan best = Plan(-1, 0, 0, 0)
         cdef Scene scene
-        cdef float sum[HIDDEN]
+        cdef Unit sum[MAX_WIDTH]
         cdef float values[BLOCKS]
         cdef uint64_t slots = free_slots(&self.game.laws, court.present)
         cdef int slot, card, blocks, block, numbers

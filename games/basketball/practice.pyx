@@ -79,7 +79,7 @@ cdef void play_game(Planner planner, Network gradient, Rng* rng) noexcept nogil:
 
 def practise(Planner planner not None, Network gradient not None, Rng seed, int games):
     cdef int _game
-    if gradient.rows != planner.network.rows:
+    if (gradient.rows, gradient.width) != (planner.network.rows, planner.network.width):
         raise ValueError("the gradient does not fit the network")
     with nogil:
         for _game in range(games):

@@ -14,7 +14,7 @@ from facedown.games.hasp.rules cimport MAX_SIDES, VILLAGE, Hasp
 from facedown.engine.tricks.play cimport NO_CALL, Play, suit_cards
 from facedown.games.hasp.policy cimport HEADS, HaspPolicy
 from facedown.search.network cimport (
-    HIDDEN, Lister, Network, add_rows, capped, clamped, note, repeat, score, skip,
+    MAX_WIDTH, Lister, Network, Unit, capped, clamped, note, repeat, skip,
 )
 from facedown.search.tricks.critic cimport Critic
 from facedown.search.tricks.policy cimport HEAD_ROWS
@@ -39,7 +39,7 @@ cdef struct Hands:
 cdef struct Reading:
     int count
     int rows[MAX_FEATURES]
-    float hidden[HIDDEN]
+    Unit hidden[MAX_WIDTH]
 
 
 cdef inline int owner(const Hands* hands, int card) noexcept nogil:
@@ -122,16 +122,14 @@ cdef class HaspCritic(Critic):
             lead = capped(self.policy.rescaled(self.hasp.points_in(cards)) // 3, 4)
             note(&lister, 4 * (16 * lengths(&hands, cards, 2) + can_ruff) + lead, 1024)
         reading.count = lister.next - reading.rows
-        add_rows(
-            reading.hidden, self.network.zeros, self.network.weights, reading.rows, reading.count
-        )
+        self.network.add_rows(reading.hidden, self.network.zeros, reading.rows, reading.count)
 
     cdef inline int _output(self, const Play* play, int seat) noexcept nogil:
         return FIRST_ROW + (seat - play.seat + play.seats) % self.hasp.sides
 
     cdef float _per_point(self, const Reading* reading, int output) noexcept nogil:
         cdef float logit
-        score(&logit, reading.hidden, NULL, self.network.row(output), NULL, 0, 1)
+        self.network.score(&logit, reading.hidden, output, reading.rows, 0, 1)
         return BOUND * (2 / (1 + expf(-logit)) - 1)
 
     cdef bint judges(self, const Play* play) noexcept nogil:
@@ -148,8 +146,8 @@ cdef class HaspCritic(Critic):
     cdef void learn(self, const Play* positions, int length, const Play* end) noexcept nogil:
         cdef Reading reading
         cdef float targets[MAX_SIDES]
-        cdef float back[HIDDEN]
-        cdef float all_back[HIDDEN]
+        cdef float back[MAX_WIDTH]
+        cdef float all_back[MAX_WIDTH]
         cdef float error
         cdef int index, seat, output, unit
         for seat in range(self.hasp.sides):
@@ -161,7 +159,7 @@ cdef class HaspCritic(Critic):
                 output = self._output(&positions[index], seat)
                 error = targets[seat] - self._per_point(&reading, output)
                 self.network.push_back(self.gradient, output, reading.hidden, error, back)
-                for unit in range(HIDDEN):
+                for unit in range(self.network.width):
                     all_back[unit] += back[unit]
                 targets[seat] -= (1 - TRACE) * error
             self.gradient.add_to_rows(reading.rows, reading.count, all_back)

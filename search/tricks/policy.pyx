@@ -5,7 +5,7 @@ from libc.math cimport log
 from facedown.engine.game cimport MAX_MOVES, News
 from facedown.engine.rng cimport Rng
 from facedown.engine.tricks.play cimport PLAYING
-from facedown.search.network cimport HIDDEN, add_rows, score
+from facedown.search.network cimport MAX_WIDTH, Unit
 
 cdef enum:
     NOISE_BITS = 10
@@ -51,35 +51,34 @@ cdef class Policy:
 
     cdef void rate(self, const State* state, uint64_t legal, float* logits) noexcept nogil:
         cdef Features features
-        cdef float shared[HIDDEN]
-        cdef const float* weights = self.network.weights
+        cdef Unit shared[MAX_WIDTH]
         self.describe(<const Play*>state, legal, &features)
-        add_rows(shared, self.network.zeros, weights, features.shared, features.shared_count)
-        score(
-            logits, shared, weights, self.network.row(features.head),
-            features.rows, features.rows_each, count(legal),
+        self.network.add_rows(shared, self.network.zeros, features.shared, features.shared_count)
+        self.network.score(
+            logits, shared, features.head, features.rows, features.rows_each, count(legal)
         )
+
+    cdef int choose(self, const State* state, uint64_t legal, uint64_t luck) noexcept nogil:
+        cdef const Play* play = <const Play*>state
+        cdef float logits[MAX_OPTIONS]
+        cdef float best = -1e30, appeal
+        cdef int move = lowest(legal), option
+        cdef int key = MAX_MOVES * (play.tricks_left if play.phase == PLAYING else 32 + play.seat)
+        if not legal & (legal - 1):
+            return move
+        self.rate(state, legal, logits)
+        for option in range(count(legal)):
+            appeal = logits[option] + gumbel(luck, key + lowest(legal))
+            move += (lowest(legal) - move) & -<int>(appeal > best)
+            best = max(best, appeal)
+            legal &= legal - 1
+        return move
 
     cdef void play_on(self, State* state, Turn turn, uint64_t luck, int tricks_left) noexcept nogil:
         cdef const Play* play = <const Play*>state
-        cdef float logits[MAX_OPTIONS]
-        cdef float best, appeal
-        cdef uint64_t legal
-        cdef int move, option, key
         cdef News news
         cdef Rng unused = 0
         while turn.legal and play.tricks_left > tricks_left:
             if play.in_trick == 0 and self.is_decided(play):
                 return
-            legal = turn.legal
-            move = lowest(legal)
-            if legal & (legal - 1):
-                self.rate(state, legal, logits)
-                key = MAX_MOVES * (play.tricks_left if play.phase == PLAYING else 32 + play.seat)
-                best = -1e30
-                for option in range(count(legal)):
-                    appeal = logits[option] + gumbel(luck, key + lowest(legal))
-                    move += (lowest(legal) - move) & -<int>(appeal > best)
-                    best = max(best, appeal)
-                    legal &= legal - 1
-            turn = self.game.apply(state, move, &unused, &news)
+            turn = self.game.apply(state, self.choose(state, turn.legal, luck), &unused, &news)

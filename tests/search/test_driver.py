@@ -187,12 +187,12 @@ def test_one_seed_does_not_make_random_repeat_one_choice():
 ANSWER_ALL = """
 import json, sys
 from facedown import best_move as think
-from facedown.engine.game import instruction_sets
+from facedown.engine.game import cpu_features
 answers = [
     [(c.move, c.visits, c.value) for c in think(p, bot, iterations=n, seed=1).candidates]
     for p in json.load(sys.stdin) for bot, n in (("ismcts", 3000), ("expert", 200))
 ]
-print(json.dumps([instruction_sets(), answers]))
+print(json.dumps([cpu_features(), answers]))
 """
 
 

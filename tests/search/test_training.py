@@ -33,6 +33,7 @@ def test_the_critic_is_not_shipped_and_needs_rows_of_its_own():
 def test_the_critic_learns_an_output_for_each_side(players):
     network, gradient = (Network(HaspPolicy.rows() + HaspCritic.rows()) for _ in range(2))
     np.asarray(network.array())[:] = 0.01
+    network.round()
     policy = HaspPolicy(Setup(HaspRules(players=players)).game, network)
     Practice(policy, HaspCritic(policy, gradient), gradient).run(1, 200, 0.05)
     learned = np.asarray(gradient.array())[HaspCritic.output_rows()].any(axis=1)

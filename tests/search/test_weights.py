@@ -13,11 +13,13 @@ NAME = "hasp/two"
 HEADER = 80
 
 
-def test_weights_survive_their_file_to_within_one_step():
-    network = Network(50)
+@pytest.mark.parametrize("width", [1, 32, 64, 96, 256])
+def test_weights_survive_their_file_to_within_one_step(width):
+    network = Network(50, width)
     weights = np.asarray(network.array())
     weights[:] = np.random.default_rng(1).normal(0, 5, weights.shape)
     copy = Network.from_bytes(network.to_bytes(NAME, 3), NAME, 3)
+    assert copy.width == width
     assert np.abs(np.asarray(copy.array()) - weights).max() <= 1 / 256
     assert copy.to_bytes(NAME) == network.to_bytes(NAME)
 
@@ -46,7 +48,7 @@ def test_the_file_of_another_network_is_refused(other, tmp_path, monkeypatch):
     [
         (lambda b: b[:3], "no format"),
         (lambda b: b[:4] + b"\3" + b[5:], "no format"),
-        (lambda b: b[:8] + b"\7" + b[9:], "50 rows of 7"),
+        (lambda b: b[:9] + b"\7" + b[10:], "50 rows of 1856"),
         (lambda b: b[:15] + b"\xff" + b[16:], "cannot have 4278190130 rows"),
         (lambda b: b[:12] + b"\7" + b[13:], "damaged"),
         (lambda b: b[:16] + b"\2" + b[17:], "features of version 2"),

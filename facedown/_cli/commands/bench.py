@@ -9,6 +9,7 @@ import typer
 
 import facedown
 from facedown._cli import position
+from facedown.engine.game import cpu_features
 
 if TYPE_CHECKING:
     from facedown.v1.game_pb2 import Observation
@@ -59,13 +60,15 @@ def bench(
                 }
             )
     if as_json:
-        print(json.dumps({"results": rows, "signature": signature.hexdigest()}, indent=2))
+        found = {"results": rows, "signature": signature.hexdigest(), "cpuFeatures": cpu_features()}
+        print(json.dumps(found, indent=2))
         return
     lines = [
         [r["game"], r["bot"], f"{r['iterations']:,}", f"{r['iterationsPerSecond']:,}"] for r in rows
     ]
     print(position.columns([["game", "bot", "iterations", "a second"], *lines]))
-    print(f"\nSignature: {signature.hexdigest()}")
+    print(f"\nProcessor features: {', '.join(cpu_features()) or 'none'}")
+    print(f"Signature: {signature.hexdigest()}")
 
 
 def _positions(game: str) -> list["Observation"]:
