@@ -5,7 +5,9 @@ from decimal import Decimal
 
 import numpy as np
 import pytest
-from google.protobuf.json_format import MessageToDict
+from google.protobuf import descriptor_pool, message_factory, struct_pb2, text_format
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+from google.protobuf.json_format import MessageToDict, ParseDict
 
 import facedown
 from facedown.base.reading import MAX_MESSAGE_BYTES, parse_json, read_message
@@ -185,3 +187,63 @@ def test_bad_input_as_a_whole(source, message):
 def test_no_depth_of_nesting_gets_past_both_the_parser_and_the_message():
     for depth in range(850, 1001):
         assert refusal('{"hasp": {"seat": ' + "[" * depth + "]" * depth + "}}")
+
+
+@pytest.fixture(scope="module")
+def loose():
+    """A message with each kind of free-form field, and a list of messages."""
+    fields = [
+        ("options", "google.protobuf.Struct", "OPTIONAL"),
+        ("value", "google.protobuf.Value", "OPTIONAL"),
+        ("values", "google.protobuf.ListValue", "OPTIONAL"),
+        ("log", "facedown.v1.Bot", "REPEATED"),
+    ]
+    listed = " ".join(
+        f'field {{name: "{name}" number: {number} type_name: ".{kind}" label: LABEL_{label}}}'
+        for number, (name, kind, label) in enumerate(fields, 1)
+    )
+    file = text_format.Parse(f'message_type {{name: "Loose" {listed}}}', FileDescriptorProto())
+    file.name, file.syntax = "loose.proto", "proto3"
+    file.dependency.extend([struct_pb2.DESCRIPTOR.name, GetMoveRequest.DESCRIPTOR.file.name])
+    added = descriptor_pool.Default().AddSerializedFile(file.SerializeToString())
+    return message_factory.GetMessageClass(added.message_types_by_name["Loose"])
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"options": {}, "values": [], "value": {}},
+        {"options": {"fields": {"a": None}, "Ｂ": [1, 2.5, True, "７", [], {}]}, "value": False},
+        {"values": [None, {"values": [1]}], "value": "text"},
+    ],
+)
+def test_free_form_fields_agree_with_protobufs_own_json(loose, data):
+    assert read_message(data, loose) == ParseDict(data, loose())
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ({"options": [1]}, "options: must be an object"),
+        ({"values": {}}, "values: must be a list"),
+        ({"options": {"a": [1, float("inf")]}}, r"options.a\[1\]: must be a number, not inf"),
+        ({"options": {"a": {"b": 2**53 + 1}}}, "options.a.b: is out of range"),
+        ({"options": {"a": {1}}}, "options.a: must be JSON data"),
+        ({"options": {1: 1}}, "options: must be text, not 1"),
+        ({"value": "x" * 1025}, "value: is longer than 1024"),
+        ({"value": nested(5000)}, r"value(\[0\]){8}: is nested more than 8 deep"),
+        ({"value": nested(7, width=1000)}, r"value\[0\].*: is past the limit of 4096 values"),
+        ({"log": [{}] * 20_001}, "log: has more than 20000 entries"),
+        ({"log": [{}, {"seed": "x"}]}, r"log\[1\].seed: must be a number"),
+    ],
+)
+def test_free_form_data_has_limits(loose, data, message):
+    with pytest.raises(facedown.InvalidArgumentError, match=f"^{message}"):
+        read_message(data, loose)
+
+
+def test_a_long_log_reads_under_a_higher_limit(loose):
+    text = json.dumps({"log": [{"seed": seed} for seed in range(20_000)]})
+    assert [entry.seed for entry in read_message(text, loose, len(text)).log] == [*range(20_000)]
+    with pytest.raises(facedown.InvalidArgumentError, match="larger than the limit of 65536"):
+        read_message(text, loose)
