@@ -27,7 +27,7 @@ def read_file(path: Path) -> dict[str, Any]:
             data = file.read(MAX_MESSAGE_BYTES + 1)
         if len(data) > MAX_MESSAGE_BYTES:
             raise InvalidArgumentError(f"is larger than the limit of {MAX_MESSAGE_BYTES} bytes")
-        options = known_keys(_parse(decode_text(data)).items(), _KEYS)
+        options = known_keys(parse_toml(decode_text(data)).items(), _KEYS)
     except OSError as error:
         raise InvalidArgumentError(f"cannot be read: {error.strerror}", str(path)) from None
     except InvalidArgumentError as error:
@@ -39,7 +39,7 @@ def read_file(path: Path) -> dict[str, Any]:
     return options | {"home": path.parent}
 
 
-def _parse(text: str) -> dict[str, Any]:
+def parse_toml(text: str) -> dict[str, Any]:
     text = re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
     # Sound TOML is taken as it is, so that names and paths keep their characters.
     mended = unicodedata.normalize("NFKC", text).translate(_PLAIN_QUOTES)

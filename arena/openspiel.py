@@ -46,9 +46,10 @@ class Peer:
         view = open_view(observation)
         exploration = self._exploration
         if exploration is None:
-            assert self._game.top_score
             rules = getattr(view.describe().observation, view.game).rules
-            exploration = _EXPLORATION_PER_POINT * self._game.top_score(rules)
+            top_score = self._game.top_score and self._game.top_score(rules)
+            assert top_score
+            exploration = _EXPLORATION_PER_POINT * top_score
         visits: Counter[int] = Counter()
         for guess in range(self._guesses):
             luck = derive(seed, str(guess))

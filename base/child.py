@@ -33,7 +33,7 @@ class ChildDiedError(Exception):
 class Child:
     def __init__(self) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, json.dumps(list(map(str, sys.path)))],
+            self._command(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             # Ctrl-C is for the parent alone, or it would count as a bot's crash.
@@ -73,15 +73,21 @@ class Child:
     def close(self) -> None:
         if not self._closed and self._process.returncode is None:
             with contextlib.suppress(OSError):
-                if sys.platform == "win32":
-                    self._process.kill()
-                else:
-                    os.killpg(self._process.pid, signal.SIGKILL)
+                self._kill()
         self._closed = True
         self._process.wait()
         assert self._process.stdin
         with contextlib.suppress(OSError):
             self._process.stdin.close()
+
+    def _command(self) -> list[str]:
+        return [sys.executable, "-P", "-c", _START, json.dumps(list(map(str, sys.path)))]
+
+    def _kill(self) -> None:
+        if sys.platform == "win32":
+            self._process.kill()
+        else:
+            os.killpg(self._process.pid, signal.SIGKILL)
 
     def _listen(self) -> None:
         assert self._process.stdout

@@ -32,6 +32,7 @@ _INTEGER_RANGES = {
     FieldDescriptor.CPPTYPE_UINT64: range(2**64),
 }
 _EXACT_AS_FLOAT = range(-(2**53), 2**53 + 1)
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 class _Field(NamedTuple):
@@ -188,9 +189,10 @@ def _text(value: object) -> str:
 
 
 def _boolean(value: object) -> bool:
-    if not isinstance(value, bool):
+    truth = _TRUTHS.get(fold(_text(value))) if isinstance(value, str) else value
+    if not isinstance(truth, bool):
         raise InvalidArgumentError(f"must be true or false, not {quote(value)}")
-    return value
+    return truth
 
 
 def _integer(allowed: range, value: object) -> int:

@@ -104,6 +104,11 @@ def test_numbers(three):
     assert read_message({"hasp": {"dealer": three}}, Observation).hasp.dealer == 3
 
 
+@pytest.mark.parametrize(("text", "truth"), [("True", True), ("ｙｅｓ", True), (" OFF", False)])
+def test_truth_as_a_flag_gives_it(text, truth):
+    assert read_message({"beliefs": text}, GetMoveRequest).beliefs is truth
+
+
 def test_a_large_seed_keeps_every_digit():
     assert read_message({"bot": {"seed": str(2**63 - 1)}}, GetMoveRequest).bot.seed == 2**63 - 1
 
