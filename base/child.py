@@ -36,8 +36,9 @@ class Child:
             self._command(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            # Ctrl-C is for the parent alone, or it would count as a bot's crash.
-            start_new_session=True,
+            # Ctrl-C is for the parent alone, or it would count as a bot's crash. The session stays
+            # the same, so that the system ends a paused child whose parent has gone.
+            process_group=0,
         )
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._closed = False
@@ -51,24 +52,39 @@ class Child:
         self, function: Callable[..., _Result], *arguments: object, timeout: float | None = None
     ) -> _Result:
         """After `TimeoutError` or `ChildDiedError` the process is gone."""
+        self.send(function, *arguments)
+        try:
+            result: _Result = self.receive(timeout)
+        except TimeoutError:
+            self.close()
+            raise
+        return result
+
+    def send(self, function: Callable[..., object], *arguments: object) -> None:
         assert self._process.stdin
         with contextlib.suppress(OSError, ValueError):
             _send(self._process.stdin, (function, arguments))
+
+    def receive(self, timeout: float | None) -> Any:
+        """The result of the oldest call sent. After `TimeoutError` it may still come."""
         try:
             reply = self._replies.get(timeout=timeout)
         except queue.Empty:
-            self.close()
             raise TimeoutError from None
         if reply is None:
             self._replies.put(None)
             self.close()
             code = self._process.returncode
             raise ChildDiedError(f"signal {-code}" if code < 0 else f"exit code {code}")
-        result: _Result
         result, refusal = reply
         if refusal:
             raise refusal
         return result
+
+    def pause(self, paused: bool) -> None:
+        """Windows has no signal for this, so there the process runs on."""
+        if sys.platform != "win32":
+            self._process.send_signal(signal.SIGSTOP if paused else signal.SIGCONT)
 
     def close(self) -> None:
         if not self._closed and self._process.returncode is None:
