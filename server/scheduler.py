@@ -15,8 +15,9 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
 
+from facedown.base.cores import usable_cores
 from facedown.base.errors import ResourceExhaustedError, UnavailableError
-from facedown.search.driver import Search, usable_cores
+from facedown.search.driver import Search
 from facedown.server.settings import Settings
 from facedown.v1.bot_service_pb2 import GetMoveResponse
 
