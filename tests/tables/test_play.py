@@ -151,7 +151,8 @@ def test_a_shutdown_ends_a_stream(tmp_path):
 
 
 def test_an_endless_match_is_stopped(call, monkeypatch):
-    monkeypatch.setattr("facedown.engine.turns.MAX_MOVES", 5)
+    for module in ("engine.turns", "server.tables.history"):
+        monkeypatch.setattr(f"facedown.{module}.MAX_MOVES", 5)
     me = sit(call, "basketball", [GREEDY] * 2)[0]
     with pytest.raises(grpc.RpcError, match="limit of 5 moves"):
         list(me("WatchEvents"))
