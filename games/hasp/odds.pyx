@@ -1,12 +1,15 @@
 """The chance of winning a match from any score, between equal players."""
 
 cimport cython
+from libc.math cimport exp
 from libc.stdlib cimport calloc, free
 
 from functools import cache
 
 cdef enum:
+    USUAL = 16
     LARGEST = 100
+    MOMENTS = 121           # moment m is when a side expects to have scored (m / 10)**2 times
 
 # How often a round that somebody scores has each pot, rounded from four-player games between bots.
 cdef double POT_SHARE[6]
@@ -24,6 +27,9 @@ cdef class Odds:
             raise ValueError("no such match")
         self.sides = sides
         self.size = size
+        if sides == 3 and size > USUAL:
+            self._follow_each_side()
+            return
         self.firsts = <double*>calloc(size * size * (size if sides == 3 else 1), sizeof(double))
         if not self.firsts:
             raise MemoryError
@@ -48,6 +54,44 @@ cdef class Odds:
 
     def __dealloc__(self):
         free(self.firsts)
+        free(self.lacking)
+
+    cdef int _follow_each_side(self) except -1:
+        # A table of every score of three sides takes too long to fill. But if rounds come at
+        # random times, and broken calls are left out, each side scores independently. So this
+        # keeps the chance that one side still lacks points, by its need and the moment.
+        cdef double under[LARGEST + 1]      # by need: that so many pots fall short of it
+        cdef double exactly[MOMENTS]        # by moment: that it has scored so many times
+        cdef int times, need, moment, pot
+        self.lacking = <double*>calloc((LARGEST + 1) * MOMENTS, sizeof(double))
+        if not self.lacking:
+            raise MemoryError
+        under = [need > 0 for need in range(LARGEST + 1)]
+        exactly = [exp(-0.01 * moment * moment) for moment in range(MOMENTS)]
+        for times in range(1, LARGEST + 1):
+            for need in range(LARGEST, times - 1, -1):
+                for moment in range(MOMENTS):
+                    self.lacking[need * MOMENTS + moment] += under[need] * exactly[moment]
+                under[need] = 0
+                for pot in range(1, min(need, 6)):
+                    under[need] += POT_SHARE[pot] * under[need - pot]
+            under[times - 1] = 0
+            for moment in range(MOMENTS):
+                exactly[moment] *= 0.01 * moment * moment / times
+        return 0
+
+    cdef double _first_alone(self, int us, int second, int third) noexcept nogil:
+        cdef const double* ours = self.lacking + us * MOMENTS
+        cdef const double* one = self.lacking + second * MOMENTS
+        cdef const double* two = self.lacking + third * MOMENTS
+        cdef double chance = 0
+        cdef int m
+        # That we finish between two moments while both others lack, each falling in a line.
+        for m in range(MOMENTS - 1):
+            chance += (ours[m] - ours[m + 1]) * (
+                one[m] * (2 * two[m] + two[m + 1]) + one[m + 1] * (two[m] + 2 * two[m + 1])
+            )
+        return min(max(chance / 6, 0.0), 1.0)
 
     cdef double _first(self, int us, int second, int third) noexcept nogil:
         cdef int least = min(us, second, third)
@@ -55,6 +99,8 @@ cdef class Odds:
             # Sides that reach the target level play on, and are taken to have even chances.
             return <double>(us == least) / ((us == least) + (second == least) + (third == least))
         us, second, third = min(us, self.size), min(second, self.size), min(third, self.size)
+        if self.lacking:
+            return self._first_alone(us, second, third)
         return self.firsts[((third - 1) * self.size + second - 1) * self.size + us - 1]
 
     cdef double chance(self, const int* needs, int side) noexcept nogil:
@@ -68,4 +114,4 @@ _cached = cache(Odds)
 
 def odds_for(sides, need):
     """Odds that reach `need`. The usual match gets few, which are quick to build."""
-    return _cached(sides, 16 if need <= 16 else LARGEST)
+    return _cached(sides, USUAL if need <= USUAL else LARGEST)
