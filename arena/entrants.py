@@ -18,6 +18,7 @@ from facedown.base.reading import read_message
 from facedown.base.text import fold_name, quote
 from facedown.search.bots import BOTS
 from facedown.search.budget import DEFAULT_TIME_MS, MAX_ITERATIONS, MAX_TIME_MS, read_budget
+from facedown.search.weights import read_weights
 from facedown.v1.bot_service_pb2 import Bot
 
 BUDGET = ("iterations", "time_ms", "threads")
@@ -41,7 +42,7 @@ class Entrant:
     home: str = ""
     """The folder in which a function's module and other relative paths are looked for."""
     source: str = ""
-    """A digest of a function's file, so that an edited bot does not resume an old run."""
+    """A digest of a function's file or of weights, so that a changed bot resumes no old run."""
 
     def request_bot(self) -> Bot:
         name = self.target if self.kind == "builtin" else self.options.get("bot", "")
@@ -80,6 +81,8 @@ def read_entrant(bot: object, home: Path, name: str | None = None) -> Entrant:
     else:
         kind, (target, options) = "builtin", _read_builtin(head, tail)
         spec = _spell(target, ":", ",", options)
+        if "weights" in options:
+            source = read_weights(locate(home, options["weights"])).digest
     name = printable(spec, len(spec)) if name is None else _checked_name(name)
     return Entrant(name, kind, spec, target, options, str(home), source)
 
@@ -116,7 +119,8 @@ def _read_builtin(head: str, tail: str) -> tuple[str, dict[str, Any]]:
             f"{quote(head)} is not a bot: choose {', '.join(BOTS)}, openspiel, "
             "grpc://HOST:PORT or MODULE:FUNCTION"
         )
-    return fold_name(head), _read_budget(known_keys(_pairs(tail), BUDGET))
+    given = known_keys(_pairs(tail), (*BUDGET, "weights"))
+    return fold_name(head), given | _read_budget(given)
 
 
 def _read_openspiel(tail: str) -> dict[str, Any]:

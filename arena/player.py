@@ -1,12 +1,14 @@
 """What the director asks of any kind of entrant, and the ways in which one can fail."""
 
 from abc import ABC, abstractmethod
+from pathlib import Path
 from typing import NamedTuple
 
 from facedown.arena.entrants import Entrant
-from facedown.arena.values import printable
+from facedown.arena.values import locate, printable
 from facedown.engine.registry import open_view
 from facedown.search.driver import think
+from facedown.search.weights import read_weights
 from facedown.v1.game_pb2 import Observation
 
 CRASH, TIMEOUT, DISCONNECT, ILLEGAL_MOVE = "crash", "timeout", "disconnect", "illegalMove"
@@ -59,11 +61,13 @@ class BuiltinPlayer(Player):
 
     def __init__(self, entrant: Entrant) -> None:
         self._bot = entrant.request_bot()
+        folder = entrant.options.get("weights")
+        self._weights = read_weights(None if folder is None else locate(Path(entrant.home), folder))
 
     def choose(self, observation: Observation, seed: int) -> Choice:
         self._bot.seed = seed
         try:
-            answer = think(open_view(observation), self._bot)
+            answer = think(open_view(observation), self._bot, weights=self._weights)
         except Exception as error:
             raise FaultError.crash(error) from error
         return Choice(answer.move, answer.iterations)

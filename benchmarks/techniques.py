@@ -11,9 +11,10 @@ from typing import Any
 from strength import SEED, summary
 
 import facedown
-from facedown.engine.registry import GAMES, open_view
+from facedown.engine.registry import open_view
 from facedown.games.basketball.knowledge import CourtKnowledge
 from facedown.games.basketball.planner import Planner
+from facedown.search.bots import knowledge_of
 from facedown.search.knowledge import Knowledge
 from facedown.search.network import load_network
 from facedown.search.race import Race
@@ -33,20 +34,14 @@ def choose(observation: Observation, knowledge: Callable[[Any], Knowledge]) -> s
     return view.moves[rank(view, [race])[0].move]
 
 
-def own_knowledge(view: Any, level: str) -> Any:
-    game: Any = GAMES[view.game]
-    return game.knowledge(view, level)
-
-
 def trick_knowledge(view: Any, **settings: Any) -> Knowledge:
-    policy = own_knowledge(view, "strong").policy
-    return TrickKnowledge(view.info_set, policy, **settings)
+    whole: Any = knowledge_of(view, "strong")
+    return TrickKnowledge(view.info_set, whole.policy, **settings)
 
 
 def court_knowledge(view: Any, foresight: float, horizon: int) -> Knowledge:
     if view.facts.last_minute:
-        exact: Knowledge = own_knowledge(view, "expert")
-        return exact
+        return knowledge_of(view, "expert")
     network = load_network("facedown.games.basketball", "value")
     return CourtKnowledge(view.info_set, Planner(view.facts.game, network, foresight), horizon)
 

@@ -1,11 +1,12 @@
 """The built-in bots, and which of them play each game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
 
 from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import fold_name, quote
+from facedown.engine.registry import GAMES
 from facedown.engine.spec import GameSpec, View
 from facedown.search.beliefs import find_beliefs
 from facedown.search.budget import read_budget
@@ -13,6 +14,7 @@ from facedown.search.ismcts import Ismcts
 from facedown.search.knowledge import Knowledge
 from facedown.search.race import Race
 from facedown.search.skills import BotSpec, SkilledGame
+from facedown.search.weights import SHIPPED, Weights
 from facedown.search.worker import Worker
 from facedown.v1.bot_service_pb2 import Bot
 
@@ -30,7 +32,7 @@ LEVELS = {"beginner": 24, "casual": 100, "strong": 300}
 
 
 @lru_cache(maxsize=256)
-def bots_of(game: GameSpec) -> Mapping[str, BotSpec]:
+def bots_of(game: GameSpec, weights: Weights = SHIPPED) -> Mapping[str, BotSpec]:
     """Without knowledge there is no expert, and a level is `ismcts` on that level's budget."""
     if isinstance(game, SkilledGame) and game.bots:
         return game.bots
@@ -42,13 +44,15 @@ def bots_of(game: GameSpec) -> Mapping[str, BotSpec]:
         bots[name] = replace(bots[name], summary=summary, worker=_ismcts)
     if isinstance(game, SkilledGame) and (greedy := game.greedy):
         bots["greedy"] = replace(bots["greedy"], choose=lambda view, _seed: greedy(view))
-    if isinstance(game, SkilledGame) and (knowledge := game.knowledge):
+    if isinstance(game, SkilledGame) and game.knowledge:
         for name in (*LEVELS, "expert"):
-            race = partial(_race, knowledge, name)
+            race = partial(_race, weights, name)
             bots[name] = replace(bots[name], summary=BOTS[name], worker=race)
         bots["expert"] = replace(
             bots["expert"],
-            beliefs=lambda view, seed: find_beliefs(view, seed, knowledge(view, "expert")),
+            beliefs=lambda view, seed: find_beliefs(
+                view, seed, knowledge_of(view, "expert", weights)
+            ),
         )
     return {name: bot for name, bot in bots.items() if bot.choose or bot.worker}
 
@@ -57,8 +61,8 @@ def default_bot(game: GameSpec) -> str:
     return "expert" if "expert" in bots_of(game) else "ismcts"
 
 
-def find_bot(game: GameSpec, name: str) -> BotSpec:
-    bots = bots_of(game)
+def find_bot(game: GameSpec, name: str, weights: Weights = SHIPPED) -> BotSpec:
+    bots = bots_of(game, weights)
     bot = bots.get(name) or bots.get(folded := fold_name(name[:64]) or default_bot(game))
     if bot is None:
         fault = f"does not play {game.id}" if folded in BOTS else "is not a bot"
@@ -73,6 +77,14 @@ def check_bot(game: GameSpec, bot: Bot) -> BotSpec:
     return found
 
 
+def knowledge_of(view: View, level: str, weights: Weights = SHIPPED) -> Knowledge:
+    """What is behind `expert` or a level. A game without any knows only its rules."""
+    game = GAMES[view.game]
+    if isinstance(game, SkilledGame) and game.knowledge:
+        return game.knowledge(view, level, partial(weights.load, game.id))
+    return Knowledge(view.info_set)
+
+
 def _any_move(view: View, seed: int) -> int:
     return sorted(view.moves)[seed % len(view.moves)]
 
@@ -81,7 +93,5 @@ def _ismcts(view: View, seed: int, memory: int) -> Worker:
     return Ismcts(view.info_set, seed, memory)
 
 
-def _race(
-    knowledge: Callable[[View, str], Knowledge], level: str, view: View, seed: int, _memory: int
-) -> Worker:
-    return Race(view.info_set, seed, knowledge(view, level))
+def _race(weights: Weights, level: str, view: View, seed: int, _memory: int) -> Worker:
+    return Race(view.info_set, seed, knowledge_of(view, level, weights))

@@ -13,6 +13,8 @@ from facedown.search.budget import DEFAULT_MEMORY_MB, read_budget
 from facedown.search.ranking import rank
 from facedown.search.seeds import derive
 from facedown.search.skills import Searcher
+from facedown.search.tree import Tree
+from facedown.search.weights import SHIPPED, Weights
 from facedown.search.worker import Cancel
 from facedown.v1 import bot_service_pb2 as pb
 
@@ -24,7 +26,8 @@ def usable_cores() -> int:
 class Search:
     """Call `run` until it returns True, and then `answer`, from one thread at a time.
 
-    Making one checks the request and is quick. The time budget starts at the first `run`.
+    Making one checks the request and is quick. The time budget starts in the first `run`, once
+    any beliefs are worked out.
     """
 
     def __init__(
@@ -36,8 +39,9 @@ class Search:
         value_forced: bool = False,
         memory_mb: int = DEFAULT_MEMORY_MB,
         cancel: Cancel | None = None,
+        weights: Weights = SHIPPED,
     ) -> None:
-        self._bot = find_bot(GAMES[view.game], bot.name)
+        self._bot = find_bot(GAMES[view.game], bot.name, weights)
         self.budget = read_budget(bot, self._bot.fixed_iterations)
         self._memory = in_range(memory_mb, 1, 65_536, "memory_mb") << 20
         view.require_turn()
@@ -48,6 +52,8 @@ class Search:
         self._workers: list[Searcher] = []
         self._started: float | None = None
         self._elapsed = 0.0
+        self.time_up = math.inf
+        """When the time budget ends, by `time.monotonic`."""
         self.stopped_by = pb.STOPPED_BY_UNSPECIFIED
         self._forced = len(view.moves) == 1 and not (value_forced and self._bot.worker)
 
@@ -55,6 +61,23 @@ class Search:
     def instant(self) -> bool:
         """There is next to nothing to compute, so `run` needs no core of its own."""
         return (self._forced or not self._bot.worker) and not self._wants_beliefs
+
+    @property
+    def iterations(self) -> int:
+        return sum(worker.iterations for worker in self._workers)
+
+    @property
+    def memory_bytes(self) -> int:
+        """What its trees hold now."""
+        return sum(tree.bytes_used for tree in self._trees())
+
+    def allow_growth(self, allowed: bool) -> None:
+        """Between runs. Without growth the trees go on as they do at their cap."""
+        for tree in self._trees():
+            tree.limit(self._memory // self.budget.threads if allowed else 0)
+
+    def _trees(self) -> list[Tree]:
+        return [worker.tree for worker in self._workers if hasattr(worker, "tree")]
 
     def run(
         self, *, cores: int | None = None, pause_at: float = math.inf, deadline: float = math.inf
@@ -69,10 +92,8 @@ class Search:
             self._started = time.monotonic()
             self._begin()
         if self._workers:
-            time_ms = self.budget.time_ms
-            time_up = math.inf if time_ms is None else self._started + time_ms / 1000
-            self._work(cores, min(time_up, deadline, pause_at))
-            self.stopped_by = self._why_stopped(time_up, deadline)
+            self._work(cores, min(self.time_up, deadline, pause_at))
+            self.stopped_by = self._why_stopped(deadline)
         self._elapsed = time.monotonic() - self._started
         return bool(self.stopped_by)
 
@@ -80,7 +101,7 @@ class Search:
         """The best move so far. It needs one `run`."""
         view = self._view
         answer = pb.GetMoveResponse(
-            iterations=sum(worker.iterations for worker in self._workers),
+            iterations=self.iterations,
             elapsed_ms=1000 * self._elapsed,
             seed=self.budget.seed,
             stopped_by=self.stopped_by,
@@ -93,7 +114,7 @@ class Search:
                 answer.candidates.add(
                     move=rest.pop(estimate.move),
                     visits=estimate.visits,
-                    value=min(max(floor + span * estimate.reward.value, 0.0), 1.0),
+                    value=min(max(floor + span * estimate.reward.value, min(floor, 0.0)), 1.0),
                     standard_error=span * math.sqrt(estimate.reward.variance)
                     if estimate.visits > 1
                     else None,
@@ -113,6 +134,8 @@ class Search:
         if self._forced or not self._bot.worker:
             self.stopped_by = pb.STOPPED_BY_FORCED if self._forced else pb.STOPPED_BY_NO_SEARCH
             return
+        if budget.time_ms is not None:
+            self.time_up = time.monotonic() + budget.time_ms / 1000
         self._workers = [
             self._bot.worker(view, derive(budget.seed, str(index)), self._memory // budget.threads)
             for index in range(budget.threads)
@@ -139,14 +162,14 @@ class Search:
         for thread in others:
             thread.join()
 
-    def _why_stopped(self, time_up: float, deadline: float) -> "pb.StoppedBy":
-        if sum(worker.iterations for worker in self._workers) >= self.budget.iterations:
+    def _why_stopped(self, deadline: float) -> "pb.StoppedBy":
+        if self.iterations >= self.budget.iterations:
             return pb.STOPPED_BY_ITERATIONS
         if self.cancel.is_set():
             return pb.STOPPED_BY_CANCELLED
-        if time.monotonic() < min(time_up, deadline):
+        if time.monotonic() < min(self.time_up, deadline):
             return pb.STOPPED_BY_UNSPECIFIED
-        return pb.STOPPED_BY_TIME if time_up <= deadline else pb.STOPPED_BY_DEADLINE
+        return pb.STOPPED_BY_TIME if self.time_up <= deadline else pb.STOPPED_BY_DEADLINE
 
 
 def think(
@@ -157,10 +180,17 @@ def think(
     value_forced: bool = False,
     memory_mb: int = DEFAULT_MEMORY_MB,
     cancel: Cancel | None = None,
+    weights: Weights = SHIPPED,
 ) -> pb.GetMoveResponse:
     """A whole search in the calling thread."""
     search = Search(
-        view, bot, beliefs=beliefs, value_forced=value_forced, memory_mb=memory_mb, cancel=cancel
+        view,
+        bot,
+        beliefs=beliefs,
+        value_forced=value_forced,
+        memory_mb=memory_mb,
+        cancel=cancel,
+        weights=weights,
     )
     # Python handles Ctrl-C only between the slices.
     while not search.run(pause_at=time.monotonic() + 0.2):

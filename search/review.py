@@ -1,8 +1,10 @@
 """Judges the moves of a recorded match, each by what its seat knew at the time."""
 
 import math
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import fmean
 
 from facedown.base.errors import InvalidArgumentError
@@ -13,7 +15,9 @@ from facedown.engine.spec import GameSpec, View
 from facedown.search.bots import bots_of, check_bot
 from facedown.search.driver import think
 from facedown.search.seeds import derive
+from facedown.search.weights import read_weights
 from facedown.v1.bot_service_pb2 import Bot, Candidate, GetMoveRequest, GetMoveResponse
+from facedown.v1.game_pb2 import Observation
 from facedown.v1.table_service_pb2 import Review, ReviewedMove
 
 DEFAULT_ITERATIONS = 5_000
@@ -30,11 +34,17 @@ class Decision:
     index: int
     round: int
     move: str
-    view: View
+    observation: Observation
+    seat: int
+    forced: bool
     _judge: Bot
     _best: str = ""
     _looks: list[tuple[Candidate, Candidate]] = field(default_factory=list)
     """What each search made of the best move and of the move played."""
+
+    @cached_property
+    def view(self) -> View:
+        return open_view(self.observation)
 
     def next_bot(self) -> Bot | None:
         # The first search picks the best move, and so flatters it. A suspect gets a fresh one.
@@ -54,11 +64,11 @@ class Decision:
         verdict = ReviewedMove(
             index=self.index,
             round=self.round,
-            seat=self.view.seat,
+            seat=self.seat,
             move=self.move,
             best_move=self._best,
             best_value=self._looks[0][0].value,
-            forced=len(self.view.moves) == 1,
+            forced=self.forced,
         )
         looks = [look for look in self._looks if all(c.HasField("value") for c in look)]
         if not looks:
@@ -109,7 +119,15 @@ def plan_review(record: object, seat: int | None, bot: Bot) -> tuple[Review, lis
     judge = _complete_judge(game, bot)
     top_score = game.top_score(getattr(end.rules, game.id)) if game.top_score else None
     decisions = [
-        Decision(index, match.round, move, open_view(match.observation(mover)), judge)
+        Decision(
+            index,
+            match.round,
+            move,
+            match.observation(mover),
+            mover,
+            len(match.legal_moves(mover)) == 1,
+            judge,
+        )
         for index, (match, mover, move) in enumerate(replay(record))
         if seat in (None, mover)
     ]
@@ -126,11 +144,13 @@ def review(
     threads: int | None = None,
     seed: int | None = None,
     progress: Callable[[int, int], object] | None = None,
+    weights: str | os.PathLike[str] | None = None,
 ) -> Review:
     """Values each move of a match, or of one `seat`, and marks the mistakes.
 
     `record` is a match, its record, or that as JSON. The budget is for each move: by default
-    5,000 iterations. `progress` is called with the moves done and the moves in all.
+    5,000 iterations. `progress` is called with the moves done and the moves in all. `weights` is a
+    folder from `facedown train`.
     """
     if isinstance(record, Match):
         record = record.record()
@@ -146,9 +166,10 @@ def review(
     result, decisions = plan_review(
         record, seat, read_message({"bot": settings}, GetMoveRequest).bot
     )
+    networks = read_weights(weights)
     for decision in decisions:
         while (judge := decision.next_bot()) is not None:
-            decision.add(think(decision.view, judge, value_forced=True))
+            decision.add(think(decision.view, judge, value_forced=True, weights=networks))
         result.moves.append(decision.verdict())
         if progress:
             progress(len(result.moves), len(decisions))

@@ -50,8 +50,16 @@ class TrickDrill(NamedTuple):
     boldness: float = 0
 
 
-Drill = TrickDrill | Callable[[int], None]
-"""Any other game brings a function of a seed, which adds to the gradient itself."""
+class OwnDrill(NamedTuple):
+    """Any other game brings a function of a seed and rounds, which adds to the gradient itself."""
+
+    practise: Callable[[int, int], None]
+    rounds: int
+
+
+Drill = TrickDrill | OwnDrill
+Load = Callable[[str], Network]
+"""Gives a game's network by the name of its course: the shipped one, or the user's own."""
 
 
 @dataclass(frozen=True)
@@ -60,14 +68,23 @@ class Course:
 
     rows: int
     output_rows: list[int]
-    drills: Callable[[Network, Network, Random], Iterable[Drill]]
-    """One batch, for the network and its gradient. Varied options keep play good under all."""
+    drills: Callable[[Network, Network, Random, Any], Iterable[Drill]]
+    """One batch, for the network, its gradient, some luck and the rules to practise.
+
+    Where the rules are None, it varies the options, which keeps play good under all of them.
+    """
     batches: int
     rate: float = 0.005
     decay: float = 0.01
     output_size: float = 0.35
     critic_rows: int = 0
     """They follow the others, and are dropped after training."""
+    features: int = 1
+    """Goes up when a feature changes, so that older weights are refused."""
+    serves: Callable[[Any], bool] = lambda _rules: True
+    """Whether this is the network that plays under those rules."""
+    usual_rules: Mapping[str, object] | None = None
+    """For the match that ends its training, where the default rules would not use it."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -76,9 +93,13 @@ class SkilledGame(GameSpec):
 
     greedy: Callable[[Any], int] | None = None
     """A move by rule."""
-    knowledge: Callable[[Any, str], Knowledge] | None = None
+    knowledge: Callable[[Any, str, Load], Knowledge] | None = None
     """What is behind `expert` and each level, by the bot's name."""
     courses: Mapping[str, Course] = field(default_factory=dict)
     """By the name of the weights file."""
     bots: Mapping[str, BotSpec] | None = None
     """In place of the usual ones, which need compiled rules."""
+
+
+def courses_of(game: GameSpec) -> Mapping[str, Course]:
+    return game.courses if isinstance(game, SkilledGame) else {}

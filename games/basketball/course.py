@@ -4,18 +4,26 @@ from collections.abc import Iterator
 from functools import partial
 from random import Random
 
+from facedown.games.basketball.options import game_for
 from facedown.games.basketball.planner import NETWORK_ROWS, Planner
 from facedown.games.basketball.practice import practise
 from facedown.games.basketball.rules import Basketball
 from facedown.search.network import Network
-from facedown.search.skills import Course, Drill
+from facedown.search.skills import Course, Drill, OwnDrill
+from facedown.v1.basketball_pb2 import BasketballRules
 
 
-def _drills(network: Network, gradient: Network, luck: Random) -> Iterator[Drill]:
-    for columns, usual, games in ((False, True, 100), *[(c, False, 25) for c in (0, 0, 1, 1, 1)]):
+def _mixed_games(luck: Random) -> Iterator[tuple[Basketball, int]]:
+    for columns, usual, games in ((False, True, 100), (False, False, 50), (True, False, 75)):
         rates = [0.6 if usual or luck.random() < 0.2 else luck.uniform(0.01, 0.99) for _ in "ab"]
-        planner = Planner(Basketball(bool(columns), *rates), network)
-        yield partial(practise, planner, gradient, games=games)
+        yield Basketball(columns, *rates), games
+
+
+def _drills(
+    network: Network, gradient: Network, luck: Random, rules: BasketballRules | None
+) -> Iterator[Drill]:
+    for game, games in _mixed_games(luck) if rules is None else [(game_for(rules), 225)]:
+        yield OwnDrill(partial(practise, Planner(game, network), gradient), games)
 
 
 COURSES = {"value": Course(NETWORK_ROWS, [0], _drills, 10_000, 0.002, 0.01, 0.2)}

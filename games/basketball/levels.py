@@ -8,7 +8,7 @@ from facedown.games.basketball.notation import kinds
 from facedown.games.basketball.planner import Planner
 from facedown.games.basketball.view import BasketballView
 from facedown.search.knowledge import Knowledge
-from facedown.search.network import load_network
+from facedown.search.skills import Load
 
 
 class _Level(NamedTuple):
@@ -27,11 +27,11 @@ _LEVELS = {
 }
 
 
-def knowledge(view: BasketballView, level: str) -> Knowledge:
+def knowledge(view: BasketballView, level: str, load: Load) -> Knowledge:
     at, (foresight, horizon, memory) = view.facts, _LEVELS[level]
     # At every level, so that none throws away a game that is already won.
     if at.last_minute:
         return LastMinute(view.info_set)
     forgotten = kinds(at.discards[: max(at.done - memory, 0)])
-    planner = Planner(at.game, load_network(__package__, "value"), foresight)
+    planner = Planner(at.game, load("value"), foresight)
     return CourtKnowledge(view.info_set, planner, horizon, forgotten)

@@ -29,23 +29,35 @@ def _other_card_values(luck: Random) -> dict[str, int]:
     return {c: by_strength[strength(c)] if regular else value() for c in NOTATION.cards.meanings}
 
 
-def _drills(players: int, network: Network, gradient: Network, luck: Random) -> Iterator[Drill]:
-    for rounds, usual in ((480, True), (40, False), (40, False), (40, False)):
-        values = {} if usual else _other_card_values(luck)
-        if sum(v for card, v in values.items() if strength(card) > 4 - players) < 10:
-            values = {}
-        policy = HaspPolicy(Setup(HaspRules(players=players, card_values=values)).game, network)
+def _mixed_rules(players: int, luck: Random) -> Iterator[tuple[HaspRules, int]]:
+    yield HaspRules(players=players), 480
+    values = _other_card_values(luck)
+    if sum(v for card, v in values.items() if strength(card) > 4 - players) < 10:
+        values = {}
+    yield HaspRules(players=players, card_values=values), 120
+
+
+def _drills(
+    players: int, network: Network, gradient: Network, luck: Random, rules: HaspRules | None
+) -> Iterator[Drill]:
+    for options, rounds in _mixed_rules(players, luck) if rules is None else [(rules, 600)]:
+        policy = HaspPolicy(Setup(options).game, network)
         critic = HaspCritic(policy, gradient) if players == 4 else Critic()
         yield TrickDrill(policy, rounds, critic, FIRST_CARDS * (players == 4), _BOLDNESS)
 
 
 def _course(players: int, batches: int) -> Course:
-    rows, outputs, drills = HaspPolicy.rows(), HaspPolicy.output_rows(), partial(_drills, players)
-    # With fewer players the critic teaches no better than playouts.
-    if players < 4:
-        return Course(rows, outputs, drills, batches)
-    outputs += HaspCritic.output_rows()
-    return Course(rows, outputs, drills, batches, critic_rows=HaspCritic.rows())
+    # With fewer than four players the critic teaches no better than playouts.
+    has_critic = players == 4
+    return Course(
+        HaspPolicy.rows(),
+        HaspPolicy.output_rows() + HaspCritic.output_rows() * has_critic,
+        partial(_drills, players),
+        batches,
+        critic_rows=HaspCritic.rows() * has_critic,
+        serves=lambda rules: rules.players == players,
+        usual_rules={"players": players},
+    )
 
 
 COURSES = {"four": _course(4, 16_000), "three": _course(3, 3500), "two": _course(2, 3500)}

@@ -3,10 +3,10 @@
 from facedown.games.oh_hell.policy import OhHellPolicy
 from facedown.games.oh_hell.view import OhHellView
 from facedown.search.knowledge import Knowledge
-from facedown.search.network import load_network
+from facedown.search.skills import Load
 from facedown.search.tricks.levels import LEVELS
 
 
-def knowledge(view: OhHellView, level: str) -> Knowledge:
-    network = load_network(__package__, "policy")
+def knowledge(view: OhHellView, level: str, load: Load) -> Knowledge:
+    network = load("policy")
     return LEVELS[level](view.info_set, OhHellPolicy(view.info_set.game, network))

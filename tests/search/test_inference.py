@@ -9,8 +9,8 @@ from scipy.special import softmax
 
 import facedown
 from facedown.engine.game import members
-from facedown.engine.registry import GAMES
 from facedown.engine.tricks.position import TrickInfoSet, TrickPosition
+from facedown.search.bots import knowledge_of
 from facedown.search.knowledge import Knowledge
 from facedown.search.tricks.knowledge import TrickKnowledge
 from tests.engine.playing import VARIANTS, every_game, positions, view_of
@@ -28,7 +28,7 @@ def test_inference_shifts_the_chances_but_neither_rules_out_a_place_nor_adds_one
     # These moves are random, so they are as odd as any opponent's.
     for position in (p for rules in VARIANTS[game] for p in positions(game, rules, 4)[:60:11]):
         view = view_of(position)
-        infers |= isinstance(GAMES[game].knowledge(view, "expert"), TrickKnowledge)
+        infers |= isinstance(knowledge_of(view, "expert"), TrickKnowledge)
         inferred, uniform = beliefs(position, "expert"), beliefs(position, "ismcts")
         assert set(inferred) == {name for _, name in view.unseen()}
         for card, places in inferred.items():
@@ -66,7 +66,7 @@ def test_the_chain_visits_deals_in_proportion_to_their_likelihood(players, oddne
         views = map(view_of, positions("hasp", {"players": players, "targetScore": 1}, seed))
         for view in [view for view in views if len(view.unseen()) <= 7][:1]:
             worlds, exact = worlds_of(view), Counter()
-            policy = GAMES["hasp"].knowledge(view, "expert").policy
+            policy = knowledge_of(view, "expert").policy
             deals = [deal for deal in worlds.candidates() if fits(worlds, deal)]
             weights = [chance_of_the_moves(worlds, deal, policy, oddness) for deal in deals]
             for deal, weight in zip(deals, weights, strict=True):

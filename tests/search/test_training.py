@@ -1,20 +1,33 @@
-"""The script that makes the weights."""
+"""`facedown train`, and playing with what it writes."""
 
+import re
+import shutil
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import facedown
-from facedown.engine.registry import GAMES
+from facedown.engine.registry import GAMES, complete_rules
 from facedown.games.hasp.critic import HaspCritic
 from facedown.games.hasp.options import Setup
 from facedown.games.hasp.policy import HaspPolicy
+from facedown.search.driver import think
 from facedown.search.network import Network, load_network
+from facedown.search.weights import SHIPPED, read_weights
+from facedown.training import train as training
+from facedown.training.learner import Learner, Plan
 from facedown.training.practice import Practice
+from facedown.v1.bot_service_pb2 import Bot
 from facedown.v1.hasp_pb2 import HaspRules
+from tests.engine.playing import VARIANTS, view_of
 from tests.support import REPOSITORY
+
+FACEDOWN = [sys.executable, "-c", "from facedown._cli import main; main()"]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -40,31 +53,123 @@ def test_the_critic_learns_an_output_for_each_side(players):
     assert list(learned) == [True, True, players == 3]
 
 
-def train(out, *arguments):
-    script = ["-m", "facedown.training.train"]
-    subprocess.run([sys.executable, *script, "--out", out, "--jobs", "1", *arguments], check=True)
-    return {path.relative_to(out): path.read_bytes() for path in out.rglob("*.weights")}
+def command(game, out, *arguments):
+    return [*FACEDOWN, "train", game, "--out", str(out), "--deals", "0", *arguments]
 
 
-def test_training_makes_every_shipped_file_and_repeats_exactly(tmp_path):
-    first, second = (train(tmp_path / run, "--effort", "0.0002") for run in "ab")
-    search = REPOSITORY / "games"
-    assert set(first) == {path.relative_to(search) for path in search.rglob("*.weights")}
-    assert first == second
+def train(game, out, *arguments):
+    return subprocess.run(command(game, out, *arguments), capture_output=True, text=True)
 
 
-def test_a_little_training_already_beats_random_play(tmp_path, monkeypatch):
-    [weights] = train(tmp_path, "hasp/two", "--effort", "0.02").values()
-    network = Network.from_bytes(weights, "hasp/two")
-    assert weights != load_network("facedown.games.hasp", "two").to_bytes("hasp/two")
-    monkeypatch.setattr("facedown.games.hasp.levels.load_network", lambda *_: network)
-    wins = 0
+def written(out):
+    return {file.relative_to(out): file.read_bytes() for file in out.glob("*/*")}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_training_makes_every_shipped_file_alike_on_any_number_of_cores(game, tmp_path):
+    spec, plan = GAMES[game], Plan(effort=0.0002)
+    for jobs in (1, 3):
+        settings = {"jobs": jobs, "checkpoint_seconds": 99, "report": id}
+        training.train(spec, spec.courses, plan, tmp_path / str(jobs), **settings)
+    shipped = (REPOSITORY / "games").glob(f"{game}/*.weights")
+    assert set(written(tmp_path / "1")) == {Path(game, file.name) for file in shipped}
+    assert written(tmp_path / "1") == written(tmp_path / "3")
+
+
+TWO = ["--rule", "players=2", "--effort", "0.02"]
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    out = tmp_path_factory.mktemp("trained") / "odd, name&"
+    done = train("hasp", out, *TWO, "--deals", "2", "--jobs", "1")
+    assert done.returncode == 0, done.stderr
+    return out, done
+
+
+def test_the_command_shows_progress_and_ends_with_a_match(trained):
+    out, done = trained
+    assert set(written(out)) == {Path("hasp/two.weights")}
+    assert "hasp/two: 70 of 70 batches" in done.stderr
+    assert re.search(r"hasp/two against the shipped weights: ahead in .* of 4 matches", done.stdout)
+
+
+def test_a_killed_run_resumes_to_the_same_weights(trained, tmp_path):
+    checkpoint = tmp_path / "hasp/two.checkpoint"
+    with subprocess.Popen(command("hasp", tmp_path, *TWO, "--checkpoint-seconds", "0")) as run:
+        while not checkpoint.exists() and run.poll() is None:
+            time.sleep(0.01)
+        run.kill()
+    other = train("hasp", tmp_path, *TWO, "--seed", "5")
+    assert other.returncode == 2
+    assert "other settings (seed)" in other.stderr
+    resumed = train("hasp", tmp_path, *TWO)
+    assert 0 < int(re.search(r"(\d+) of 70", resumed.stderr)[1]) < 70
+    assert written(tmp_path) == written(trained[0])
+
+
+def test_a_little_training_already_beats_random_play(trained):
+    weights, wins, differences = read_weights(trained[0]), 0, 0
     for seed in range(30):
         match = facedown.new_match("hasp", seed=seed, rules={"players": 2})
         while not match.over:
             # With one iteration, the expert plays its policy's first choice.
-            bot = "expert" if match.turn == 0 else "random"
-            position = match.observation(match.turn)
-            match.play(facedown.best_move(position, bot, iterations=1, seed=seed).move)
+            bot = Bot(name="expert" if match.turn == 0 else "random", iterations=1, seed=seed)
+            view = view_of(match.observation(match.turn))
+            move = think(view, bot, weights=weights).move
+            differences += move != think(view, bot).move
+            match.play(move)
         wins += match.winners == [0]
     assert wins >= 27
+    assert differences > 30
+
+
+def learned(game, name, plan):
+    start = SHIPPED.load(game, name) if plan.from_shipped else None
+    learner = Learner(f"{game}/{name}", GAMES[game].courses[name], plan, start)
+    with ThreadPoolExecutor(1) as pool:
+        learner.learn_batch(pool, 1)
+    return learner
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_rules_given_are_the_ones_practised(game):
+    first, last = (complete_rules(GAMES[game], VARIANTS[game][i]) for i in (0, -1))
+    [name] = training.choose_courses(GAMES[game], [], Plan(first))
+    assert len({learned(game, name, Plan(rules)).weights_file() for rules in (first, last)}) == 2
+
+
+def test_refining_starts_from_the_shipped_weights():
+    data = learned("hasp", "two", Plan(from_shipped=True)).weights_file()
+    refined, shipped = Network.from_bytes(data, "hasp/two"), SHIPPED.load("hasp", "two")
+    assert np.abs(np.asarray(refined.array()) - shipped.array()).max() <= 1 / 128
+
+
+@pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:5000], lambda b: b"text"])
+def test_a_damaged_checkpoint_is_refused(damage):
+    learner = learned("basketball", "value", Plan())
+    with pytest.raises(ValueError, match="damaged"):
+        learner.resume(damage(learner.checkpoint()))
+
+
+def test_a_network_that_the_rules_do_not_use_is_refused():
+    plan = Plan(complete_rules(GAMES["hasp"], {"players": 3}))
+    with pytest.raises(facedown.InvalidArgumentError, match="under these rules: choose three"):
+        training.choose_courses(GAMES["hasp"], ["four"], plan)
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "reason"),
+    [
+        ("hasp/notes.txt", "hasp/two", "give a folder from facedown train"),
+        ("hasp/five.weights", "hasp/two", "no game has a network 'hasp/five'"),
+        ("hasp/two.weights", "basketball/value", "are for 'basketball/value'"),
+    ],
+)
+def test_a_folder_of_the_wrong_weights_is_refused(tmp_path, name, source, reason):
+    (tmp_path / "hasp").mkdir()
+    shutil.copy(REPOSITORY / f"games/{source}.weights", tmp_path / name)
+    with pytest.raises(facedown.InvalidArgumentError, match=reason):
+        read_weights(tmp_path)
+    with pytest.raises(facedown.InvalidArgumentError, match="weights: cannot read"):
+        read_weights(tmp_path / "missing")

@@ -30,6 +30,9 @@ def review(
     time_ms: Annotated[int | None, typer.Option(help="For each move.")] = None,
     threads: Annotated[int | None, typer.Option(help="Workers for each search.")] = None,
     seed: Annotated[int | None, typer.Option(help="The judge's seed. Default: 0.")] = None,
+    weights: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Weights from facedown train.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print every move, as JSON.")] = False,
 ) -> None:
     """List a match's worst moves and the better ones, by what each seat knew at the time."""
@@ -51,6 +54,7 @@ def review(
             time_ms=time_ms,
             threads=threads,
             seed=seed,
+            weights=weights,
             progress=lambda done, total: bar.update(task, completed=done, total=total),
         )
     if as_json:

@@ -1,0 +1,69 @@
+"""Which weights the bots play with: the shipped ones, or a folder from `facedown train`."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from facedown.base.errors import InvalidArgumentError
+from facedown.base.text import quote
+from facedown.engine.registry import GAMES
+from facedown.search.network import Network, load_network
+from facedown.search.skills import courses_of
+
+_LARGEST_FILE = 64 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """Networks that take the place of shipped ones, by a label such as `hasp/four`."""
+
+    networks: Mapping[str, Network] = field(default_factory=dict)
+    digest: str = ""
+    """Of their files, so that a result can say which weights it came from."""
+
+    def load(self, game: str, name: str) -> Network:
+        if own := self.networks.get(f"{game}/{name}"):
+            return own
+        return load_network(f"facedown.games.{game}", name, courses_of(GAMES[game])[name].features)
+
+
+SHIPPED = Weights()
+
+
+def read_weights(folder: str | os.PathLike[str] | None) -> Weights:
+    """Reads and checks each `GAME/NAME.weights`. The folder may also be that of one game."""
+    if folder is None:
+        return SHIPPED
+    try:
+        root = Path(folder).expanduser().resolve()
+        files = [f for f in root.iterdir() if f.suffix == ".weights"] or root.glob("*/*.weights")
+        # An archive made on a Mac has a hidden twin of every file.
+        found = tuple((f, f.stat().st_mtime_ns) for f in sorted(files) if f.name[0] != ".")
+        if not found:
+            raise ValueError("no GAME/NAME.weights is there: give a folder from facedown train")
+        return _read_files(found)
+    except OSError as error:
+        reason = f"cannot read {quote(str(error.filename))}: {error.strerror}"
+        raise InvalidArgumentError(reason, "weights") from None
+    except (TypeError, ValueError) as error:
+        raise InvalidArgumentError(f"{quote(str(folder))}: {error}", "weights") from None
+
+
+@lru_cache(maxsize=8)
+def _read_files(files: tuple[tuple[Path, int], ...]) -> Weights:
+    networks, digest = {}, hashlib.sha256()
+    for file, _changed in files:
+        game, label = file.parent.name, f"{file.parent.name}/{file.stem}"
+        course = courses_of(GAMES[game]).get(file.stem) if game in GAMES else None
+        if course is None:
+            raise ValueError(f"no game has a network {quote(label)}: keep the names from training")
+        with file.open("rb") as stream:
+            data = stream.read(_LARGEST_FILE)
+        networks[label] = Network.from_bytes(data, label, course.features)
+        if networks[label].rows != course.rows:
+            raise ValueError(f"the weights for {label} are of another size")
+        digest.update(data)
+    return Weights(networks, digest.hexdigest()[:16])

@@ -1,0 +1,15 @@
+import numpy as np
+from numpy.typing import NDArray
+
+_Floats = NDArray[np.float32]
+
+class Adam:
+    def __init__(
+        self,
+        weights: _Floats,
+        mean: _Floats,
+        square: _Floats,
+        uses: _Floats,
+        gradients: list[_Floats],
+    ) -> None: ...
+    def climb(self, first: int, end: int, rate: float, decay: float) -> None: ...

@@ -1,0 +1,124 @@
+"""One network in training: its batches, its checkpoint, and the weights that it ends with."""
+
+import json
+import math
+import zipfile
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
+from itertools import pairwise
+from random import Random
+from typing import Any
+
+import numpy as np
+from google.protobuf.json_format import MessageToDict
+
+from facedown.search.network import Network
+from facedown.search.skills import Course, TrickDrill
+from facedown.training.adam import Adam
+from facedown.training.practice import Practice
+
+SHARDS = 16
+"""Parts of a batch, each with its own luck and gradient. Any number of cores can share them."""
+_CHECKPOINT_VERSION = 1
+# A policy starts warm, to try everything, and cools until it is nearly greedy.
+_WARMEST, _COOLEST = 0.06, 0.012
+# Weights that are already good take smaller steps, and first wait for a new critic to learn.
+_REFINING_RATE, _CRITIC_HEAD_START = 0.3, 0.15
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that a result depends on."""
+
+    rules: Any = None
+    """The game's complete rules message, or None for the course's own mix of options."""
+    effort: float = 1.0
+    seed: int = 0
+    from_shipped: bool = False
+
+
+class Learner:
+    def __init__(self, label: str, course: Course, plan: Plan, start: Network | None) -> None:
+        self.label, self._course, self._plan = label, course, plan
+        self.batches, self.done = math.ceil(course.batches * plan.effort), 0
+        rows = course.rows + course.critic_rows
+        self._network, *self._gradients = (Network(rows) for _ in range(1 + SHARDS))
+        weights = np.asarray(self._network.array())
+        weights[:] = np.random.default_rng(plan.seed).normal(0, 0.03, weights.shape)
+        weights[course.output_rows] = np.resize([1, -1], weights.shape[1]) * course.output_size
+        if start:
+            weights[: course.rows] = start.array()
+        self._arrays = {
+            "weights": weights,
+            "mean": np.zeros_like(weights),
+            "square": np.zeros_like(weights),
+            "uses": np.zeros(rows, np.float32),
+        }
+        slopes = [np.asarray(gradient.array()) for gradient in self._gradients]
+        self._adam = Adam(**self._arrays, gradients=slopes)
+
+    def learn_batch(self, pool: Executor, jobs: int) -> None:
+        course, progress = self._course, self.done / self.batches
+        list(pool.map(partial(self._practise, progress), range(SHARDS)))
+        rate = critic_rate = course.rate * min(1, 0.02 + 1.5 * (1 - progress))
+        if self._plan.from_shipped:
+            rate *= _REFINING_RATE * (not course.critic_rows or progress >= _CRITIC_HEAD_START)
+        cuts = pairwise(course.rows * job // jobs for job in range(jobs + 1))
+        steps = [(*cut, rate) for cut in cuts] + [(course.rows, self._network.rows, critic_rate)]
+        list(pool.map(lambda step: self._adam.climb(*step, course.decay), steps))
+        self.done += 1
+
+    def _practise(self, progress: float, shard: int) -> None:
+        plan, gradient = self._plan, self._gradients[shard]
+        luck = Random(f"{self.label}/{plan.seed}/{self.done}/{shard}")
+        cooled = 1 if plan.from_shipped else min(1.5 * progress, 1)
+        for drill in self._course.drills(self._network, gradient, luck, plan.rules):
+            rounds, seed = (drill.rounds + shard) // SHARDS, luck.getrandbits(64)
+            if isinstance(drill, TrickDrill):
+                practice = Practice(
+                    drill.policy, drill.critic, gradient, drill.first_cards, drill.boldness
+                )
+                practice.run(seed, rounds, _WARMEST * (_COOLEST / _WARMEST) ** cooled)
+            else:
+                drill.practise(seed, rounds)
+
+    def weights_file(self) -> bytes:
+        shipped = Network(self._course.rows)
+        weights = np.asarray(shipped.array())
+        weights[:] = self._arrays["weights"][: shipped.rows]
+        if not self._plan.from_shipped:
+            # A row that was never used holds only noise, and zeros take no room.
+            weights[self._arrays["uses"][: shipped.rows] == 0] = 0
+        return shipped.to_bytes(self.label, self._course.features)
+
+    def checkpoint(self) -> bytes:
+        file = BytesIO()
+        arrays: dict[str, Any] = self._arrays
+        np.savez(file, settings=json.dumps(self._settings()), done=self.done, **arrays)
+        return file.getvalue()
+
+    def resume(self, checkpoint: bytes) -> None:
+        """Refuses a checkpoint that is damaged, or of another plan."""
+        try:
+            saved = dict(np.load(BytesIO(checkpoint)))
+            settings, done = json.loads(str(saved["settings"])), int(saved["done"])
+        except (EOFError, KeyError, OSError, TypeError, ValueError, zipfile.BadZipFile):
+            raise ValueError("is damaged") from None
+        if changed := [key for key, own in self._settings().items() if settings.get(key) != own]:
+            raise ValueError(f"is of a run with other settings ({', '.join(changed)})")
+        for name, array in self._arrays.items():
+            array[:] = saved[name]
+        self.done = done
+
+    def _settings(self) -> dict[str, object]:
+        plan = self._plan
+        return {
+            "version": _CHECKPOINT_VERSION,
+            "network": [self.label, self._course.features, self._network.rows],
+            "rule": plan.rules and MessageToDict(plan.rules),
+            "effort": self.batches,
+            "seed": plan.seed,
+            "from-shipped": plan.from_shipped,
+        }
