@@ -20,8 +20,8 @@ from facedown.arena.settings import Settings
 from facedown.arena.tally import Tally
 from facedown.arena.values import whole
 from facedown.base.child import in_child
+from facedown.base.cores import usable_cores
 from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
-from facedown.search.driver import usable_cores
 
 _BATCH_SECONDS = 0.25
 _LARGEST_BATCH = 200

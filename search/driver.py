@@ -1,10 +1,10 @@
 """One search, from a checked view to an answer. It can pause, so a server can share out cores."""
 
 import math
-import os
 import time
 from threading import Thread
 
+from facedown.base.cores import usable_cores
 from facedown.engine.checks import in_range
 from facedown.engine.registry import GAMES
 from facedown.engine.spec import View
@@ -17,10 +17,6 @@ from facedown.search.tree import Tree
 from facedown.search.weights import SHIPPED, Weights
 from facedown.search.worker import Cancel
 from facedown.v1 import bot_service_pb2 as pb
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Search:

@@ -79,6 +79,7 @@ class Course:
     output_size: float = 0.35
     critic_rows: int = 0
     """They follow the others, and are dropped after training."""
+    width: int = 64
     features: int = 1
     """Goes up when a feature changes, so that older weights are refused."""
     serves: Callable[[Any], bool] = lambda _rules: True

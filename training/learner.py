@@ -44,12 +44,13 @@ class Learner:
         self.label, self._course, self._plan = label, course, plan
         self.batches, self.done = math.ceil(course.batches * plan.effort), 0
         rows = course.rows + course.critic_rows
-        self._network, *self._gradients = (Network(rows) for _ in range(1 + SHARDS))
+        self._network, *self._gradients = (Network(rows, course.width) for _ in range(1 + SHARDS))
         weights = np.asarray(self._network.array())
         weights[:] = np.random.default_rng(plan.seed).normal(0, 0.03, weights.shape)
         weights[course.output_rows] = np.resize([1, -1], weights.shape[1]) * course.output_size
         if start:
             weights[: course.rows] = start.array()
+        self._network.round()
         self._arrays = {
             "weights": weights,
             "mean": np.zeros_like(weights),
@@ -67,8 +68,12 @@ class Learner:
             rate *= _REFINING_RATE * (not course.critic_rows or progress >= _CRITIC_HEAD_START)
         cuts = pairwise(course.rows * job // jobs for job in range(jobs + 1))
         steps = [(*cut, rate) for cut in cuts] + [(course.rows, self._network.rows, critic_rate)]
-        list(pool.map(lambda step: self._adam.climb(*step, course.decay), steps))
+        list(pool.map(lambda step: self._climb(*step), steps))
         self.done += 1
+
+    def _climb(self, first_row: int, end_row: int, rate: float) -> None:
+        self._adam.climb(first_row, end_row, rate, self._course.decay)
+        self._network.round(first_row, end_row)
 
     def _practise(self, progress: float, shard: int) -> None:
         plan, gradient = self._plan, self._gradients[shard]
@@ -85,7 +90,7 @@ class Learner:
                 drill.practise(seed, rounds)
 
     def weights_file(self) -> bytes:
-        shipped = Network(self._course.rows)
+        shipped = Network(self._course.rows, self._course.width)
         weights = np.asarray(shipped.array())
         weights[:] = self._arrays["weights"][: shipped.rows]
         if not self._plan.from_shipped:
@@ -110,13 +115,14 @@ class Learner:
             raise ValueError(f"is of a run with other settings ({', '.join(changed)})")
         for name, array in self._arrays.items():
             array[:] = saved[name]
+        self._network.round()
         self.done = done
 
     def _settings(self) -> dict[str, object]:
         plan = self._plan
         return {
             "version": _CHECKPOINT_VERSION,
-            "network": [self.label, self._course.features, self._network.rows],
+            "network": [self.label, self._course.features, *self._arrays["weights"].shape],
             "rule": plan.rules and MessageToDict(plan.rules),
             "effort": self.batches,
             "seed": plan.seed,

@@ -56,8 +56,8 @@ def train(
 ) -> None:
     """Train a game's weights by self-play, and match them against the shipped ones."""
     from facedown.arena.config import read_rule_flags
+    from facedown.base.cores import usable_cores
     from facedown.engine.registry import complete_rules, find_game
-    from facedown.search.driver import usable_cores
     from facedown.training import train as training
     from facedown.training.learner import Plan
 
