@@ -22,7 +22,7 @@ from typing import Any
 import psutil
 
 import facedown
-from facedown.search.driver import usable_cores
+from facedown.base.cores import usable_cores
 from facedown.v1.bot_service_pb2 import STOPPED_BY_DEADLINE
 from facedown.v1.game_pb2 import Observation
 
