@@ -1,4 +1,6 @@
-"""A real Chromium, and visitors to a real server's page."""
+"""A real browser, and visitors to a real server's page."""
+
+import os
 
 import pytest
 
@@ -12,18 +14,36 @@ OFFLINE = [
     "--disable-quic",
     "--disable-sync",
 ]
-INSTANT = """if (origin !== "null") localStorage["facedown.v1.speed"] ??= '"instant"';"""
+# Firefox refuses to emulate these, even as their defaults.
+NO_EMULATION = dict.fromkeys(
+    ("color_scheme", "contrast", "forced_colors", "reduced_motion"), "null"
+)
+# What a test sets for one visit is in the tab's storage, where it outlasts a reload.
+PREPARE = """if (origin !== "null") {
+  localStorage["facedown.v1.speed"] ??= '"instant"';
+  Object.defineProperty(navigator, "languages", { get: () => [sessionStorage.language ?? "en"] });
+  const wait = setTimeout;
+  window.setTimeout = (act, ms) => wait(act, ms * (sessionStorage.timeScale ?? 1));
+}"""
+
+
+def launch(playwright):
+    """Chromium, or with FACEDOWN_BROWSER=firefox a stock Firefox, over WebDriver BiDi."""
+    if os.environ.get("FACEDOWN_BROWSER") == "firefox":
+        program = require_program("firefox-esr", "firefox")
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+    program = require_program("chromium", "chromium-browser", "google-chrome")
+    return playwright.chromium.launch(executable_path=program, args=OFFLINE)
 
 
 # Playwright keeps an event loop running in this thread, so it must stop before other tests start.
 @pytest.fixture(scope="package")
 def tab():
     """One tab serves every test, because a new window costs more than most of them."""
-    program = require_program("chromium", "chromium-browser", "google-chrome")
     with require_module("playwright.sync_api").sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
-        page = browser.new_page()
-        page.add_init_script(INSTANT)
+        browser = launch(playwright)
+        page = browser.new_context(**NO_EMULATION).new_page()
+        page.add_init_script(PREPARE)
         yield page
         browser.close()
 
@@ -35,9 +55,8 @@ def visit(tab, server):
 
     visitor = Visitor(tab)
 
-    def visit(game=None, *, at=server, width=1024, language="en-GB", motion="no-preference"):
+    def visit(game=None, *, at=server, width=1024, language="en-GB"):
         tab.set_viewport_size({"width": width, "height": 768})
-        tab.emulate_media(reduced_motion=motion)
         visitor.arrive(at.http_url, game, language)
         return visitor
 

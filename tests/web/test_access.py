@@ -109,15 +109,24 @@ def test_no_two_suits_or_uniforms_differ_only_in_colour(visit):
     assert len(set(drawings)) == 12
 
 
-@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+@pytest.fixture(params=["no-preference", "reduce"])
+def motion(request, tab):
+    if tab.context.browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium can emulate a wish for less motion")
+    tab.emulate_media(reduced_motion=request.param)
+    yield request.param
+    tab.emulate_media(reduced_motion="null")
+
+
 def test_bots_are_paced_and_cards_fly_unless_motion_is_unwanted(visit, motion):
-    visitor = visit("oh_hell", motion=motion).deal(players=3, tricks=2)
+    visitor = visit("oh_hell").deal(players=3, tricks=2)
     page = visitor.page
     visitor.play(visitor.offered()[0])
     card = visitor.offered()[0]
     page.click("[data-key=speed]")
     page.get_by_label("Fast", exact=True).check()
     page.keyboard.press("Escape")
+    visitor.scale_time(1)
     page.evaluate(COUNT_FLIGHTS)
     page.evaluate(TIME_THE_LOG)
 

@@ -1,4 +1,4 @@
-"""Each game is played to its end in Chromium."""
+"""Each game is played to its end in a browser."""
 
 import json
 import random
@@ -94,6 +94,10 @@ def test_a_level_game_shows_its_shoot_out(visit):
     assert page.locator(".digits").all_inner_texts() == list(map(str, match.scores))
     expect(page.locator(".clock")).to_have_text(f"Shoot-out{made}")
     assert f"Shoot-out: {made}." in visitor.log()
+    turns = re.findall(r"(\w+) made (\d) of (\d)", "\n".join(visitor.log()))
+    assert [(who, tried) for who, _, tried in turns[:2]] == [("You", "3"), ("Bolt", "3")]
+    totals = [sum(int(hits) for _, hits, _ in turns[seat::2]) for seat in (0, 1)]
+    assert totals == match.observation(0).basketball.shoot_out
     assert visitor.layout_faults() == []
 
 
@@ -126,6 +130,32 @@ def test_the_review_marks_mistakes_and_shows_their_positions(visit):
     expect(page.locator("[data-move]")).to_have_count(0)
     page.click("[data-key=back]")
     expect(page.locator(".hand .held")).to_have_count(0)
+
+
+def test_the_review_calls_no_move_better_within_the_noise(visit):
+    def blur(route):
+        answer = route.fetch(post_data=route.request.post_data_json | {"bot": {"iterations": 50}})
+        review = answer.json()
+        review["review"]["moves"][0] |= {"mistake": False, "bestMove": "bid:1", "loss": 0.02}
+        route.fulfill(json=review)
+
+    visitor = visit("oh_hell").deal(tricks=2)
+    visitor.page.route("**/GetReview", blur)
+    visitor.play_to_the_end(min)
+    visitor.page.locator(".chart .column").first.click()
+    expect(visitor.page.locator(".prompt")).to_contain_text("nothing was clearly better")
+    expect(visitor.page.locator(".board .best, .dock .best")).to_have_count(0)
+
+
+def test_the_dealer_is_told_why_a_bid_is_missing(visit):
+    visitor = visit("oh_hell")
+    visitor.seed = next(
+        seed
+        for seed in range(99)
+        if facedown.new_match("oh_hell", seed=seed).observation(0).oh_hell.dealer == 0
+    )
+    [missing] = {f"bid:{bid}" for bid in range(8)} - set(visitor.deal().offered())
+    expect(visitor.page.locator(".why")).to_contain_text(f"you may not bid {missing[4:]}:")
 
 
 @pytest.mark.parametrize("game", ["hasp", "basketball", "oh_hell"])

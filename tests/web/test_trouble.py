@@ -1,24 +1,10 @@
 """Reloads, lost connections, lost tables and tokens."""
 
+import re
+
 from facedown.server.app import running
 from facedown.server.settings import Settings
 from tests.web.visitor import expect
-
-
-def test_reloading_resumes_the_match(visit):
-    visitor = visit().deal(game="basketball")
-    page = visitor.page
-    for _ in range(2):
-        visitor.play(visitor.offered()[0])
-    before = visitor.offered(), visitor.log(), page.inner_text(".board")
-
-    page.reload()
-    assert (visitor.offered(), visitor.log(), page.inner_text(".board")) == before
-    page.goto(visitor.url)
-    assert visitor.offered() == before[0]
-    page.click("[data-key=new]")
-    page.get_by_role("button", name="Back to your match").click()
-    assert visitor.offered() == before[0]
 
 
 def test_play_goes_on_after_the_server_restarts(visit, tmp_path):
@@ -55,16 +41,35 @@ def test_a_move_whose_answer_is_lost_is_played_once(visit):
     expect(page.get_by_role("alert")).to_be_empty()
 
 
-def test_a_table_that_is_gone_leads_back_to_the_lobby(visit):
+def test_a_match_that_the_server_lacks_is_kept_until_it_is_let_go(visit):
     visitor = visit("hasp").deal()
-    visitor.offered()
+    page, moves = visitor.page, visitor.offered()
+    resume = page.get_by_role("button", name="Back to your match")
+    unknown = {"status": 404, "json": {"code": "not_found", "message": "no such table"}}
+    page.route("**/GetView", lambda route: route.fulfill(**unknown), times=1)
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("does not have your match")
+    assert visitor.layout_faults() == []
+    resume.click()
+    assert visitor.offered() == moves
+
     visitor.call("DeleteTable", ownerToken=visitor.keys["ownerToken"])
-    expect(visitor.page.get_by_role("alert")).to_contain_text("no longer on the server")
-    expect(visitor.page.get_by_role("button", name="Back to your match")).to_have_count(0)
+    page.click("[data-key=forget]")
+    expect(resume).to_have_count(0)
     assert visitor.deal().offered()
 
 
-def test_rules_that_the_server_refuses_are_explained(visit):
+def test_the_notice_of_an_unreachable_server_goes_when_it_is_back(visit):
+    page = visit("hasp").page
+    page.wait_for_selector(".lobby")
+    page.route("**/facedown.v1.*/*", lambda route: route.abort())
+    page.click("[data-key=deal]")
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    page.unroute("**/facedown.v1.*/*")
+    expect(page.get_by_role("alert")).to_be_empty()
+
+
+def test_rules_that_the_server_refuses_are_explained_in_the_pages_language(visit):
     visitor = visit("hasp")
     page = visitor.page
     page.click("summary")
@@ -72,7 +77,23 @@ def test_rules_that_the_server_refuses_are_explained(visit):
     for field in page.locator(".card-values input").all():
         field.fill("0")
     visitor.deal()
-    expect(page.get_by_role("alert")).to_contain_text("must total at least 10 points")
+    notice = page.get_by_role("alert")
+    expect(notice).to_contain_text("must total at least 10 points")
+    page.click("[data-key=language]")
+    expect(notice).to_contain_text("合計10点以上")
+    assert not re.search("[A-Za-z]", notice.inner_text())
+
+
+def test_an_invalid_field_is_shown_even_if_it_is_folded_away(visit):
+    visitor = visit("hasp")
+    page = visitor.page
+    page.click("summary")
+    visitor.fill_in(V10=21)
+    page.click("summary")
+    page.click("[data-key=deal]")
+    expect(page.locator("input[name=V10]")).to_be_focused()
+    expect(page.locator("input[name=V10]")).to_have_accessible_description(re.compile("0 to 20"))
+    assert visitor.asked_for is None
 
 
 def test_the_page_asks_for_the_servers_token(visit, start_server):

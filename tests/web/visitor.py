@@ -7,17 +7,29 @@ PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 
 SOMETHING_TO_DO = "[data-move], [data-onward]"
+START_AFRESH = """(language) => {
+  localStorage.clear();
+  sessionStorage.clear();
+  sessionStorage.language = language;
+}"""
 LAYOUT_FAULTS = """() => {
   const boxes = (query) => [...document.querySelectorAll(query)]
-    .map((element) => [element.className, element.getBoundingClientRect()]);
+    .map((element) => [element.getAttribute("class"), element.getBoundingClientRect()]);
   const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
     && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
-  const apart = boxes(".plate, .spot, .bench, .pile, .stat, .choice, .hand, h1 img, nav button");
+  const apart = boxes(
+    ".plate, .spot, .bench, .pile, .stat, .choice, .hand, .notice, h1 img, nav button");
+  const badges = boxes(".badge");
+  const under = boxes(".card, .tag, .who, .badge, .prompt-row");
   const width = document.documentElement.clientWidth;
   return [
     ...(document.documentElement.scrollWidth > width ? ["the page scrolls sideways"] : []),
     ...apart.flatMap(([name, box], index) => apart.slice(0, index)
       .filter(([, other]) => overlap(box, other)).map(([other]) => `${name} covers ${other}`)),
+    ...badges.flatMap(([, box]) => under
+      .filter(([, other]) => overlap(box, other) && (other.x !== box.x || other.y !== box.y))
+      .map(([other]) => `a badge covers ${other}`)),
+    ...boxes(".hand .held").filter(([, box]) => box.width < 38).map(() => "a held card is narrow"),
     ...boxes("[data-move]").filter(([, box]) => Math.min(box.width, box.height) < 24)
       .map(([name]) => `${name} is too small to tap`),
   ];
@@ -30,7 +42,6 @@ class Visitor:
         self.url = self.asked_for = self.keys = None
         self.seed = 5
         self.faults = []
-        self._devtools = page.context.new_cdp_session(page)
         self._listeners = {
             "pageerror": lambda error: self.faults.append(str(error)),
             "console": self._note_message,
@@ -44,10 +55,9 @@ class Visitor:
 
     def arrive(self, url, game, language):
         self.url = url
-        forget = {"origin": url, "storageTypes": "local_storage"}
-        self._devtools.send("Storage.clearDataForOrigin", forget)
-        speak = {"userAgent": "Chromium", "acceptLanguage": language}
-        self._devtools.send("Emulation.setUserAgentOverride", speak)
+        self.page.goto(f"{url}/icon.svg")
+        self.page.evaluate(START_AFRESH, language)
+        self.scale_time(0.05)
         self.page.goto(f"{url}/?game={game}" if game else url)
 
     def leave(self):
@@ -55,16 +65,24 @@ class Visitor:
         for event, listener in self._listeners.items():
             self.page.remove_listener(event, listener)
         self.page.goto("about:blank")
-        self._devtools.detach()
 
-    def deal(self, **fields):
-        """Fills in the lobby's fields by name, and starts a match."""
+    def scale_time(self, factor):
+        """Makes each of the page's own waits so many times as long."""
+        self.page.evaluate("(factor) => (sessionStorage.timeScale = factor)", factor)
+
+    def fill_in(self, **fields):
+        """Sets the lobby's fields by name."""
         for name, value in fields.items():
             field = self.page.locator(f"input[name={name}]")
             if field.first.get_attribute("type") == "radio":
                 field.and_(self.page.locator(f"[value='{value}']")).check()
+            elif isinstance(value, bool):
+                field.set_checked(value)
             else:
                 field.fill(str(value))
+
+    def deal(self, **fields):
+        self.fill_in(**fields)
         with self.page.expect_response("**/CreateTable") as created:
             self.page.click("[data-key=deal]")
         self.keys = created.value.json()
@@ -89,8 +107,7 @@ class Visitor:
         return sorted(set(moves))
 
     def play(self, move):
-        # The top left corner is the part of a card that stays in view.
-        self.page.locator(f"[data-move='{move}']").first.click(position={"x": 12, "y": 16})
+        self.page.locator(f"[data-move='{move}']").first.click()
 
     def play_to_the_end(self, choose):
         """Checks at each turn that the page offers the legal moves, and gives the moves made."""
@@ -105,6 +122,15 @@ class Visitor:
             else:
                 self.page.click("[data-key=next-round]")
         return made
+
+    def play_a_round(self, choose=max):
+        while moves := self.offered():
+            self.play(choose(moves))
+
+    def own_moves(self):
+        """The moves that the server has from the person."""
+        events = self.call("PollEvents", seatToken=self.keys["seatTokens"][0])["events"]
+        return [event["move"] for event in events if event.get("seat") == 0]
 
     def log(self):
         return self.page.locator(".log li").all_inner_texts()[::-1]

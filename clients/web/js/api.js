@@ -2,7 +2,7 @@
 
 import { askForToken } from "./dialogs.js";
 import { t } from "./i18n.js";
-import { dismiss, notify } from "./notices.js";
+import { dismiss, isShown, notify } from "./notices.js";
 import { sleep } from "./pace.js";
 import { keptInTab } from "./store.js";
 
@@ -10,6 +10,7 @@ const TIMEOUT_MS = 40_000;
 const REVIEW_TIMEOUT_MS = 600_000;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
+const RECHECK_MS = 1500;
 const PASSING = ["unavailable", "deadline_exceeded", "resource_exhausted"];
 
 class ApiError extends Error {
@@ -48,7 +49,10 @@ export async function persist(attempt, signal) {
         return await attempt(wait > 0);
       } catch (error) {
         if (!PASSING.includes(error.code)) throw error;
-        notify("connection", error.code === "resource_exhausted" ? t.trouble.busy : t.trouble.lost);
+        notify(
+          "connection",
+          () => t.trouble[error.code === "resource_exhausted" ? "busy" : "lost"],
+        );
         wait = Math.min(wait * 2 || FIRST_RETRY_MS, LONGEST_RETRY_MS);
         await sleep(wait, signal);
       }
@@ -58,12 +62,27 @@ export async function persist(attempt, signal) {
   }
 }
 
-/** Tells the person why a call failed, unless the page itself gave it up. */
-export function report(error) {
+/**
+ * Tells the person why a call failed, unless the page itself gave it up. `known` may give better
+ * words than the error's code does.
+ */
+export function report(error, known) {
   if (error.name === "AbortError") return;
   if (!(error instanceof ApiError)) console.error(error);
-  const known = { unavailable: t.trouble.unreachable, unauthenticated: t.token.missing };
-  notify("error", known[error.code] ?? t.trouble.refused(error.message));
+  if (error.code === "unavailable") return reportUnreachable();
+  if (error.code === "unauthenticated") return notify("error", () => t.token.missing);
+  const words = () => known?.() ?? t.trouble.codes[error.code] ?? t.trouble.codes.unknown;
+  notify("error", words, error.message);
+}
+
+/** Any answer from the server takes the notice down, so this keeps asking for one. */
+async function reportUnreachable() {
+  if (isShown("unreachable")) return;
+  notify("unreachable", () => t.trouble.unreachable);
+  while (isShown("unreachable")) {
+    await sleep(RECHECK_MS);
+    await post("BotService/ListGames", {}, keptInTab.get("token")).catch(() => {});
+  }
 }
 
 async function post(method, request, token, signal) {
@@ -85,7 +104,10 @@ async function post(method, request, token, signal) {
     throw new ApiError("unavailable", error.message);
   }
   const answer = parse(text);
-  if (response.ok && answer) return answer;
+  if (response.ok && answer) {
+    dismiss("unreachable");
+    return answer;
+  }
   // An answer without a code comes from a proxy, not from the service.
   const guess =
     response.status === 401 ? "unauthenticated" : response.status < 500 ? "unknown" : "unavailable";

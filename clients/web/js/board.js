@@ -9,11 +9,11 @@ import { listed, seatName, t } from "./i18n.js";
  *
  * `event` is the one on show and `history` all events up to it. While `lingering`, the game shows
  * the outcome of the event before it is cleared away. Without `play`, no move can be chosen.
- * `advice` has the `best` move, and `values` by move.
+ * `chosen` are the moves picked or on their way. `advice` has the `best` move, and `values` by move.
  */
 export class Scene {
-  constructor(game, history, { lingering = false, play, advice } = {}) {
-    Object.assign(this, { game, history, lingering, play, advice });
+  constructor(game, history, { lingering = false, play, chosen = [], advice } = {}) {
+    Object.assign(this, { game, history, lingering, play, chosen, advice });
     this.event = history.at(-1);
     this.view = this.event.view;
   }
@@ -31,6 +31,8 @@ export class Scene {
       figure &&
       h("span", { class: classes("badge", best && "best") }, best && icon("star"), figure);
     const name = [label, figure, best && t.hint.best].filter(Boolean).join(", ");
+    const chosen = this.chosen.includes(move);
+    attributes.class = classes(attributes.class, chosen && "chosen");
     if (!this.play || !this.allows(move)) {
       return h("div", { ...attributes, role: "img", "aria-label": name }, children, badge);
     }
@@ -39,6 +41,7 @@ export class Scene {
       "data-move": move,
       "data-key": attributes["data-piece"] ?? move,
       "aria-label": name,
+      "aria-pressed": this.game.picks?.(this.view) && String(chosen),
       on: { click: () => this.play(move) },
     };
     return h("button", { ...attributes, ...control }, children, badge);
@@ -62,6 +65,16 @@ export class Scene {
       subjects.length > 0 && h("div", { class: `choices choices-${kind}` }, subjects.map(choice))
     );
   }
+}
+
+export const endsRound = ({ view }) => view.phase === "round_over";
+
+export function sideName({ sides }, side) {
+  const seats = sides.flatMap((own, seat) => (own === side ? [seat] : []));
+  if (seats.length === 1) return seatName(seats[0]);
+  return new Set(sides).size === 2
+    ? t.teams[Number(side !== sides[0])]
+    : listed(seats.map(seatName));
 }
 
 export function verdict({ winners, sides }) {

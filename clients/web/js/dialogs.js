@@ -1,5 +1,5 @@
 import { button, h } from "./dom.js";
-import { t } from "./i18n.js";
+import { about, t } from "./i18n.js";
 
 /** Opens a modal dialog, which removes itself when closed. */
 export function openDialog(title, ...body) {
@@ -18,6 +18,10 @@ export function openDialog(title, ...body) {
   dialog.showModal();
   return dialog;
 }
+
+/** A link that opens a dialog of the same name, with what `body` gives. */
+export const dialogLink = (title, key, body) =>
+  button(title, () => openDialog(title, body()), { class: "link", "data-key": key });
 
 /** Resolves to the server's bearer token, or to "" if the person gives none. */
 export function askForToken(refusedBefore) {
@@ -45,14 +49,14 @@ export function askForToken(refusedBefore) {
 }
 
 export function showHelp(game) {
-  const { title, credit, help } = t[game.id];
+  const { title, credit, help } = about(game);
   openDialog(
     `${t.howToPlay}: ${title}`,
     h("div", { class: "showcase", "aria-hidden": "true" }, game.showcase()),
     h(
-      "ol",
+      "div",
       { class: "rules" },
-      help.map((rule) => h("li", {}, rule)),
+      help.map(([heading, rule]) => [heading && h("h3", {}, heading), h("p", {}, rule)]),
     ),
     h("p", { class: "small" }, credit),
     h("h3", {}, t.keys.title),

@@ -34,7 +34,9 @@ export const button = (label, click, attributes) =>
 
 function build(element, attributes, children) {
   const { on = {}, vars = {}, ...plain } = attributes ?? {};
-  for (const [type, listener] of Object.entries(on)) element.addEventListener(type, listener);
+  for (const [type, listener] of Object.entries(on)) {
+    if (listener) element.addEventListener(type, listener);
+  }
   for (const [name, value] of Object.entries(vars)) element.style.setProperty(`--${name}`, value);
   for (const [name, value] of Object.entries(plain)) {
     if (isPresent(value)) element.setAttribute(name, value === true ? "" : value);

@@ -1,10 +1,11 @@
 // The table of a trick-taking game: seats around the felt, the trick, and the person's hand.
 
 import { avatar, icon } from "./art/icons.js";
+import { dialogLink } from "./dialogs.js";
 import { classes, h, range } from "./dom.js";
+import { cardRows } from "./hand.js";
 import { seatName, t } from "./i18n.js";
-
-const LONGEST_ROW = 9;
+import { finishedRounds, scoreSheet } from "./sheet.js";
 
 /** How many of the other seats sit on the left, and as many on the right, by number of players. */
 const FLANKS = { 2: 0, 3: 1, 4: 1, 5: 1, 6: 2, 7: 2 };
@@ -21,7 +22,13 @@ export function narrateCard(event, details, cardName) {
 export const stat = (label, value, name) =>
   h("div", { class: classes("stat", name) }, h("span", {}, label), h("b", {}, value));
 
-/** `look` has the game's `details` and `observation`, and its `face`, `cardName`, `isTrump` and `plate`. */
+export const trumpsStat = (...value) => stat([icon("crown"), " ", t.trumps], value);
+
+/**
+ * `look` has the game's `details` and `observation`, and its `face`, `cardName` and `plate`.
+ * It may have `isTrump`, the `verb` of a card's move if that is not "play", a `mark` for a held
+ * card, and a `note` for the score sheet.
+ */
 export function felt(scene, look) {
   const { view, lingering } = scene;
   const { details, observation } = look;
@@ -94,34 +101,51 @@ export function felt(scene, look) {
       h("div", { class: "edge right" }, range(flank, count - flank).map(place)),
       h("div", { class: "edge bottom" }, place(0)),
     ),
-    (lingering || view.toMove.length > 0) && hand(scene, look),
+    lingering || view.toMove.length > 0
+      ? hand(scene, look)
+      : (view.round > 0 || !view.over) && scoreSheet(scene.history, look.note),
   ];
 }
 
-function hand(scene, { observation, face, cardName, isTrump }) {
+function hand(scene, { observation, face, cardName, isTrump = () => false, verb = "play", mark }) {
   const cards = (observation.hand ?? []).toSorted(
     (a, b) => isTrump(a) - isTrump(b) || scene.game.compareCards(a, b),
   );
-  const choosing = cards.some((card) => scene.allows(`play:${card}`));
+  const choosing = cards.some((card) => scene.allows(`${verb}:${card}`));
   const held = (card) => {
-    const move = `play:${card}`;
+    const move = `${verb}:${card}`;
+    const [sign, meaning] = isTrump(card) ? ["crown", t.trump] : mark?.(card) || [];
     const attributes = {
       class: classes("held", choosing && !scene.allows(move) && "barred"),
-      label: isTrump(card) ? `${cardName(card)}, ${t.trump}` : cardName(card),
+      label: [cardName(card), meaning].filter(Boolean).join(", "),
       "data-piece": card,
     };
-    return scene.piece(
-      move,
-      attributes,
-      face(card),
-      isTrump(card) && h("span", { class: "tag" }, t.trump),
-    );
+    const corner = sign && h("span", { class: "corner", title: meaning }, icon(sign));
+    return scene.piece(move, attributes, face(card), corner);
   };
-  const half = cards.length > LONGEST_ROW ? Math.ceil(cards.length / 2) : cards.length;
-  const rows = [cards.slice(0, half), cards.slice(half)].filter((row) => row.length);
-  return h(
-    "div",
-    { class: classes("hand", rows.length > 1 && "long"), role: "group", "aria-label": t.yourHand },
-    rows.map((row) => h("div", { class: "row" }, row.map(held))),
-  );
+  return cardRows(t.yourHand, cards.map(held));
+}
+
+/** What a player of a trick game may look up. */
+export function feltLinks({ history }, { details, face, cardName, note }) {
+  const trick = details.tricks?.at(-1);
+  const played = (card, index) => {
+    const seat = (trick.leader + index) % details.seats.length;
+    const look = classes("spot", seat === trick.winner && "winning");
+    const picture = h(
+      "div",
+      { class: look, role: "img", "aria-label": cardName(card) },
+      face(card),
+    );
+    return h("li", {}, picture, seatName(seat));
+  };
+  const lastTrick = () => [
+    h("ol", { class: "last-trick" }, trick.cards.map(played)),
+    h("p", {}, t.tookTrick(seatName(trick.winner))),
+  ];
+  const scored = finishedRounds(history).length > 0 && history.at(-1).view.toMove.length > 0;
+  return [
+    trick && dialogLink(t.lastTrick, "last-trick", lastTrick),
+    scored && dialogLink(t.sheet.title, "sheet", () => scoreSheet(history, note)),
+  ];
 }

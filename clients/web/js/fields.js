@@ -1,6 +1,7 @@
 // Form fields. Each reads and writes one key of a plain object, so a redraw loses nothing.
 
 import { h } from "./dom.js";
+import { t } from "./i18n.js";
 
 /** `options` lists each value with its label. */
 export function segments(legend, values, key, options, changed) {
@@ -39,6 +40,7 @@ export function numberInput(values, key, min, max, attributes) {
   return h("input", {
     type: "number",
     name: key,
+    "data-key": `field-${key}`,
     required: true,
     min,
     max,
@@ -50,3 +52,33 @@ export function numberInput(values, key, min, max, attributes) {
 
 export const numberField = (label, ...input) =>
   h("label", { class: "field" }, h("span", {}, label), numberInput(...input));
+
+export const checkbox = (label, values, key) =>
+  h(
+    "label",
+    { class: "check" },
+    h("input", {
+      type: "checkbox",
+      name: key,
+      "data-key": `field-${key}`,
+      checked: Boolean(values[key]),
+      on: { change: ({ target }) => (values[key] = target.checked) },
+    }),
+    label,
+  );
+
+/** Brings the form's first invalid field into view, says what it takes, and tells if there was one. */
+export function showFault(form) {
+  form.querySelector(".fault")?.remove();
+  const input = form.querySelector("input:invalid");
+  if (!input) return false;
+  const words = input.max ? t.wholeNumberIn(input.min, input.max) : t.aNumber;
+  const fault = h("p", { class: "fault", id: "fault", role: "status" }, words);
+  input.closest("details")?.setAttribute("open", "");
+  input.closest(".field, details").append(fault);
+  input.setAttribute("aria-describedby", fault.id);
+  input.addEventListener("input", () => fault.remove(), { once: true });
+  fault.scrollIntoView({ block: "nearest" });
+  input.focus();
+  return true;
+}

@@ -2,7 +2,13 @@
 
 import { icon } from "./art/icons.js";
 import { h } from "./dom.js";
-import { percent, seatName, t } from "./i18n.js";
+import { about, percent, seatName, t } from "./i18n.js";
+
+export const hintAdvice = (hint) =>
+  hint?.candidates && {
+    best: hint.move,
+    values: new Map(hint.candidates.map(({ move, value }) => [move, value])),
+  };
 
 export function hintPanel(game, view, { pending, move, candidates, beliefs }) {
   const row = (candidate) =>
@@ -15,7 +21,7 @@ export function hintPanel(game, view, { pending, move, candidates, beliefs }) {
   return h(
     "section",
     { class: "panel hint" },
-    h("h2", {}, t.hint.ask, h("small", {}, t[game.id].value)),
+    h("h2", {}, t.hint.ask, h("small", {}, about(game).value)),
     pending
       ? h("p", { class: "small" }, t.hint.pending)
       : h("ol", { class: "ranking" }, candidates.map(row)),

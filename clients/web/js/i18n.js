@@ -22,5 +22,10 @@ export const listed = (words) => new Intl.ListFormat(language()).format(words);
 
 export const percent = (share) => `${Math.round(share * 100)}%`;
 
+export const signed = (number) => (number > 0 ? `+${number}` : String(number));
+
 /** What the page calls a seat. The person always sits in seat 0. */
-export const seatName = (seat) => t.seats[seat];
+export const seatName = (seat) => t.seats[seat] ?? t.seat(seat);
+
+/** A game's `title`, `blurb`, `help`, `credit`, and what its `value` means. */
+export const about = (game) => game.about?.() ?? t[game.folder];

@@ -2,51 +2,65 @@
 
 import { report } from "./api.js";
 import { button, h, refill } from "./dom.js";
-import { segments } from "./fields.js";
+import { segments, showFault } from "./fields.js";
 import { GAMES } from "./games.js";
-import { t } from "./i18n.js";
+import { about, t } from "./i18n.js";
+import { dismiss } from "./notices.js";
+import { Setup } from "./setup.js";
 import { kept } from "./store.js";
-import { createTable, savedKeys } from "./table.js";
-
-const FIRST_LEVEL = "casual";
+import { createTable, forgetTable, savedKeys } from "./table.js";
 
 export class Lobby {
-  element = h("form", { class: "lobby", on: { submit: (event) => this.#deal(event) } });
+  element = h("form", {
+    class: "lobby",
+    novalidate: true,
+    on: {
+      submit: (event) => this.#deal(event),
+      input: () => this.#setup.save(),
+      change: () => this.#setup.save(),
+    },
+  });
+  #closing = new AbortController();
   #offers;
+  #offer;
+  #setup;
   #open;
-  #setups = new Map();
   #dealing = false;
 
   /** `offers` are the server's games. `open` takes a game, and whether its table is an old one. */
   constructor(offers, gameId, open) {
     this.#offers = offers;
     this.#open = open;
-    this.game = GAMES.get(this.#offer(gameId)?.id ?? offers[0].id);
+    this.#select(gameId ?? kept.get("game"));
+    const followOtherTab = () => {
+      this.#setup.load();
+      this.draw();
+    };
+    addEventListener("storage", followOtherTab, { signal: this.#closing.signal });
   }
 
   close() {
-    this.#open = () => {};
+    this.#closing.abort();
   }
 
   draw() {
     const { game } = this;
-    const offer = this.#offer(game.id);
-    const setup = this.#setup();
+    const setup = this.#setup.values;
     const redraw = () => this.draw();
     const levels = Object.entries(t.levels);
-    const counts = offer.seatCounts.toSorted().map((count) => [count, count]);
-    const saved = savedKeys(game.id);
+    const counts = this.#offer.seatCounts.toSorted((a, b) => a - b).map((count) => [count, count]);
     refill(
       this.element,
       h("h2", { class: "tagline" }, t.tagline),
       h(
         "div",
         { class: "tiles", role: "radiogroup", "aria-label": t.game },
-        this.#offers.map(({ id }) => this.#tile(id)),
+        this.#offers.map(({ id }) => this.#tile(GAMES.get(id))),
       ),
       h(
         "div",
         { class: "panel setup" },
+        h("p", { class: "blurb" }, about(game).blurb),
         h(
           "div",
           { class: "fields" },
@@ -54,71 +68,82 @@ export class Lobby {
           counts.length > 1 && segments(t.players, setup, "players", counts, redraw),
           game.fields(setup, redraw),
         ),
-        h(
-          "div",
-          { class: "starts" },
-          h("button", { class: "button primary large", "data-key": "deal" }, t.deal),
-          saved && button(t.resume, () => this.#open(game, true), { class: "button large" }),
-          saved && h("p", { class: "small" }, t.replaces),
-        ),
+        this.#starts(),
       ),
     );
   }
 
-  #offer(gameId) {
-    return this.#offers.find(({ id }) => id === gameId);
+  #select(gameId) {
+    this.#offer = this.#offers.find(({ id }) => id === gameId) ?? this.#offers[0];
+    this.game = GAMES.get(this.#offer.id);
+    this.#setup = new Setup(this.game, this.#offer);
+    kept.set("game", this.game.id);
   }
 
-  #setup() {
-    const { id } = this.game;
-    if (!this.#setups.has(id)) {
-      const [rules] = Object.values(this.#offer(id).defaultRules);
-      const setup = {
-        level: FIRST_LEVEL,
-        ...this.game.defaults(rules),
-        ...kept.get(`setup.${id}`),
-      };
-      this.#setups.set(id, setup);
-    }
-    return this.#setups.get(id);
-  }
-
-  #tile(id) {
-    const game = GAMES.get(id);
-    const change = () => {
-      this.game = game;
+  /** A listener that makes a change and then shows it. */
+  #drawing(change) {
+    return () => {
+      change();
+      dismiss("error");
       this.draw();
     };
+  }
+
+  #tile(game) {
     return h(
       "label",
-      { class: `tile game-${id}` },
+      { class: `tile game-${game.folder}` },
       h("input", {
         type: "radio",
         name: "game",
-        value: id,
+        value: game.id,
         checked: game === this.game,
-        "data-key": id,
-        on: { change },
+        "data-key": `game-${game.id}`,
+        on: { change: this.#drawing(() => this.#select(game.id)) },
       }),
-      h("span", { class: "showcase" }, game.showcase()),
-      h("span", { class: "about" }, h("strong", {}, t[id].title), h("span", {}, t[id].blurb)),
+      h("span", { class: "showcase", "aria-hidden": "true" }, game.showcase()),
+      h("strong", {}, about(game).title),
+    );
+  }
+
+  #starts() {
+    const { game } = this;
+    const saved = savedKeys(game.id);
+    const link = (label, key, change) =>
+      button(label, this.#drawing(change), { class: "link", "data-key": key });
+    const deal = { class: "button primary large", "data-key": "deal" };
+    return h(
+      "div",
+      { class: "starts" },
+      h("button", deal, this.#dealing ? h("span", { class: "busy" }, t.dealing) : t.deal),
+      saved && button(t.resume, () => this.#open(game, true), { class: "button large" }),
+      saved && h("p", { class: "small" }, t.replaces),
+      h(
+        "div",
+        { class: "links" },
+        saved && link(t.forget, "forget", () => forgetTable(game.id)),
+        link(t.reset, "reset", () => this.#setup.reset()),
+      ),
     );
   }
 
   async #deal(event) {
     event.preventDefault();
-    if (this.#dealing) return;
-    this.#dealing = true;
+    if (this.#dealing || showFault(this.element)) return;
     const { game } = this;
-    const setup = this.#setup();
+    const setup = this.#setup.values;
+    this.#dealing = true;
+    this.draw();
     try {
       await createTable(game.id, game.rules(setup), setup.players, setup.level);
-      kept.set(`setup.${game.id}`, setup);
-      this.#open(game, false);
+      if (!this.#closing.signal.aborted) this.#open(game, false);
     } catch (error) {
-      report(error);
+      // A refusal begins with the path of the option at fault.
+      const option = error.message.match(/^[\w.]*?(\w+):/)?.[1];
+      report(error, () => about(game).refusals?.[option]);
     } finally {
       this.#dealing = false;
+      this.draw();
     }
   }
 }

@@ -5,14 +5,15 @@ import { openDialog, showHelp } from "./dialogs.js";
 import { button, byId, fill, h, refill } from "./dom.js";
 import { segments } from "./fields.js";
 import { GAMES, loadGames } from "./games.js";
-import { language, LANGUAGES, setLanguage, t } from "./i18n.js";
+import { about, language, LANGUAGES, setLanguage, t } from "./i18n.js";
+import { watchInput } from "./intent.js";
 import { listenToKeys } from "./keyboard.js";
 import { Lobby } from "./lobby.js";
 import { MatchScreen } from "./match.js";
-import { dismiss, notify } from "./notices.js";
+import { dismiss, drawNotices, notify } from "./notices.js";
 import { setSpeed, speed, SPEEDS } from "./pace.js";
 import { kept } from "./store.js";
-import { forgetTable, savedKeys } from "./table.js";
+import { savedKeys } from "./table.js";
 
 let offers = [];
 let screen = null;
@@ -26,31 +27,46 @@ function show(next) {
   draw();
 }
 
-function openLobby(gameId) {
-  history.replaceState(null, "", location.pathname);
+/** `record` is how the browser's history learns of the screen: pushState or replaceState. */
+function openLobby(gameId, record = "pushState") {
+  history[record]({ playing: null }, "", location.pathname);
   kept.set("playing", undefined);
   show(new Lobby(offers, gameId, openMatch));
 }
 
-function openMatch(game, resumed) {
+function openMatch(game, resumed, record = "pushState") {
   const keys = savedKeys(game.id);
-  if (!keys) return openLobby(game.id);
-  history.replaceState(null, "", `?game=${game.id}`);
+  if (!keys) return openLobby(game.id, "replaceState");
+  history[record]({ playing: game.id }, "", `?${new URLSearchParams({ game: game.id })}`);
   kept.set("playing", game.id);
   const exits = {
     again: () => openLobby(game.id),
-    reopen: () => openMatch(game, true),
-    expired() {
-      forgetTable(game.id, keys);
-      openLobby(game.id);
-      notify("error", t.trouble.expired);
+    reopen: () => openMatch(game, true, "replaceState"),
+    missing() {
+      openLobby(game.id, "replaceState");
+      notify("error", () => t.trouble.missing);
     },
   };
   show(new MatchScreen(game, keys, resumed, exits));
 }
 
+/** Shows the screen of the history's present entry. */
+function revisit() {
+  const game = GAMES.get(history.state?.playing);
+  document.querySelector("dialog")?.close();
+  if (game) openMatch(game, true, "replaceState");
+  else openLobby(screen?.game.id, "replaceState");
+}
+
+/** A first visit that leads straight to a match still has the lobby behind it. */
+function arrive() {
+  const gameId = new URLSearchParams(location.search).get("game") ?? kept.get("playing");
+  openLobby(gameId, "replaceState");
+  if (GAMES.has(gameId)) openMatch(GAMES.get(gameId), true);
+}
+
 function draw() {
-  const playing = screen instanceof MatchScreen && t[screen.game.id].title;
+  const playing = screen instanceof MatchScreen && about(screen.game).title;
   const [other, otherName] = Object.entries(LANGUAGES).find(([code]) => code !== language());
   const switchLanguage = () => {
     setLanguage(other);
@@ -72,6 +88,7 @@ function draw() {
       item(otherName, switchLanguage, "language", { lang: other }),
     ),
   );
+  drawNotices();
   screen?.draw();
 }
 
@@ -85,17 +102,23 @@ async function start() {
   try {
     const { games } = await persist(() => call("BotService/ListGames", {}));
     offers = await loadGames(games);
+    if (!offers.length) throw new Error("no game's page could be loaded");
   } catch (error) {
     report(error);
     return fill(
       byId("screen"),
-      h("div", { class: "dock" }, button(t.retry, start, { class: "button primary" })),
+      h(
+        "div",
+        { class: "dock" },
+        button(t.retry, () => location.reload(), { class: "button primary" }),
+      ),
     );
   }
-  const gameId = new URLSearchParams(location.search).get("game") ?? kept.get("playing");
-  if (GAMES.has(gameId)) openMatch(GAMES.get(gameId), true);
-  else openLobby();
+  addEventListener("popstate", revisit);
+  if (history.state) revisit();
+  else arrive();
 }
 
+watchInput();
 listenToKeys(() => screen?.askHint?.());
 start();

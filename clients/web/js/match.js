@@ -1,15 +1,17 @@
 // The screen of a match. It shows the table's events one by one, at a pace that a person can follow.
 
 import { report } from "./api.js";
-import { icon } from "./art/icons.js";
-import { prompt, Scene } from "./board.js";
-import { button, classes, fill, h, refill } from "./dom.js";
-import { hintPanel } from "./hint.js";
+import { endsRound, prompt, Scene } from "./board.js";
+import { dock, hintButton, onwardButton, say, saySending, sayTurn } from "./dock.js";
+import { fill, h, refill } from "./dom.js";
+import { hintAdvice, hintPanel } from "./hint.js";
 import { t } from "./i18n.js";
+import { settle } from "./intent.js";
 import { offerFocus } from "./keyboard.js";
+import { Log } from "./log.js";
 import { announce, dismiss } from "./notices.js";
 import { rest, speed, withMotion } from "./pace.js";
-import { reviewPanel } from "./review.js";
+import { judgement, reviewAdvice, reviewPanel } from "./review.js";
 import { Table } from "./table.js";
 
 const LINGER_BEATS = 1.7;
@@ -21,7 +23,10 @@ export class MatchScreen {
   #history = [];
   #shownAt = 0;
   #lingering = false;
-  /** The turn for which a move has been sent. */
+  /** Whether the decision on show takes input yet. */
+  #open = false;
+  /** The moves picked or on their way, and the last turn for which one has been sent. */
+  #chosen = [];
   #sentTurn = 0;
   /** Set while a finished round waits for the person. */
   #nextRound = null;
@@ -35,22 +40,22 @@ export class MatchScreen {
   #board = h("div", { class: "board" });
   #dock = h("div", { class: "dock" });
   #analysis = h("div", { class: "analysis" });
-  #logTitle = h("h2");
-  #log = h("ol", { class: "log", tabindex: 0 });
+  #log;
 
   /**
    * A `resumed` match skips to where it stands.
-   * `exits` has `again` for a new match, `reopen` for this one, and `expired`.
+   * `exits` has `again` for a new match, `reopen` for this one, and `missing`.
    */
   constructor(game, keys, resumed, exits) {
     this.game = game;
     this.#exits = exits;
-    this.#table = new Table(keys, this.#closing.signal);
+    this.#table = new Table(game.id, keys, this.#closing.signal);
+    this.#log = new Log(game, this.#history);
     this.element = h(
       "div",
-      { class: `match game-${game.id}` },
+      { class: `match game-${game.folder}` },
       h("div", { class: "play" }, this.#board, this.#dock),
-      h("aside", {}, this.#analysis, h("section", { class: "panel" }, this.#logTitle, this.#log)),
+      h("aside", {}, this.#analysis, this.#log.element),
     );
     this.#follow(resumed).catch((error) => {
       this.#stopped = true;
@@ -64,9 +69,7 @@ export class MatchScreen {
 
   /** Draws everything anew, as after a change of language. */
   draw() {
-    this.#logTitle.textContent = this.#log.ariaLabel = t.log;
-    fill(this.#log);
-    this.#history.forEach((_, index) => this.#writeLog(index));
+    this.#log.draw();
     this.#drawPlay();
   }
 
@@ -92,62 +95,91 @@ export class MatchScreen {
   }
 
   get #mayMove() {
-    return this.#view?.turn > this.#sentTurn && !this.#lingering && !this.#stopped;
+    return this.#view?.turn > this.#sentTurn && this.#open && !this.#stopped;
   }
 
   async #follow(resumed) {
-    const { signal } = this.#closing;
-    const past = resumed ? await this.#table.sequence() : 0;
-    for await (const event of this.#table.events()) {
-      if (event.sequence <= past) {
-        this.#history.push(event);
-        if (event.sequence === past) this.draw();
-        continue;
-      }
-      if (event.seat) await rest(1, this.#shownAt, signal);
+    const past = resumed ? await this.#table.seenEvents() : [];
+    if (past.length) {
+      this.#history.push(...past);
+      this.#log.draw();
+      await this.#offer();
+    }
+    for await (const event of this.#table.events(past.length)) {
+      if (event.seat && event.move) await rest(1, this.#shownAt, this.#closing.signal);
       await this.#show(event);
     }
     await this.#loadReview();
   }
 
   async #show(event) {
-    const { game } = this;
-    if (event.view.turn !== this.#view?.turn) this.#hint = null;
+    const { turn } = event.view;
+    const sameTurn = turn > 0 && turn === this.#view?.turn;
     this.#history.push(event);
-    this.#writeLog(this.#history.length - 1).forEach(announce);
-    // A secret move changes nothing in sight, and a redraw could swallow the person's own click.
-    if (!event.kind) return;
-    if (game.lingers(event) && speed() !== "instant") {
+    this.#log.write().forEach(announce);
+    // Others move while the person chooses, and a redraw could swallow the person's own click.
+    if (sameTurn) return;
+    this.#open = false;
+    this.#hint = null;
+    if (!turn || turn > this.#sentTurn) this.#chosen = [];
+    if (this.game.lingers(event) && speed() !== "instant") {
       this.#lingering = true;
       this.#drawPlay();
       await rest(LINGER_BEATS, performance.now(), this.#closing.signal);
       this.#lingering = false;
     }
-    const roundEnded =
-      event.view.phase === "round_over" && new Promise((resolve) => (this.#nextRound = resolve));
-    this.#drawPlay();
-    if (event.view.turn || event.view.over) announce(prompt(game, event.view));
-    if (event.view.turn || event.view.over || roundEnded)
-      this.#dock.scrollIntoView({ block: "nearest" });
-    await roundEnded;
-    this.#nextRound = null;
+    await this.#offer();
     this.#shownAt = performance.now();
   }
 
-  async #play(move) {
+  /** Draws the last event, and opens the decision that it brings, if any. */
+  async #offer() {
+    const event = this.#history.at(-1);
+    const asks = event.view.turn > this.#sentTurn || event.view.over;
+    const roundEnded = endsRound(event) && new Promise((resolve) => (this.#nextRound = resolve));
+    this.#drawPlay();
+    if (!asks && !roundEnded) return;
+    this.#dock.scrollIntoView({ block: "nearest" });
+    await settle();
+    this.#closing.signal.throwIfAborted();
+    this.#open = true;
+    this.#drawPlay();
+    if (asks) return announce(prompt(this.game, event.view));
+    await roundEnded;
+    this.#nextRound = null;
+    this.#table.markSeen(event.sequence);
+  }
+
+  #choose(move) {
+    const picks = this.game.picks?.(this.#view);
+    if (!picks) return this.#play([move]);
+    const others = this.#chosen.filter((chosen) => chosen !== move);
+    this.#chosen = others.length < this.#chosen.length ? others : [...others, move];
+    this.#chosen = this.#chosen.slice(-picks.count);
+    this.#drawPlay();
+  }
+
+  async #play(moves) {
     if (!this.#mayMove) return;
-    const { turn } = this.#view;
-    this.#sentTurn = turn;
+    let { turn } = this.#view;
+    this.#sentTurn = turn + moves.length - 1;
+    this.#chosen = moves;
     this.#hint = null;
     dismiss("error");
     this.#drawPlay();
     try {
-      await this.#table.play(move, turn);
+      for (const move of moves) {
+        await this.#table.play(move, turn);
+        turn += 1;
+      }
     } catch (error) {
       // Another tab has played this turn, and its move is on its way here as an event.
-      if (error.code === "failed_precondition") return;
-      this.#sentTurn = turn - 1;
-      this.#fail(error);
+      const overtaken = error.code === "failed_precondition";
+      this.#sentTurn = overtaken ? turn : turn - 1;
+      this.#chosen = [];
+      this.#open = true;
+      if (overtaken) this.#drawPlay();
+      else this.#fail(error);
     }
   }
 
@@ -178,92 +210,55 @@ export class MatchScreen {
 
   #fail(error) {
     if (this.#closing.signal.aborted) return;
-    if (error.code === "not_found") return this.#exits.expired();
+    if (error.code === "not_found") return this.#exits.missing();
     report(error);
     this.#drawPlay();
   }
 
-  #writeLog(index) {
-    const event = this.#history[index];
-    const lines = this.game.narrate(event, this.#history[index - 1]?.view).filter(Boolean);
-    const kind = classes(event.kind === "deal" && "deal", event.seat === 0 && "own");
-    this.#log.prepend(...lines.map((line) => h("li", { class: kind }, line)).reverse());
-    return lines;
-  }
-
   #scene() {
     if (this.#studied) {
-      const { sequence, move, value, bestMove, bestValue } = this.#studied;
-      const advice = {
-        best: bestMove,
-        values: new Map([
-          [move, value],
-          [bestMove, bestValue],
-        ]),
-      };
-      return new Scene(this.game, this.#history.slice(0, sequence - 1), { advice });
+      const before = this.#history.slice(0, this.#studied.sequence - 1);
+      return new Scene(this.game, before, { advice: reviewAdvice(this.#studied) });
     }
-    const { move, candidates } = this.#hint ?? {};
     return new Scene(this.game, this.#history, {
       lingering: this.#lingering,
-      play: this.#mayMove ? (chosen) => this.#play(chosen) : undefined,
-      advice: candidates && {
-        best: move,
-        values: new Map(candidates.map((c) => [c.move, c.value])),
-      },
+      play: this.#mayMove && ((move) => this.#choose(move)),
+      chosen: this.#chosen,
+      advice: hintAdvice(this.#hint),
     });
   }
 
   #drawPlay() {
-    const retry = this.#stopped && button(t.retry, this.#exits.reopen, { class: "button primary" });
-    if (!this.#view) return fill(this.#dock, retry || h("p", { class: "prompt" }, t.loading));
+    const retry = this.#stopped && onwardButton(t.retry, "retry", this.#exits.reopen);
+    if (!this.#view) return fill(this.#dock, retry || say(t.loading, "busy"));
     const scene = this.#scene();
     withMotion(this.#board, () => refill(this.#board, this.game.board(scene)));
-    refill(
-      this.#dock,
-      h("div", { class: "prompt-row" }, this.#prompt(), retry || this.#action()),
-      this.game.choices(scene),
-    );
+    refill(this.#dock, dock(scene, this.#prompt(), retry || this.#action(), this.#confirmation()));
     refill(this.#analysis, this.#panel());
     offerFocus(this.element);
   }
 
   #prompt() {
-    const view = this.#view;
-    if (this.#studied) {
-      const names = [this.#studied.move, this.#studied.bestMove].map(this.game.moveName);
-      return h(
-        "p",
-        { class: "prompt" },
-        this.#studied.loss ? t.review.instead(...names) : t.review.fine(names[0]),
-      );
-    }
-    if (this.#lingering || this.#nextRound) {
-      const lines = this.game
-        .narrate(this.#history.at(-1), this.#history.at(-2).view)
-        .filter(Boolean);
-      return h("p", { class: "prompt" }, this.#lingering ? lines[1] : lines.at(-1));
-    }
-    const mood = classes("prompt", this.#mayMove && "asking", view.over && "verdict");
-    return h(
-      "p",
-      { class: mood },
-      view.winners.includes(0) && icon("star"),
-      prompt(this.game, view),
-    );
+    if (this.#studied) return say(judgement(this.game, this.#studied));
+    if (this.#lingering) return say(this.#log.lines()[1]);
+    if (this.#nextRound) return say(this.#log.lines().at(-1));
+    const sending = this.#chosen.length > 0 && this.#view.turn <= this.#sentTurn;
+    if (sending) return saySending(this.game, this.#chosen);
+    return sayTurn(this.game, this.#view, this.#mayMove);
   }
 
   #action() {
-    const onward = (label, act, key) =>
-      button(label, act, { class: "button primary", "data-key": key, "data-onward": true });
-    if (this.#studied) return onward(t.review.back, () => this.#study(null), "back");
-    if (this.#nextRound) return onward(t.nextRound, this.#nextRound, "next-round");
-    if (this.#view.over && !this.#lingering) return onward(t.playAgain, this.#exits.again, "again");
-    return button([icon("bulb"), t.hint.ask], () => this.askHint(), {
-      "data-key": "hint",
-      "aria-keyshortcuts": "H",
-      disabled: !this.#mayMove,
-    });
+    const onward = (label, key, act) => onwardButton(label, key, this.#open && act);
+    if (this.#studied) return onward(t.review.back, "back", () => this.#study(null));
+    if (this.#nextRound) return onward(t.nextRound, "next-round", this.#nextRound);
+    if (this.#view.over && !this.#lingering) return onward(t.playAgain, "again", this.#exits.again);
+    return hintButton(this.#mayMove && (() => this.askHint()));
+  }
+
+  #confirmation() {
+    const picks = this.#view.turn > 0 && this.game.picks?.(this.#view);
+    const ready = picks && this.#mayMove && this.#chosen.length === picks.count;
+    return picks && onwardButton(picks.label, "confirm", ready && (() => this.#play(this.#chosen)));
   }
 
   #panel() {

@@ -1,9 +1,20 @@
 // After a match: a chart of the person's prospects, move by move, with the mistakes marked.
 
 import { button, classes, h, svg } from "./dom.js";
-import { t } from "./i18n.js";
+import { about, t } from "./i18n.js";
 
 const PLOT = { left: 38, right: 328, top: 14, bottom: 150 };
+
+/** Another move is called better only if the difference is too large to be noise. */
+export function judgement(game, { move, bestMove, mistake, forced }) {
+  if (mistake) return t.review.instead(game.moveName(move), game.moveName(bestMove));
+  return t.review[forced ? "forced" : "fine"](game.moveName(move));
+}
+
+export const reviewAdvice = ({ move, value, bestMove, bestValue, mistake }) => ({
+  best: mistake && bestMove,
+  values: new Map([[move, value], ...(mistake ? [[bestMove, bestValue]] : [])]),
+});
 
 export function reviewPanel(game, view, review, { studied, study, retry, save }) {
   const format = (value) => game.formatValue(value, view);
@@ -19,7 +30,7 @@ export function reviewPanel(game, view, review, { studied, study, retry, save })
     button(
       [
         h("span", { class: "marker" }, index + 1),
-        h("span", {}, t.review.instead(game.moveName(move.move), game.moveName(move.bestMove))),
+        h("span", {}, judgement(game, move)),
         h("b", {}, `${format(move.bestValue)} → ${format(move.value)}`),
       ],
       () => study(move),
@@ -32,7 +43,7 @@ export function reviewPanel(game, view, review, { studied, study, retry, save })
   return h(
     "section",
     { class: "panel review" },
-    h("h2", {}, t.review.title, h("small", {}, t[game.id].value)),
+    h("h2", {}, t.review.title, h("small", {}, about(game).value)),
     review.pending && h("p", { class: "small" }, t.review.pending),
     review.failed && button(t.retry, retry),
     moves.length > 0 && [

@@ -1,6 +1,7 @@
 // One seat at a hosted table. The browser keeps the keys of one table for each game.
 
 import { call, persist } from "./api.js";
+import { endsRound } from "./board.js";
 import { kept } from "./store.js";
 
 const POLL_WAIT_MS = 25_000;
@@ -11,9 +12,8 @@ export function savedKeys(game) {
   return keys?.tableId && keys.seatToken ? keys : undefined;
 }
 
-export function forgetTable(game, keys) {
-  // Another tab may have started a newer table.
-  if (savedKeys(game)?.tableId === keys.tableId) kept.set(`table.${game}`, undefined);
+export function forgetTable(game) {
+  kept.set(`table.${game}`, undefined);
 }
 
 /** Seats the person in seat 0 and `bot` in the others, in place of the game's last table. */
@@ -31,22 +31,38 @@ export async function createTable(game, rules, seats, bot) {
 }
 
 export class Table {
+  #game;
   #seat;
   #signal;
 
-  constructor({ tableId, seatToken }, signal) {
+  constructor(game, { tableId, seatToken }, signal) {
+    this.#game = game;
     this.#seat = { tableId, seatToken };
     this.#signal = signal;
   }
 
-  /** The number of events so far. */
-  async sequence() {
-    return (await this.#ask("GetView")).view.sequence;
+  /** The events so far, but none past the end of a round that the person has not gone on from. */
+  async seenEvents() {
+    const { sequence } = (await this.#ask("GetView")).view;
+    const events = [];
+    for await (const event of this.events(0)) {
+      if (events.push(event) === sequence) break;
+    }
+    const ownMove = events.findLast(({ seat }) => seat === 0);
+    const seen = Math.max(savedKeys(this.#game)?.seen ?? 0, ownMove?.sequence - 1 || 0);
+    return events.slice(0, events.slice(seen).find(endsRound)?.sequence);
   }
 
-  /** Every event from the first, as it happens, until the match is over. */
-  async *events() {
-    for (let after = 0, over = false; !over;) {
+  markSeen(sequence) {
+    const keys = savedKeys(this.#game);
+    // Another tab may have started a newer table.
+    if (keys?.tableId !== this.#seat.tableId) return;
+    kept.set(`table.${this.#game}`, { ...keys, seen: Math.max(sequence, keys.seen ?? 0) });
+  }
+
+  /** Every event after a sequence number, as it happens, until the match is over. */
+  async *events(after) {
+    for (let over = false; !over;) {
       // A retry does not wait, so that the page learns at once that the server is back.
       const poll = (retry) => this.#call("PollEvents", { after, waitMs: retry ? 0 : POLL_WAIT_MS });
       const answer = await persist(poll, this.#signal);

@@ -3,7 +3,7 @@
 import { cardBack } from "../../js/art/cards.js";
 import { avatar, icon } from "../../js/art/icons.js";
 import { verdict } from "../../js/board.js";
-import { openDialog } from "../../js/dialogs.js";
+import { dialogLink } from "../../js/dialogs.js";
 import { classes, h, range } from "../../js/dom.js";
 import { percent, seatName, t } from "../../js/i18n.js";
 import { ball, courtLines, playerCard } from "./art.js";
@@ -238,22 +238,8 @@ function lastPlay({ view }, attack) {
         ),
     ],
     discards.length > 0 &&
-      h(
-        "button",
-        {
-          type: "button",
-          class: "link",
-          "data-key": "discards",
-          on: { click: () => showDiscards(discards) },
-        },
-        words.discards(discards.length),
+      dialogLink(words.discards(discards.length), "discards", () =>
+        h("p", { class: "chips" }, discards.toSorted().map(chip)),
       ),
-  );
-}
-
-function showDiscards(discards) {
-  openDialog(
-    t.basketball.discards(discards.length),
-    h("p", { class: "chips" }, discards.toSorted().map(chip)),
   );
 }

@@ -6,11 +6,34 @@ export default {
   credit:
     "A Japanese card game, whose rules are published at adisawa.net/game/basket2.html. The artwork here is our own. The deck, the pile's layout and the free-throw rate are assumed.",
   help: [
-    "At the tip-off both players show a card. It becomes their attack card, and the stronger attacks first. The higher number wins, but 1 beats 6.",
-    "Attack any uncovered card in the pile. A 1 or 2 scores three points if it wins or ties. A 3 to 6 scores two if it wins, and earns two free throws if it ties. The card you attacked is your next attack card.",
-    "If that card is face down, the defender may first guess its uniform: R red, B blue or W white. A right guess blocks the shot; a wrong one is a foul, and gives free throws. Two colours cost one token, and a perfect block costs two.",
-    "When you are behind, you may swap your attack card with one in your hand before you attack.",
-    "When the pile is gone, the four hand cards are laid face down for the last minute. The higher score wins, and a tie goes to a shoot-out.",
+    [
+      "The cards",
+      "There are 36: two each of 1 to 6 in red (R), blue (B) and white (W). The higher number wins, but 1 beats 6. Each player starts with three cards, two block tokens and 60 points. The other 30 cards are the pile, and 11 of them lie face up.",
+    ],
+    [
+      "Tip-off",
+      "Both players choose a card in secret. It becomes their attack card, and the stronger attacks first. Between equal numbers the order is red, blue, white, and between identical cards a coin decides. Then you take turns.",
+    ],
+    [
+      "Attacking",
+      "Attack any uncovered card in the pile, even one that you lose to. A 1 or 2 scores three points if it wins or ties. A 3 to 6 scores two if it wins, and earns two free throws if it ties. Whatever happens, the card you attacked is your next attack card.",
+    ],
+    [
+      "Blocking",
+      "If that card is face down, the defender may first guess its uniform. A right guess blocks the shot, and a wrong one is a foul. One colour costs nothing, two colours cost one token, and a perfect block costs two and always works. Tokens never come back. Not blocking is no foul.",
+    ],
+    [
+      "Free throws",
+      "After a foul, a basket still counts and earns one free throw. Without a basket, a 1 or 2 gets three throws, and a 3 to 6 gets two. Each scores 1, and goes in 60% of the time unless you change that.",
+    ],
+    [
+      "Substituting",
+      "Only when you are behind, you may swap your attack card with one in your hand before you attack: once in an attack, never in your first, and never in the last minute. The other player knows the card that you took back.",
+    ],
+    [
+      "The last minute",
+      "When the pile is gone, the four hand cards are shuffled and laid face down, and each player attacks twice more. The higher score wins. A tie goes to a shoot-out: three free throws each, then one each until only one goes in.",
+    ],
   ],
   value: "Winning chance",
   uniforms: { R: "Red", B: "Blue", W: "White" },
@@ -30,6 +53,7 @@ export default {
   freeThrowShort: "FT",
   discards: (number) => `Used cards (${number})`,
   blocks: { none: "No block", perfect: "Perfect block" },
+  blockFaces: { none: "No block", perfect: "Perfect" },
   blockOn: (uniforms) => `Block ${uniforms.join(" and ")}`,
   blockKinds: { single: "Block", double: "1 token", perfect: "2 tokens" },
   moves: {
@@ -54,6 +78,8 @@ export default {
   outcomes: { miss: "No basket.", blocked: "Blocked!", foul: "Foul!", level: "To the line!" },
   throws: (made, tried) => `Free throws: ${made} of ${tried}.`,
   lastMinuteBegins: "The last minute! The hand cards are laid face down.",
+  shootOutBegins: "The scores are level. To the shoot-out!",
+  shot: (who, made, tried) => `${who} made ${made} of ${tried}.`,
   shootOut: (score) => `Shoot-out: ${score}.`,
   layout: "Pile",
   layouts: { LAYOUT_PYRAMID: "Pyramid", LAYOUT_COLUMNS: "Columns" },

@@ -7,9 +7,9 @@ import { blockName, cardName, endsAttack, narrate } from "./plays.js";
 const BLOCKS = ["none", "R", "B", "W", "RB", "RW", "BW", "perfect"];
 
 function blockFace(block) {
-  const { blocks, blockKinds } = t.basketball;
-  if (block in blocks)
-    return [blocks[block], block === "perfect" && h("small", {}, blockKinds.perfect)];
+  const { blockFaces, blockKinds } = t.basketball;
+  if (block in blockFaces)
+    return [blockFaces[block], block === "perfect" && h("small", {}, blockKinds.perfect)];
   const kind = block.length > 1 ? blockKinds.double : blockKinds.single;
   return [
     h(
@@ -22,7 +22,6 @@ function blockFace(block) {
 }
 
 export default {
-  id: "basketball",
   showcase: () => ["W2", "B4", "R6", "W1", "B5"].map(face),
   defaults: ({ layout, freeThrow }) => ({
     players: 2,

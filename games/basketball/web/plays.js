@@ -44,6 +44,13 @@ export function headline({ outcome, points, foul }) {
   return outcome === "basket" ? t.basketball.basket(points, foul) : t.basketball.outcomes[outcome];
 }
 
+function shootOutLines({ attempts }) {
+  const turns = attempts.filter(({ name }) => name.startsWith("shoot-out/"));
+  const line = ({ name, tried, made = 0 }) =>
+    t.basketball.shot(seatName(Number(name.split("/").at(-1))), made, tried);
+  return turns.length ? [t.basketball.shootOutBegins, ...turns.map(line)] : [];
+}
+
 export function narrate(event, viewBefore) {
   const { kind, subject, view } = event;
   const words = t.basketball;
@@ -71,6 +78,7 @@ export function narrate(event, viewBefore) {
     move,
     t.sentences(outcome.filter(Boolean)),
     view.basketball.lastMinute && !viewBefore.basketball.lastMinute && words.lastMinuteBegins,
+    ...shootOutLines(event),
     shootOut && words.shootOut(shootOut.join("–")),
     view.over && t.finalScore(view.scores.join("–")),
   ];

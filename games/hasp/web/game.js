@@ -1,9 +1,10 @@
 import { call, report } from "../../js/api.js";
 import { icon } from "../../js/art/icons.js";
+import { sideName } from "../../js/board.js";
 import { h } from "../../js/dom.js";
 import { numberField, numberInput, segments } from "../../js/fields.js";
 import { listed, percent, seatName, t } from "../../js/i18n.js";
-import { endsTrick, felt, narrateCard, stat } from "../../js/felt.js";
+import { endsTrick, felt, feltLinks, narrateCard, stat } from "../../js/felt.js";
 import { haspCard, LANDS } from "./art.js";
 
 const SUIT_ORDER = Object.keys(LANDS);
@@ -26,10 +27,6 @@ const trumpsName = (trumps) => t.hasp.suits[trumps] ?? t.hasp.villageOnly;
 
 const trumpsChip = (trumps) => suitChip(trumps === "none" ? "V" : trumps, trumpsName(trumps));
 
-function sideName({ sides }, side) {
-  return sides.length > new Set(sides).size ? t.hasp.teams[side] : seatName(side);
-}
-
 function scoreboard(view) {
   const { trumps, pot, points } = view.hasp;
   const { rules, turnedUp } = view.observation.hasp;
@@ -48,7 +45,7 @@ function scoreboard(view) {
     h(
       "div",
       { class: "stat" },
-      h("span", {}, t.trumps),
+      h("span", {}, icon("crown"), " ", t.trumps),
       h("b", {}, trumps ? trumpsChip(trumps) : "?"),
       turnedUp && h("span", {}, t.turnedUp, " ", chip(turnedUp)),
     ),
@@ -56,8 +53,7 @@ function scoreboard(view) {
   );
 }
 
-function board(scene) {
-  const { view } = scene;
+function look(view) {
   const details = view.hasp;
   const plate = (seat) => {
     const { prediction, shown = [], tricks = 0 } = details.seats[seat];
@@ -73,17 +69,14 @@ function board(scene) {
       shown.length > 0 && h("span", {}, shown.map(chip)),
     ];
   };
-  return [
-    scoreboard(view),
-    felt(scene, {
-      details,
-      observation: view.observation.hasp,
-      face: (card) => haspCard(card, details.cardValues[card]),
-      cardName: (card) => t.hasp.worth(cardName(card), details.cardValues[card]),
-      isTrump: ([suit]) => suit === "V" || suit === details.trumps,
-      plate,
-    }),
-  ];
+  return {
+    details,
+    observation: view.observation.hasp,
+    face: (card) => haspCard(card, details.cardValues[card]),
+    cardName: (card) => t.hasp.worth(cardName(card), details.cardValues[card]),
+    isTrump: ([suit]) => suit === "V" || suit === details.trumps,
+    plate,
+  };
 }
 
 function roundResult(view) {
@@ -149,7 +142,6 @@ function cardValueFields(setup, redraw) {
 }
 
 export default {
-  id: "hasp",
   showcase: () => ["Y6", "G3", "V10", "B5", "P4"].map((card) => haspCard(card)),
   defaults: ({ players, targetScore, tie }) => ({ players, targetScore, tie, cardValues: {} }),
   fields: (setup, redraw) => [
@@ -160,7 +152,8 @@ export default {
   rules: ({ players, targetScore, tie, cardValues }) => ({
     hasp: { players, targetScore, cardValues, ...(players === 4 && { tie }) },
   }),
-  board,
+  board: (scene) => [scoreboard(scene.view), felt(scene, look(scene.view))],
+  links: (scene) => feltLinks(scene, look(scene.view)),
   choices: (scene) => [
     scene.choices("trump", trumpsChip, [...SUIT_ORDER, "none"]),
     scene.choices(

@@ -1,34 +1,35 @@
-import { playingCard, rankName, SUITS } from "../../js/art/cards.js";
+import { playingCard } from "../../js/art/cards.js";
 import { icon } from "../../js/art/icons.js";
 import { h } from "../../js/dom.js";
+import { endsTrick, felt, feltLinks, narrateCard, stat, trumpsStat } from "../../js/felt.js";
 import { numberField } from "../../js/fields.js";
 import { seatName, t } from "../../js/i18n.js";
-import { endsTrick, felt, narrateCard, stat } from "../../js/felt.js";
+import { cardName, chip, compareCards, suitChip } from "../../js/pack.js";
 
-const SUIT_ORDER = "CDSH";
-const RANK_ORDER = "23456789TJQKA";
 /** These two only label things: the largest number in a field, and the scale of a value. */
 const CARDS_TO_DEAL = 51;
 const BID_BONUS = 10;
 
-const cardName = ([suit, rank]) =>
-  t.oh_hell.card(t.oh_hell.suits[suit], t.oh_hell.ranks[rank] ?? rankName(rank));
+const totalBid = ({ seats }) => seats.reduce((sum, { bid = 0 }) => sum + bid, 0);
 
-const suitChip = (suit, text, attributes) =>
-  h("span", { class: `chip suit-${SUITS[suit]}`, ...attributes }, icon(SUITS[suit]), text);
-
-const chip = (card) =>
-  suitChip(card[0], rankName(card[1]), { role: "img", "aria-label": cardName(card) });
-
-function board(scene) {
-  const { view } = scene;
+function scoreboard({ view, lingering }) {
   const details = view.ohHell;
-  const observation = view.observation.ohHell;
-  const total = observation.rules.tricks;
-  const bids = details.seats.reduce((sum, { bid = 0 }) => sum + bid, 0);
+  const { rules, turnedUp } = view.observation.ohHell;
   const done = details.tricks?.length ?? 0;
-  const current = scene.lingering || view.over || view.phase === "bid" ? done : done + 1;
-  const outOf = (count) => [count, h("small", {}, `/${total}`)];
+  const current = lingering || view.phase !== "play" ? done : done + 1;
+  const outOf = (count) => [count, h("small", {}, `/${rules.tricks}`)];
+  return h(
+    "div",
+    { class: "scoreboard" },
+    trumpsStat(suitChip(details.trumps)),
+    stat(t.turnedUp, chip(turnedUp)),
+    stat(t.oh_hell.bids, outOf(totalBid(details))),
+    stat(t.oh_hell.trick, outOf(current)),
+  );
+}
+
+function look(view) {
+  const details = view.ohHell;
   const plate = (seat) => {
     const { bid, tricks = 0 } = details.seats[seat];
     if (bid === undefined) return h("span", {}, t.oh_hell.noBid);
@@ -44,34 +45,25 @@ function board(scene) {
         ),
     ];
   };
-  return [
-    h(
-      "div",
-      { class: "scoreboard" },
-      stat(t.trumps, suitChip(details.trumps, t.oh_hell.suits[details.trumps])),
-      stat(t.turnedUp, chip(observation.turnedUp)),
-      stat(t.oh_hell.bids, outOf(bids)),
-      stat(t.oh_hell.trick, outOf(current)),
-    ),
-    felt(scene, {
-      details,
-      observation,
-      face: playingCard,
-      cardName,
-      isTrump: ([suit]) => suit === details.trumps,
-      plate,
-    }),
-  ];
+  const isTrump = ([suit]) => suit === details.trumps;
+  const observation = view.observation.ohHell;
+  return { details, observation, face: playingCard, cardName, isTrump, plate };
+}
+
+function choices(scene) {
+  const { ohHell, observation } = scene.view;
+  const bids = scene.choices("bid", (bid) => bid);
+  const { tricks } = observation.ohHell.rules;
+  const even = tricks - totalBid(ohHell);
+  const hooked = bids && even >= 0 && !scene.allows(`bid:${even}`);
+  return [bids, hooked && h("p", { class: "why" }, t.oh_hell.hooked(even, tricks))];
 }
 
 function narrate(event) {
   const { kind, subject, view } = event;
   if (kind === "deal") {
     return [
-      t.oh_hell.dealt(
-        seatName(view.observation.ohHell.dealer),
-        t.oh_hell.suits[view.ohHell.trumps],
-      ),
+      t.oh_hell.dealt(seatName(view.observation.ohHell.dealer), t.pack.suits[view.ohHell.trumps]),
     ];
   }
   if (kind === "bid") return [t.oh_hell.bidMade(seatName(event.seat), subject)];
@@ -80,7 +72,6 @@ function narrate(event) {
 }
 
 export default {
-  id: "oh_hell",
   showcase: () => ["C7", "DT", "SA", "HQ", "SK"].map(playingCard),
   defaults: ({ players, tricks }) => ({ players, tricks }),
   fields(setup) {
@@ -89,8 +80,9 @@ export default {
     return numberField(t.oh_hell.tricks(most), setup, "tricks", 1, most);
   },
   rules: ({ players, tricks }) => ({ ohHell: { players, tricks } }),
-  board,
-  choices: (scene) => scene.choices("bid", (bid) => bid),
+  board: (scene) => [scoreboard(scene), felt(scene, look(scene.view))],
+  links: (scene) => feltLinks(scene, look(scene.view)),
+  choices,
   prompt: ({ phase }) => (phase === "bid" ? t.oh_hell.askBid : t.playACard),
   narrate,
   lingers: (event) => endsTrick(event, event.view.ohHell),
@@ -99,9 +91,7 @@ export default {
     return kind === "bid" ? t.oh_hell.bid(subject) : cardName(subject);
   },
   chip,
-  compareCards: (a, b) =>
-    SUIT_ORDER.indexOf(a[0]) - SUIT_ORDER.indexOf(b[0]) ||
-    RANK_ORDER.indexOf(a[1]) - RANK_ORDER.indexOf(b[1]),
+  compareCards,
   formatValue: (value, view) =>
     (value * (view.observation.ohHell.rules.tricks + BID_BONUS)).toFixed(1),
 };
