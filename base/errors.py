@@ -46,6 +46,10 @@ class GameOverError(FailedPreconditionError):
     """The round or the match has finished."""
 
 
+class RulesError(FailedPreconditionError):
+    """A game's own rules raised, hung or broke a limit. The message shows no hidden card."""
+
+
 class NotFoundError(FacedownError):
     """There is no such table, or it has expired."""
 
