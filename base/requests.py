@@ -1,14 +1,26 @@
 """Builds requests from the arguments that the in-process calls and the clients share."""
 
+from collections.abc import Sequence
+
+from facedown.base.errors import InvalidArgumentError
 from facedown.base.reading import read_message
 from facedown.v1.bot_service_pb2 import AnalyzeRequest, GetMoveRequest
 from facedown.v1.game_pb2 import Observation
+
+MAX_BATCH = 256
 
 
 def move_request(observation: object, beliefs: bool, **bot: object) -> GetMoveRequest:
     request = read_message({"bot": bot, "beliefs": beliefs}, GetMoveRequest)
     request.observation.CopyFrom(read_message(observation, Observation))
     return request
+
+
+def check_batch(observations: Sequence[object]) -> Sequence[object]:
+    if len(observations) > MAX_BATCH:
+        reason = f"has more than {MAX_BATCH} entries: send them in several calls"
+        raise InvalidArgumentError(reason, "observations")
+    return observations
 
 
 def analyze_request(

@@ -8,6 +8,7 @@ from google.rpc import code_pb2, error_details_pb2, status_pb2  # type: ignore[i
 
 from facedown.base import errors
 from facedown.base.errors import FacedownError, InvalidArgumentError, ResourceExhaustedError
+from facedown.v1.bot_service_pb2 import Failure
 
 DETAILS_KEY = "grpc-status-details-bin"
 _DOMAIN = "facedown"
@@ -52,12 +53,21 @@ def from_status(code: str, message: str, details: bytes = b"") -> FacedownError:
             detail.Unpack(retry)
     except DecodeError:
         pass
-    kind = _KINDS.get(info.reason) if info.domain == _DOMAIN else None
-    if kind is None or kind.code != code:
-        kind = _KINDS.get(code, FacedownError)
-    field = info.metadata.get("field", "")
-    reason = message.removeprefix(f"{field}: ") or f"the server answered {code}"
-    error = kind(reason, field)
+    reason, field = info.reason if info.domain == _DOMAIN else "", info.metadata.get("field", "")
+    error = from_failure(Failure(code=code, reason=reason, message=message, field=field))
     if isinstance(error, ResourceExhaustedError) and retry.HasField("retry_delay"):
         error.retry_after = max(retry.retry_delay.seconds + retry.retry_delay.nanos / 1e9, 0.0)
     return error
+
+
+def to_failure(error: FacedownError) -> Failure:
+    reason = _reason_of(type(error))
+    return Failure(code=error.code, reason=reason, message=str(error), field=error.field)
+
+
+def from_failure(failure: Failure) -> FacedownError:
+    kind = _KINDS.get(failure.reason)
+    if kind is None or kind.code != failure.code:
+        kind = _KINDS.get(failure.code, FacedownError)
+    reason = failure.message.removeprefix(f"{failure.field}: ")
+    return kind(reason or f"the server answered {failure.code}", failure.field)

@@ -7,15 +7,10 @@ from typing import Any, Concatenate, Self
 
 import grpc
 
+from facedown.clients.addresses import DEFAULT_TARGET
 from facedown.clients.calls import Arguments, Call, Calls, Result
-from facedown.clients.connection import (
-    DEFAULT_TARGET,
-    DEFAULT_TIMEOUT,
-    Attempts,
-    Connection,
-    Opened,
-    Tls,
-)
+from facedown.clients.connection import DEFAULT_TIMEOUT, Attempts, Connection, Opened
+from facedown.clients.tls import Tls
 
 
 def _unary(
@@ -65,6 +60,7 @@ class AsyncClient:
         return self._connection.open(grpc.aio)
 
     best_move = _unary(Calls.best_move)
+    best_moves = _unary(Calls.best_moves)
     analyze = _streaming(Calls.analyze)
     legal_moves = _unary(Calls.legal_moves)
     describe = _unary(Calls.describe)

@@ -1,11 +1,14 @@
 """The calls of `BotService`: what each sends and gives. The clients add the waiting."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Generic, ParamSpec, TypeVar
 
+from facedown.base.errors import FacedownError, InvalidArgumentError
 from facedown.base.reading import read_message
-from facedown.base.requests import analyze_request, move_request
+from facedown.base.requests import MAX_BATCH, analyze_request, check_batch, move_request
+from facedown.base.status import from_failure
 from facedown.v1 import bot_service_pb2 as pb
 from facedown.v1.game_pb2 import Observation
 
@@ -39,6 +42,46 @@ class Calls:
         """Chooses a move. If the timeout comes before the budget, it is the best one so far."""
         budget = {"iterations": iterations, "time_ms": time_ms, "threads": threads, "seed": seed}
         return Call("GetMove", move_request(observation, beliefs, name=bot, **budget), timeout)
+
+    def best_moves(
+        self,
+        observations: Iterable[object],
+        bot: str | None = None,
+        *,
+        iterations: int | None = None,
+        time_ms: int | None = None,
+        threads: int | None = None,
+        seed: int | None = None,
+        beliefs: bool = False,
+        timeout: float | None = None,
+    ) -> Call[list[pb.GetMoveResponse | FacedownError]]:
+        """`best_move` for up to 256 observations in one call. The budget is for each.
+
+        An observation that is refused has its error in its place in the list.
+        """
+        if isinstance(observations, str | bytes | Mapping) or not isinstance(
+            observations, Iterable
+        ):
+            raise InvalidArgumentError("must be a list of observations", "observations")
+        budget = {"iterations": iterations, "time_ms": time_ms, "threads": threads, "seed": seed}
+        fields = {"bot": {"name": bot} | budget, "beliefs": beliefs}
+        request, unread = read_message(fields, pb.GetMovesRequest), {}
+        for index, observation in enumerate(check_batch(list(islice(observations, MAX_BATCH + 1)))):
+            try:
+                request.observations.append(read_message(observation, Observation))
+            except InvalidArgumentError as error:
+                unread[index] = error
+
+        def read(response: pb.GetMovesResponse) -> list[pb.GetMoveResponse | FacedownError]:
+            outcomes: list[pb.GetMoveResponse | FacedownError] = [
+                from_failure(result.error) if result.HasField("error") else result.answer
+                for result in response.results
+            ]
+            for index, error in unread.items():
+                outcomes.insert(index, error)
+            return outcomes
+
+        return Call("GetMoves", request, timeout, read)
 
     def analyze(
         self,

@@ -7,8 +7,10 @@ from typing import Any, Concatenate, Self
 
 import grpc
 
+from facedown.clients.addresses import DEFAULT_TARGET
 from facedown.clients.calls import Arguments, Call, Calls, Result
-from facedown.clients.connection import DEFAULT_TARGET, DEFAULT_TIMEOUT, Attempts, Connection, Tls
+from facedown.clients.connection import DEFAULT_TIMEOUT, Attempts, Connection
+from facedown.clients.tls import Tls
 
 
 def _unary(
@@ -57,6 +59,7 @@ class Client:
         self._channel, self._stub = self._connection.open(grpc)
 
     best_move = _unary(Calls.best_move)
+    best_moves = _unary(Calls.best_moves)
     analyze = _streaming(Calls.analyze)
     legal_moves = _unary(Calls.legal_moves)
     describe = _unary(Calls.describe)

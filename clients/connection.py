@@ -1,19 +1,12 @@
-"""What both Python clients share: addresses, TLS, the token, and when to try again."""
+"""What both Python clients share: the channel's settings, the token, and when to try again."""
 
 import json
 import math
-import os
 import random
-import re
-import socket
-import ssl
 import time
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
-
-import grpc
 
 from facedown.base.errors import (
     DeadlineExceededError,
@@ -22,20 +15,16 @@ from facedown.base.errors import (
     ResourceExhaustedError,
     UnavailableError,
 )
-from facedown.base.hosts import is_loopback
 from facedown.base.status import DETAILS_KEY, from_status
 from facedown.base.text import quote
 from facedown.base.tokens import check_token
+from facedown.clients.addresses import read_target
 from facedown.clients.calls import Call
+from facedown.clients.tls import Tls, read_credentials
 from facedown.v1.bot_service_pb2_grpc import BotServiceStub
 
-Tls = bool | str | os.PathLike[str] | bytes | grpc.ChannelCredentials
-"""True for the system's roots; or the roots to trust, as a PEM file's path or its bytes."""
-
-DEFAULT_TARGET = "127.0.0.1:50051"
 DEFAULT_TIMEOUT = 120.0
-_ADDRESS = re.compile(r"(?:grpc://)?(\[[0-9a-fA-F:.]+\]|[\w.-]+):([0-9]{1,5})/?")
-_GRPC_SCHEMES = ("dns:/", "unix:", "ipv4:", "ipv6:", "xds:/")
+KEEPALIVE_MS = 10_000
 # BotService keeps no state, so any call may be sent again.
 _SERVICE_CONFIG = json.dumps(
     {
@@ -74,11 +63,24 @@ class Connection:
             # By default a server that is back may go unnoticed for two minutes.
             ("grpc.initial_reconnect_backoff_ms", 100),
             ("grpc.max_reconnect_backoff_ms", 2000),
+            # A frozen server keeps its connections open, so only a ping finds it out. gRPC gives
+            # up on one by the second timeout, whatever its guide says of the first.
+            ("grpc.keepalive_time_ms", KEEPALIVE_MS),
+            ("grpc.keepalive_timeout_ms", KEEPALIVE_MS),
+            ("grpc.http2.ping_timeout_ms", KEEPALIVE_MS),
+            # An answer to many observations, with beliefs, can pass the default of 4 MiB.
+            ("grpc.max_receive_message_length", 64 << 20),
         ]
         listed = isinstance(target, Iterable) and not isinstance(target, str | bytes)
         self.name = ",".join(map(str, target)) if listed else str(target)
-        self.target = self._read_target(self.name.strip())
-        self.credentials = _credentials(tls)
+        self.target, address_options = read_target(self.name.strip())
+        self.options += address_options
+        if "," in self.target:
+            # Replicas are watched between calls too. A lone server may be another make, which
+            # would hang up on so many pings.
+            self.options.append(("grpc.keepalive_permit_without_calls", 1))
+            self.options.append(("grpc.http2.max_pings_without_data", 0))
+        self.credentials = read_credentials(tls)
         self.metadata = (
             () if token is None else (("authorization", f"Bearer {check_token(token)}"),)
         )
@@ -92,22 +94,6 @@ class Connection:
             else flavour.insecure_channel(self.target, self.options)
         )
         return Opened(channel, BotServiceStub(channel))  # type: ignore[no-untyped-call]
-
-    def _read_target(self, text: str) -> str:
-        if text.startswith(_GRPC_SCHEMES):
-            return text
-        addresses = [_split(part.strip()) for part in text.split(",")]
-        if all(is_loopback(host) for host, _ in addresses):
-            self.options.append(("grpc.enable_http_proxy", 0))
-        first = "{}:{}".format(*addresses[0])
-        if len(addresses) == 1:
-            return f"dns:///{first}"
-        # gRPC balances over a list of numeric addresses only, all of one family.
-        self.options.append(("grpc.default_authority", first))
-        found = dict.fromkeys(f"[{ip}]:{port}" for host, port in addresses for ip in _resolve(host))
-        if not found:
-            raise UnavailableError(f"cannot find any host of {self.name}")
-        return "ipv6:" + ",".join(found)
 
 
 class Attempts:
@@ -153,41 +139,3 @@ def _check_timeout(timeout: float | None) -> float:
         raise InvalidArgumentError(f"must be seconds above 0, not {quote(timeout)}", "timeout")
     # gRPC's clock overflows into the past.
     return timeout if timeout < 1e8 else math.inf
-
-
-def _split(address: str) -> tuple[str, int]:
-    match = _ADDRESS.fullmatch(address)
-    if not match or not 0 < int(match[2]) < 65_536:
-        reason = (
-            f"{quote(address)} is not a server's address: give HOST:PORT, as in {DEFAULT_TARGET}"
-        )
-        raise InvalidArgumentError(reason)
-    return match[1], int(match[2])
-
-
-def _resolve(host: str) -> list[str]:
-    """A host's addresses in IPv6 form. A replica that has no name now is one that is down."""
-    try:
-        found = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
-        return []
-    return [
-        f"::ffff:{at[0]}" if family == socket.AF_INET else str(at[0]) for family, *_, at in found
-    ]
-
-
-def _credentials(tls: Tls) -> grpc.ChannelCredentials | None:
-    if isinstance(tls, grpc.ChannelCredentials):
-        return tls
-    if not tls:
-        return None
-    if tls is True:
-        return grpc.ssl_channel_credentials()
-    try:
-        roots = tls if isinstance(tls, bytes) else Path(tls).read_bytes()
-        ssl.create_default_context(cadata=roots.decode("ascii", errors="ignore") or " ")
-    except ssl.SSLError:
-        raise InvalidArgumentError("holds no certificate in PEM form", "tls") from None
-    except OSError as error:
-        raise InvalidArgumentError(f"cannot read {tls!s}: {error.strerror}", "tls") from None
-    return grpc.ssl_channel_credentials(roots)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Generator
 
 from facedown.base.reading import MAX_MESSAGE_BYTES, read_message
-from facedown.base.requests import analyze_request, move_request
+from facedown.base.requests import MAX_BATCH, analyze_request, move_request
 from facedown.base.version import __version__
 from facedown.engine.checks import option
 from facedown.engine.registry import GAMES, complete_rules, open_view
@@ -79,7 +79,11 @@ def analyze(
         threads=threads,
         seed=seed,
     )
-    return _updates(*open_analysis(request, memory_mb, cancel))
+    interval, view = read_interval(request), open_view(request.observation)
+    search = Search(
+        view, request.bot, beliefs=beliefs, value_forced=True, memory_mb=memory_mb, cancel=cancel
+    )
+    return _updates(search, interval)
 
 
 def list_games() -> pb.ListGamesResponse:
@@ -103,26 +107,15 @@ def list_games() -> pb.ListGamesResponse:
         max_threads=MAX_THREADS,
         max_message_bytes=MAX_MESSAGE_BYTES,
         search_memory_mb=DEFAULT_MEMORY_MB,
+        max_batch=MAX_BATCH,
     )
     return pb.ListGamesResponse(games=games, version=__version__, limits=limits)
 
 
-def open_analysis(
-    request: pb.AnalyzeRequest, memory_mb: int, cancel: Cancel | None = None
-) -> tuple[Search, float]:
-    """Checks a request, and gives its search and the seconds between updates."""
-    interval_ms = option(
-        request, "interval_ms", _DEFAULT_INTERVAL_MS, _LEAST_INTERVAL_MS, MAX_TIME_MS, "intervalMs"
-    )
-    search = Search(
-        open_view(request.observation),
-        request.bot,
-        beliefs=request.beliefs,
-        value_forced=True,
-        memory_mb=memory_mb,
-        cancel=cancel,
-    )
-    return search, interval_ms / 1000
+def read_interval(request: pb.AnalyzeRequest) -> float:
+    """The seconds between updates."""
+    least, most = _LEAST_INTERVAL_MS, MAX_TIME_MS
+    return option(request, "interval_ms", _DEFAULT_INTERVAL_MS, least, most, "intervalMs") / 1000
 
 
 def as_update(answer: pb.GetMoveResponse) -> pb.AnalyzeResponse:

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import AsyncExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Self
 
 from facedown.base.hosts import is_loopback
@@ -16,6 +16,7 @@ from facedown.server.dispatch import Dispatcher
 from facedown.server.grpc_port import GrpcPort
 from facedown.server.logs import log
 from facedown.server.metrics import Metrics
+from facedown.server.runner import Runner
 from facedown.server.scheduler import Scheduler
 from facedown.server.service import methods_of
 from facedown.server.settings import Settings
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 _BOT_SERVICE = bot_service_pb2.DESCRIPTOR.services_by_name["BotService"]
 _TABLE_SERVICE = table_service_pb2.DESCRIPTOR.services_by_name["TableService"]
+_DRAIN_SECONDS = 5
 
 
 class Server:
@@ -41,17 +43,20 @@ class Server:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self._http: HttpPort | None = None
+        self._hurried = asyncio.Event()
+        self._drain_seconds = 0
 
     async def __aenter__(self) -> Self:
         settings = self.settings
         host = sockets.resolve(settings.host)
         async with AsyncExitStack() as stack:
-            self.scheduler = Scheduler(settings)
-            stack.callback(self.scheduler.close)
-            self._tables = TableService(self.scheduler, settings)
+            runner = Runner(settings)
+            stack.callback(runner.close)
+            self.scheduler = runner.scheduler
+            self._tables = TableService(runner, settings)
             stack.push_async_callback(self._tables.close)
             methods = [
-                *methods_of(_BOT_SERVICE, BotService(self.scheduler)),
+                *methods_of(_BOT_SERVICE, BotService(runner)),
                 *methods_of(_TABLE_SERVICE, self._tables),
             ]
             self._dispatcher = Dispatcher(methods, settings.token, Metrics(self.scheduler))
@@ -63,12 +68,15 @@ class Server:
             if settings.http_port is not None:
                 await self._start_http(host)
             self._stack = stack.pop_all()
+        usual = 0 if is_loopback(host) else _DRAIN_SECONDS
+        self._drain_seconds = usual if settings.drain_seconds is None else settings.drain_seconds
         log(
             logging.INFO,
             "serving",
             grpc=self.address,
             http=self.http_url,
             cores=self.scheduler.cores,
+            weights=runner.weights.digest or None,
         )
         if not is_loopback(host):
             _warn_of_exposure(settings)
@@ -81,6 +89,7 @@ class Server:
 
     def hurry(self) -> None:
         """Cuts a shutdown short: every search answers now with its best move so far."""
+        self._hurried.set()
         self.scheduler.finish_by(0.0)
 
     async def _start_http(self, host: str) -> None:
@@ -93,13 +102,16 @@ class Server:
         await self._http.start()
 
     async def _stop_ports(self) -> None:
-        """The ports stay open while the calls finish, so that a balancer can see the health."""
+        """Calls are served as usual for a while, so that a balancer can see the health turn."""
+        self._dispatcher.healthy = False
+        await self._grpc.report_closing()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._hurried.wait(), self._drain_seconds)
         last_search = time.monotonic() + self.settings.grace_seconds
         deadline = last_search + 1
         self._tables.stop_bots()
         self.scheduler.finish_by(last_search)
         self._dispatcher.closing.set()
-        await self._grpc.report_closing()
         await self._dispatcher.finish_calls(deadline)
         await asyncio.gather(*(port.stop(deadline) for port in (self._grpc, self._http) if port))
 

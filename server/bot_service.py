@@ -3,29 +3,39 @@
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 
-from facedown.engine.registry import open_view
-from facedown.search.calls import as_update, describe, legal_moves, list_games, open_analysis
-from facedown.search.driver import Search
-from facedown.server.scheduler import Scheduler
+from facedown.base.requests import check_batch
+from facedown.search.calls import as_update, describe, legal_moves, list_games, read_interval
+from facedown.server.runner import Runner
 from facedown.server.service import Call
 from facedown.v1 import bot_service_pb2 as pb
 
 
 class BotService:
-    def __init__(self, scheduler: Scheduler) -> None:
-        self._scheduler = scheduler
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._scheduler = runner.scheduler
         self._games = list_games()
-        self._games.limits.search_memory_mb = scheduler.search_memory_mb
+        self._games.limits.search_memory_mb = runner.scheduler.search_memory_mb
 
     async def get_move(self, request: pb.GetMoveRequest, call: Call) -> pb.GetMoveResponse:
-        view, memory_mb = open_view(request.observation), self._scheduler.search_memory_mb
-        search = Search(view, request.bot, beliefs=request.beliefs, memory_mb=memory_mb)
+        search = self._runner.search(request.observation, request.bot, beliefs=request.beliefs)
         return await self._scheduler.run(search, call.deadline)
+
+    async def get_moves(self, request: pb.GetMovesRequest, call: Call) -> pb.GetMovesResponse:
+        check_batch(request.observations)
+        return pb.GetMovesResponse(results=await self._runner.search_all(request, call.deadline))
 
     async def analyze(
         self, request: pb.AnalyzeRequest, call: Call
     ) -> AsyncIterator[pb.AnalyzeResponse]:
-        search, interval = open_analysis(request, self._scheduler.search_memory_mb)
+        interval = read_interval(request)
+        search = self._runner.search(
+            request.observation,
+            request.bot,
+            beliefs=request.beliefs,
+            value_forced=True,
+            reports=True,
+        )
         async with aclosing(self._scheduler.stream(search, interval, call.deadline)) as answers:
             async for answer in answers:
                 yield as_update(answer)
@@ -33,10 +43,11 @@ class BotService:
     async def get_legal_moves(
         self, request: pb.GetLegalMovesRequest, call: Call
     ) -> pb.GetLegalMovesResponse:
-        return pb.GetLegalMovesResponse(moves=legal_moves(request.observation))
+        moves = await self._runner.read(legal_moves, request.observation)
+        return pb.GetLegalMovesResponse(moves=moves)
 
     async def describe(self, request: pb.DescribeRequest, call: Call) -> pb.DescribeResponse:
-        return describe(request.observation)
+        return await self._runner.read(describe, request.observation)
 
     async def list_games(self, request: pb.ListGamesRequest, call: Call) -> pb.ListGamesResponse:
         return self._games

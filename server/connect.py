@@ -1,10 +1,11 @@
 """Serves the services as Connect, gRPC-Web and plain JSON."""
 
+import asyncio
 import json
 import math
 from collections.abc import AsyncIterator
 from contextlib import aclosing
-from typing import Any
+from typing import Any, NamedTuple
 
 from connectrpc.code import Code
 from connectrpc.errors import ConnectError
@@ -14,20 +15,47 @@ from google.protobuf.json_format import MessageToDict
 from protobuf.wkt import Any as Detail
 
 from facedown.base.errors import FacedownError, InvalidArgumentError
-from facedown.base.reading import MAX_MESSAGE_BYTES, read_message
+from facedown.base.reading import read_message
 from facedown.base.status import to_status
 from facedown.server.dispatch import Dispatcher, parse_binary
 from facedown.server.service import Method
 
+# JSON of more than this takes milliseconds to read or write, so a thread does it.
+_LARGE_BYTES = 8192
+
 
 class _Codec:
-    """Puts off the reading of a request until its token is checked and its errors are counted."""
+    """Leaves the work to an `_Exchange`."""
 
     def decode(self, data: bytes | bytearray, message_class: Any) -> Any:
-        return lambda: self.read(bytes(data), message_class)
+        return _Exchange(self, bytes(data), message_class)
+
+    def encode(self, written: Any) -> bytes:
+        return bytes(written)
 
     def read(self, data: bytes, kind: Any) -> Any:
         raise NotImplementedError
+
+    def write(self, message: Any) -> bytes:
+        raise NotImplementedError
+
+
+class _Exchange(NamedTuple):
+    """Puts off the reading of a request until its token is checked and its errors are counted."""
+
+    codec: _Codec
+    data: bytes
+    kind: Any
+
+    async def read(self) -> Any:
+        if len(self.data) > _LARGE_BYTES:
+            return await asyncio.to_thread(self.codec.read, self.data, self.kind)
+        return self.codec.read(self.data, self.kind)
+
+    async def write(self, response: Any) -> bytes:
+        if response.ByteSize() > _LARGE_BYTES:
+            return await asyncio.to_thread(self.codec.write, response)
+        return self.codec.write(response)
 
 
 class _Binary(_Codec):
@@ -37,7 +65,7 @@ class _Binary(_Codec):
     def read(self, data: bytes, kind: Any) -> Any:
         return parse_binary(data, kind)
 
-    def encode(self, message: Any) -> bytes:
+    def write(self, message: Any) -> bytes:
         return bytes(message.SerializeToString())
 
 
@@ -47,12 +75,12 @@ class _Json(_Codec):
 
     def read(self, data: bytes, kind: Any) -> Any:
         try:
-            return read_message(data or {}, kind)
+            return read_message(data or {}, kind, limit=len(data))
         except InvalidArgumentError as error:
             # Everywhere else, an observation's fields are named from its own root.
             raise type(error)(error.reason, error.field.removeprefix("observation.")) from None
 
-    def encode(self, message: Any) -> bytes:
+    def write(self, message: Any) -> bytes:
         return json.dumps(MessageToDict(message), separators=(",", ":")).encode()
 
 
@@ -62,7 +90,7 @@ class ConnectApp(ConnectASGIApplication[None]):
         super().__init__(
             service=None,
             endpoints=lambda _: endpoints,
-            read_max_bytes=MAX_MESSAGE_BYTES,
+            read_max_bytes=dispatcher.max_message_bytes,
             codecs=[_Binary(), _Json()],
         )
 
@@ -78,19 +106,21 @@ def _endpoint(dispatcher: Dispatcher, method: Method) -> Any:
             method, "http", context.request_headers.get("authorization", ""), left
         )
 
-    async def unary(read: Any, context: Any) -> Any:
+    async def unary(exchange: Any, context: Any) -> Any:
         try:
             with enter(context) as call:
-                return await method.handler(read(), call)
+                return await exchange.write(await method.handler(await exchange.read(), call))
         except FacedownError as error:
             raise _refusal(error, context) from None
 
-    async def stream(read: Any, context: Any) -> AsyncIterator[Any]:
+    async def stream(exchange: Any, context: Any) -> AsyncIterator[Any]:
+        # Or nginx holds each message back until its buffer is full.
+        context.response_headers["x-accel-buffering"] = "no"
         try:
             with enter(context) as call:
-                async with aclosing(method.handler(read(), call)) as responses:
+                async with aclosing(method.handler(await exchange.read(), call)) as responses:
                     async for response in responses:
-                        yield response
+                        yield await exchange.write(response)
         except FacedownError as error:
             raise _refusal(error, context) from None
 

@@ -7,13 +7,12 @@ from typing import Any
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 
 from facedown.base.errors import FacedownError, FailedPreconditionError
-from facedown.base.reading import MAX_MESSAGE_BYTES
 from facedown.base.status import DETAILS_KEY, to_status
 from facedown.server import sockets
 from facedown.server.dispatch import Dispatcher, parse_binary
+from facedown.server.reflection import serve_reflection
 from facedown.server.service import Method
 from facedown.server.settings import Settings
 
@@ -21,16 +20,21 @@ _OPTIONS = (
     # Otherwise two servers silently share a port.
     ("grpc.so_reuseport", 0),
     ("grpc.enable_channelz", 0),
-    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
     # Notices a caller that vanished without a word, and frees what it held.
     ("grpc.keepalive_time_ms", 60_000),
+    # By default gRPC hangs up on a caller that pings more often than every five minutes, or at
+    # all between calls. Most libraries never ping faster than every ten seconds, but some do.
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.min_ping_interval_without_data_ms", 500),
 )
 
 
 class GrpcPort:
     def __init__(self, dispatcher: Dispatcher, address: str, settings: Settings) -> None:
         self._dispatcher = dispatcher
-        self._server = grpc.aio.server(options=_OPTIONS)
+        self._server = grpc.aio.server(
+            options=[*_OPTIONS, ("grpc.max_receive_message_length", dispatcher.max_message_bytes)]
+        )
         self._health: Any = health.aio.HealthServicer()
         self._services = sorted({method.service for method in dispatcher.methods})
         for service in self._services:
@@ -41,8 +45,7 @@ class GrpcPort:
                 [grpc.method_handlers_generic_handler(service, handlers)]
             )
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
-        names = [*self._services, health.SERVICE_NAME, reflection.SERVICE_NAME]
-        reflection.enable_server_reflection(names, self._server)
+        serve_reflection(self._server, [*self._services, health.SERVICE_NAME])
         self.port = self._bind(address, settings)
 
     async def start(self) -> None:

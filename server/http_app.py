@@ -55,6 +55,7 @@ class HttpApp:
             allow_methods=("GET", "POST"),
             allow_headers=("*",),
             expose_headers=_EXPOSED_HEADERS,
+            allow_private_network=True,
             max_age=7200,
         )
 
@@ -62,14 +63,22 @@ class HttpApp:
         await (self._turn_away(scope) or self._routes)(scope, receive, send)
 
     def _turn_away(self, scope: Scope) -> Response | None:
+        if scope["path"] == "/healthz":
+            # A balancer sends a host of its own, and the answer is no secret.
+            return None
         headers = Headers(scope=scope)
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if not self._serves(host, scope["server"][0]):
-            reason = f"this server does not serve the host {quote(host)}: see --allow-host"
+            reason = f"this server does not serve the host {quote(host)}: name it with --allow-host"
             return _error(403, "permission_denied", reason)
-        allowed = (None, f"http://{host}", f"https://{host}", *self._origins)
+        own = (f"http://{host}".removesuffix(":80"), f"https://{host}".removesuffix(":443"))
+        allowed = (None, *own, *self._origins)
         if origin not in allowed and "*" not in self._origins:
-            reason = f"the origin {quote(origin)} may not call this server: see --allow-origin"
+            reason = (
+                f"the origin {quote(origin)} is not the host {quote(host)} that was called. "
+                "Behind a proxy, pass the Host header on (in nginx: proxy_set_header Host "
+                "$http_host) and name it with --allow-host. For another site, give --allow-origin"
+            )
             return _error(403, "permission_denied", reason)
         return None
 
@@ -109,10 +118,9 @@ class HttpApp:
         if scope["method"] not in ("GET", "HEAD"):
             return Response(status_code=405, headers={"allow": "GET, HEAD"})
         if path == "/healthz":
-            closing = self._dispatcher.closing.is_set()
-            return PlainTextResponse(
-                "NOT_SERVING\n" if closing else "SERVING\n", 503 if closing else 200
-            )
+            if self._dispatcher.healthy:
+                return PlainTextResponse("SERVING\n")
+            return PlainTextResponse("NOT_SERVING\n", 503)
         if path == "/metrics":
             return self._metrics(Headers(scope=scope))
         file = self._files[path]

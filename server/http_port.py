@@ -31,6 +31,9 @@ class HttpPort:
             access_log=False,
             server_header=False,
             proxy_headers=False,
+            # Longer than the minute for which proxies keep an idle connection, or they reuse one
+            # just as it closes, and answer 502.
+            timeout_keep_alive=75,
             ssl_certfile=settings.tls_cert,
             ssl_keyfile=settings.tls_key,
         )

@@ -41,7 +41,7 @@ class Metrics(Collector):
             ("cores", "Cores that searches may use.", scheduler.cores),
             ("busy_cores", "Cores that are searching.", scheduler.busy_cores),
             ("searches", "Searches that are running or waiting.", scheduler.searches),
-            ("reserved_bytes", "Memory set aside for searches.", scheduler.reserved_mb * 2**20),
+            ("reserved_bytes", "Memory held or promised.", scheduler.reserved_bytes),
         ):
             yield GaugeMetricFamily(f"facedown_{name}", summary, value)
         for name, summary, total in (

@@ -1,61 +1,24 @@
 """Shares the allowed cores among searches, a few milliseconds at a time.
 
-After each slice a search waits about as long as it has run so far, if others want the core. So a
-new call goes ahead of a long analysis, which still gets its turn several times a second.
-
-A paused search keeps its tree. Each therefore reserves what its budget could grow to before it
-starts. Long searches may take neither the last quarter of the memory nor that of the queue.
+A search's share is in inverse proportion to the weight of its budget. So a light call passes any
+number of heavy ones, and equal calls share equally. One turn in eight goes to whoever has waited
+longest, so that the heavy ones get on too.
 """
 
-import asyncio
 import math
 import threading
 import time
 from collections.abc import AsyncGenerator
-from contextlib import aclosing, suppress
-from dataclasses import dataclass, field
+from typing import Any
 
 from facedown.base.cores import usable_cores
-from facedown.base.errors import ResourceExhaustedError, UnavailableError
+from facedown.base.errors import UnavailableError
 from facedown.search.driver import Search
+from facedown.server.admission import MEGABYTE, Admission
+from facedown.server.jobs import Answer, Job, Work
 from facedown.server.settings import Settings
-from facedown.v1.bot_service_pb2 import GetMoveResponse
 
 _SLICE = 0.005
-_LONGEST_WAIT = 0.25
-# Generous bounds on how fast a tree grows.
-_MB_PER_ITERATION = 128 / 2**20
-_MB_PER_CORE_SECOND = 256
-# A search is long if it may go past both.
-_SHORT_SECONDS = 1
-_SHORT_ITERATIONS = 500_000
-
-
-@dataclass(eq=False)
-class _Job:
-    search: Search
-    deadline: float
-    interval: float
-    memory_mb: int
-    long: bool
-    turn_at: float
-    due: float
-    """When it must run to answer in time, whatever else is waiting."""
-    loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)
-    changed: asyncio.Event = field(default_factory=asyncio.Event)
-    latest: GetMoveResponse | Exception = field(default_factory=GetMoveResponse)
-    started: bool = False
-    seconds_run: float = 0.0
-    report_at: float = math.inf
-
-    def send(self, outcome: GetMoveResponse | Exception) -> None:
-        # The loop may have closed since it abandoned the search.
-        with suppress(RuntimeError):
-            self.loop.call_soon_threadsafe(self._receive, outcome)
-
-    def _receive(self, outcome: GetMoveResponse | Exception) -> None:
-        self.latest = outcome
-        self.changed.set()
 
 
 class Scheduler:
@@ -63,21 +26,19 @@ class Scheduler:
 
     def __init__(self, settings: Settings) -> None:
         self.cores = settings.cores or usable_cores()
-        self.search_memory_mb = settings.search_memory_mb
-        self._total_mb = settings.total_memory_mb or self.search_memory_mb * max(8, 2 * self.cores)
-        self._long_mb_left = self._total_mb - max(self._total_mb // 4, self.search_memory_mb)
-        self._capacity = self.cores + settings.max_queue
-        self._long_capacity = self._capacity - settings.max_queue // 4
+        self.search_memory_mb = one_mb = settings.search_memory_mb
+        total_mb = settings.total_memory_mb or one_mb * max(8, 2 * self.cores)
+        self._admission = Admission(
+            self.cores, settings.max_queue, one_mb * MEGABYTE, total_mb * MEGABYTE
+        )
         # The slice on top lets a time budget of just this length end as a time budget.
         self._longest_search = settings.max_search_ms / 1000 + _SLICE
         self._last_deadline = math.inf
         self._lock = threading.Condition()
-        self._jobs: set[_Job] = set()
-        self._waiting: list[_Job] = []
+        self._waiting: list[Job] = []
+        self._turns = 0
         self._closed = False
-        self._usual_seconds = 0.05
         self.busy_cores = 0
-        self.reserved_mb = 0
         self.iterations = 0
         self.core_seconds = 0.0
         self._threads = [
@@ -90,43 +51,44 @@ class Scheduler:
     @property
     def searches(self) -> int:
         """Those running and those waiting."""
-        return len(self._jobs)
+        return len(self._admission.jobs)
 
-    async def run(self, search: Search, deadline: float = math.inf) -> GetMoveResponse:
-        """The search's answer, early enough to reach the caller by the `time.monotonic` deadline.
+    @property
+    def reserved_bytes(self) -> int:
+        return self._admission.held_bytes
 
-        Cancelling the task stops the search. A full queue raises `ResourceExhaustedError`.
+    async def run(
+        self, work: Work[Answer], deadline: float = math.inf, *, for_table: bool = False
+    ) -> Answer:
+        """The work's answer, early enough to reach the caller by the `time.monotonic` deadline.
+
+        Cancelling the task stops the work. Lack of room raises `ResourceExhaustedError`.
         """
-        async with aclosing(self.stream(search, math.inf, deadline)) as answers:
-            return await anext(answers)
+        if _finish_at_once(work):
+            return work.answer()
+        answer: Answer = await self._next(self._submit(work, math.inf, deadline, for_table))
+        return answer
 
     async def stream(
-        self, search: Search, interval: float, deadline: float = math.inf
-    ) -> AsyncGenerator[GetMoveResponse, None]:
+        self, work: Work[Answer], interval: float, deadline: float = math.inf
+    ) -> AsyncGenerator[Answer, None]:
         """The answer so far every `interval` seconds, then the last. A slow reader skips some."""
-        if search.instant:
-            search.run()
-            yield search.answer()
+        if _finish_at_once(work):
+            yield work.answer()
             return
-        job = self._submit(search, interval, deadline)
-        ended = False
+        job, ended = self._submit(work, interval, deadline, for_table=False), False
         try:
             while not ended:
-                await job.changed.wait()
-                job.changed.clear()
-                if isinstance(answer := job.latest, Exception):
-                    raise answer
-                ended = bool(answer.stopped_by)
+                answer, ended = await self._next(job), job.ended
                 yield answer
         finally:
-            if not ended:
-                self._abandon(job)
+            self._abandon(job)
 
     def finish_by(self, deadline: float) -> None:
         """Gives every search, now and later, this deadline at the latest."""
         with self._lock:
             self._last_deadline = min(self._last_deadline, deadline)
-            for job in self._jobs:
+            for job in self._admission.jobs:
                 job.deadline, job.due = min(job.deadline, deadline), min(job.due, deadline)
             self._lock.notify_all()
 
@@ -137,27 +99,17 @@ class Scheduler:
         for thread in self._threads:
             thread.join()
 
-    def _submit(self, search: Search, interval: float, deadline: float) -> _Job:
-        now, budget = time.monotonic(), search.budget
+    def _submit(self, work: Work[Any], interval: float, deadline: float, for_table: bool) -> Job:
+        now = time.monotonic()
         deadline -= self._margin(deadline - now)
-        seconds = min((budget.time_ms or math.inf) / 1000, deadline - now)
-        growth = min(
-            budget.iterations * _MB_PER_ITERATION,
-            max(seconds, 0) * min(budget.threads, self.cores) * _MB_PER_CORE_SECOND,
-        )
-        memory_mb = math.ceil(min(growth, self.search_memory_mb))
-        long = seconds > _SHORT_SECONDS and budget.iterations > _SHORT_ITERATIONS
+        budget = (work.budget.time_ms or math.inf) / 1000
+        seconds = min(budget, deadline - now, self._longest_search)
         with self._lock:
             if self._closed:
                 raise UnavailableError("the server is shutting down")
-            if len(self._jobs) >= (self._long_capacity if long else self._capacity):
-                raise ResourceExhaustedError(
-                    f"the server is busy with {len(self._jobs)} searches: try again shortly",
-                    retry_after=min(max(self._usual_seconds, 0.02), 1.0),
-                )
             deadline = min(deadline, self._last_deadline)
-            job = _Job(search, deadline, interval, memory_mb, long, turn_at=now, due=deadline)
-            self._jobs.add(job)
+            job = Job(work, deadline, interval, seconds, for_table, waiting_since=now, due=deadline)
+            self._admission.enter(job)
             self._waiting.append(job)
             self._lock.notify()
         return job
@@ -168,19 +120,30 @@ class Scheduler:
             return 0.0
         # To save header bytes, gRPC may state a timeout that is up to 4% longer than the real one.
         travel = min(0.015 + 0.1 * seconds_left, 0.15 + 0.04 * seconds_left)
-        return min(travel + 0.002 * len(self._jobs), seconds_left / 2)
+        return min(travel + 0.002 * self.searches, seconds_left / 2)
 
-    def _abandon(self, job: _Job) -> None:
+    async def _next(self, job: Job) -> Any:
+        try:
+            await job.changed.wait()
+        except BaseException:
+            self._abandon(job)
+            raise
+        job.changed.clear()
+        if isinstance(job.latest, Exception):
+            raise job.latest
+        return job.latest
+
+    def _abandon(self, job: Job) -> None:
         with self._lock:
-            job.search.cancel.set()
-            if job in self._waiting:
+            job.work.cancel.set()
+            # One that has started gets another turn, to put its things away.
+            job.due = 0.0
+            if not job.started and job in self._waiting:
                 self._waiting.remove(job)
                 self._release(job)
 
-    def _release(self, job: _Job) -> None:
-        self._jobs.remove(job)
-        if job.started:
-            self._reserve(job, -job.memory_mb)
+    def _release(self, job: Job) -> None:
+        self._admission.leave(job)
         if self._waiting or self._closed:
             self._lock.notify_all()
 
@@ -190,79 +153,76 @@ class Scheduler:
 
     def _take_turn(self) -> bool:
         with self._lock:
-            while (job := self._choose()) is None:
-                if self._closed and not self._jobs:
+            while (job := self._choose(began := time.monotonic())) is None:
+                if self._closed and not self.searches:
                     return False
                 # A search that waits for memory can still fall due.
                 self._lock.wait(_SLICE if self._waiting else None)
             self._waiting.remove(job)
-            began = time.monotonic()
+            # The first turn of a time budget only starts its clock, so a crowd cannot delay that.
+            seconds = 0.0 if job.timed and not job.started else _SLICE
             if not job.started:
-                self._start(job, began)
+                job.started, job.report_at = True, began + job.interval
             spare = self.cores - self.busy_cores - sum(other.started for other in self._waiting)
-            cores = max(1, min(job.search.budget.threads, spare))
+            cores = max(1, min(job.work.budget.threads, spare))
             self.busy_cores += cores
-        outcome = self._run_slice(job, cores, began)
-        now = time.monotonic()
+        outcome = self._run_slice(job, cores, began + seconds)
         with self._lock:
-            self.busy_cores -= cores
-            self.core_seconds += cores * (now - began)
-            job.seconds_run += now - began
-            self._settle(job, outcome, now)
-            if cores > 1:
-                self._lock.notify_all()
+            self._settle(job, cores, began, ended=outcome is not None)
         # Last, so that a caller who has its answer finds its place in the queue free.
         if outcome is not None:
-            job.send(outcome)
+            job.send(*outcome, ended=True)
         return True
 
-    def _choose(self) -> _Job | None:
+    def _choose(self, now: float) -> Job | None:
         if not self._waiting or self.busy_cores >= self.cores:
             return None
         urgent = min(self._waiting, key=lambda job: job.due)
-        if urgent.due <= time.monotonic():
+        if urgent.due <= now:
             return urgent
-        return min(filter(self._has_room, self._waiting), key=lambda job: job.turn_at, default=None)
+        if not (ready := [job for job in self._waiting if job.held is not None]):
+            return None
+        self._turns += 1
+        if self._turns % 8 == 0:
+            return min(ready, key=lambda job: job.waiting_since)
+        if self._turns % 2 and (unclocked := [j for j in ready if j.timed and not j.started]):
+            return min(unclocked, key=lambda job: job.weight)
+        return max(ready, key=lambda job: (now + _SLICE - job.waiting_since) / job.weight)
 
-    def _has_room(self, job: _Job) -> bool:
-        if job.started:
-            return True
-        left = self._total_mb - self.reserved_mb
-        return job.memory_mb <= (min(left, self._long_mb_left) if job.long else left)
-
-    def _reserve(self, job: _Job, memory_mb: int) -> None:
-        self.reserved_mb += memory_mb
-        if job.long:
-            self._long_mb_left -= memory_mb
-
-    def _start(self, job: _Job, now: float) -> None:
-        job.started = True
-        self._reserve(job, job.memory_mb)
-        job.deadline = min(job.deadline, now + self._longest_search)
-        job.due = min(job.deadline, now + (job.search.budget.time_ms or math.inf) / 1000)
-        job.report_at = now + job.interval
-
-    def _run_slice(self, job: _Job, cores: int, now: float) -> GetMoveResponse | Exception | None:
-        """Gives the outcome, if the search has ended."""
+    def _run_slice(self, job: Job, cores: int, pause_at: float) -> tuple[object] | None:
+        """Gives the answer or the error, if the work has ended."""
         try:
-            pause_at = min(now + _SLICE, job.report_at)
-            if job.search.run(cores=cores, pause_at=pause_at, deadline=job.deadline):
-                return job.search.answer()
-            if time.monotonic() >= job.report_at:
+            pause_at = min(pause_at, job.report_at)
+            if job.work.run(cores=cores, pause_at=pause_at, deadline=job.deadline):
+                return (job.work.answer(),)
+            if time.monotonic() >= job.report_at and job.work.iterations:
                 job.report_at = time.monotonic() + job.interval
-                job.send(job.search.answer())
+                job.send(job.work.answer(), ended=False)
         except Exception as error:
-            return error
+            return (error,)
         return None
 
-    def _settle(self, job: _Job, outcome: GetMoveResponse | Exception | None, now: float) -> None:
-        if outcome is None:
-            # A search that was abandoned just now needs one more turn to notice.
-            wait = 0 if job.search.cancel.is_set() else min(job.seconds_run, _LONGEST_WAIT)
-            job.turn_at = now + wait
-            self._waiting.append(job)
+    def _settle(self, job: Job, cores: int, began: float, ended: bool) -> None:
+        now, first = time.monotonic(), not job.seconds_run
+        self.busy_cores -= cores
+        self.core_seconds += cores * (now - began)
+        job.seconds_run += now - began
+        if cores > 1:
+            self._lock.notify_all()
+        if ended:
+            self.iterations += job.work.iterations
+            self._release(job)
             return
-        self._release(job)
-        if isinstance(outcome, GetMoveResponse):
-            self.iterations += outcome.iterations
-            self._usual_seconds += (job.seconds_run - self._usual_seconds) / 8
+        if first:
+            job.deadline = min(job.deadline, now + self._longest_search)
+        # Work that did not end when it was due, such as rules that hang, passes nobody again.
+        times = (job.deadline, job.work.time_up)
+        job.due = min((at for at in times if at > began), default=math.inf)
+        job.waiting_since = now
+        job.weigh()
+        self._admission.measure(job)
+        self._waiting.append(job)
+
+
+def _finish_at_once(work: Work[Any]) -> bool:
+    return isinstance(work, Search) and work.instant and work.run()

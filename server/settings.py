@@ -31,7 +31,9 @@ class Settings:
     max_search_ms: int = MAX_TIME_MS
     search_memory_mb: int = DEFAULT_MEMORY_MB
     total_memory_mb: int | None = None
+    drain_seconds: int | None = None
     grace_seconds: int = 20
+    weights: Path | None = None
     data_dir: Path | None = None
     max_tables: int = 10_000
     table_idle_seconds: int = 30 * 24 * 3600
@@ -45,6 +47,7 @@ class Settings:
             ("max_search_ms", 1, 86_400_000),
             ("search_memory_mb", 1, 65_536),
             ("total_memory_mb", 2 * self.search_memory_mb, 2**24),
+            ("drain_seconds", 0, 3600),
             ("grace_seconds", 0, 3600),
             ("max_tables", 0, 10**9),
             ("table_idle_seconds", 1, 10**10),

@@ -3,6 +3,7 @@
 import errno
 import os
 import socket
+from typing import Any
 
 from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
 from facedown.base.text import quote
@@ -21,6 +22,23 @@ def join(address: str, port: int) -> str:
     return f"[{address}]:{port}" if ":" in address else f"{address}:{port}"
 
 
+class _Listener(socket.socket):
+    """Out of descriptors, asyncio means to rest for a second. But it first tries again for each
+    place in the backlog, and logs and sets a timer each time. So it is told only once."""
+
+    _failed = False
+
+    def accept(self) -> tuple[socket.socket, Any]:
+        if self._failed:
+            self._failed = False
+            raise BlockingIOError
+        try:
+            return super().accept()
+        except OSError as error:
+            self._failed = error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
+            raise
+
+
 def listen(address: str, port: int, flag: str) -> socket.socket:
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     try:
@@ -37,4 +55,4 @@ def listen(address: str, port: int, flag: str) -> socket.socket:
         raise FailedPreconditionError(f"cannot listen on {join(address, port)}: {cause}") from None
     # Connections inherit it. Without it, an answer's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+    return _Listener(fileno=listener.detach())

@@ -1,81 +1,57 @@
 """One table's match as a list of events, and what each seat may see of them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Self
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Mapping
+from typing import Any, Self, TypeVar
 
 from facedown.base.errors import (
     FailedPreconditionError,
     InvalidArgumentError,
     ResourceExhaustedError,
 )
-from facedown.engine.chance import Chance
-from facedown.engine.match import Match
-from facedown.engine.registry import GAMES, complete_rules, open_view
-from facedown.engine.spec import GameSpec, View
-from facedown.engine.turns import MAX_MOVES, Turn, is_too_long, turns
+from facedown.engine.registry import BUILT_IN, GAMES
+from facedown.engine.turns import MAX_MOVES
+from facedown.engine.typed import read_move
+from facedown.server.runner import Runner
+from facedown.server.tables.dealer import Dealer, Moment, Progress, Setup
 from facedown.server.tables.seating import Seating
 from facedown.v1 import table_service_pb2 as pb
+from facedown.v1.bot_service_pb2 import DescribeResponse
 from facedown.v1.game_pb2 import Observation
 
+_Result = TypeVar("_Result")
 
-class _WatchedChance(Chance):
-    """Notes the luck that happens in the open. Shuffles stay in the record alone."""
-
-    def __init__(self, seed: int, recorded: Mapping[str, Any] | None) -> None:
-        super().__init__(seed, recorded)
-        self.attempts: list[pb.Attempt] = []
-
-    def successes(self, event: str, tries: int, chance: float) -> int:
-        made = super().successes(event, tries, chance)
-        self.attempts.append(pb.Attempt(name=event, tried=tries, made=made))
-        return made
-
-
-@dataclass(frozen=True, slots=True)
-class Moment:
-    """An event for all seats. Views are worked out on demand, as they are far larger."""
-
-    observations: dict[int, bytes]
-    """For the seats that have a token."""
-    to_move: tuple[int, ...]
-    round: int
-    over: bool
-    seat: int | None = None
-    move: str = ""
-    secret: bool = False
-    gains: tuple[int, ...] = ()
-    attempts: tuple[pb.Attempt, ...] = ()
+_EVENTS_PER_ERRAND = 8
 
 
 class History:
-    """A move is first `attempt`ed, and then either `commit`ted or `abandon`ed.
+    """A move is first `attempt`ed, and counts once that is `commit`ted.
 
     Seats see only what is committed, so no seat is ever told of a move that a crash could undo.
     """
 
-    def __init__(
-        self, seating: Seating, game: GameSpec, rules: Any, luck: Mapping[str, Any] | None = None
-    ) -> None:
+    latest: Progress
+
+    def __init__(self, runner: Runner, seating: Seating, record: Mapping[str, Any]) -> None:
         self.seating = seating
-        self._game = game
-        self._rules = rules
+        self.is_own = record["game"] not in BUILT_IN
+        self._runner = runner
+        self._record = record
         self._players = seating.public_players()
-        self._watchers = [seat for seat, known in enumerate(seating.seat_hashes) if known]
-        self._people = [seat for seat in range(len(self._players)) if not seating.is_bot(seat)]
-        self._deal(luck)
-        self._moments = [self._dealt()]
-        self._pending: list[Moment] = []
-        self._sequences: list[list[int]] = [[] for _ in seating.players]
+        seats = range(len(self._players))
+        people = tuple(seat for seat in seats if not seating.is_bot(seat))
+        # An own game's observation is its whole log, which is too much to keep for every event.
+        watched = tuple(seat for seat in seats if seating.seat_hashes[seat] and not self.is_own)
+        self._setup = Setup(seating.seed, people, watched)
+        self._dealer: Dealer | None = None
+        self._moments: list[Moment] = []
+        self._sequences: list[list[int]] = [[] for _ in seats]
         """For each seat, the events of its moves."""
 
     @classmethod
-    def restore(cls, seating: Seating, record: Mapping[str, Any]) -> Self:
-        game = GAMES[record["game"]]
-        history = cls(seating, game, complete_rules(game, record["rules"]), record["chance"])
-        for seat, move in record["moves"]:
-            history.attempt(seat, move)
-            history.commit()
+    async def open(cls, runner: Runner, seating: Seating, record: Mapping[str, Any]) -> Self:
+        history = cls(runner, seating, record)
+        history.commit(await history._ask(Dealer.progress))
         return history
 
     @property
@@ -86,22 +62,9 @@ class History:
     def over(self) -> bool:
         return self._moments[-1].over
 
-    def bot_turn(self) -> Turn | None:
-        """The next move that a bot is to make. Counts an attempted move as made."""
-        return next(turns(self._match, without=self._people), None)
-
     def require_room(self) -> None:
-        if is_too_long(self._match) and not (self.over or self._pending):
+        if self.latest.too_long and not self.over:
             raise ResourceExhaustedError(f"the match has reached the limit of {MAX_MOVES} moves")
-
-    def record(self) -> dict[str, Any]:
-        """With every hidden card. Counts an attempted move as made."""
-        return self._match.record()
-
-    def open_turn(self, seat: int) -> View:
-        """What a bot is given, for a seat that is to move. No move may be pending."""
-        self._match.legal_moves(seat)
-        return open_view(self._match.observation(seat))
 
     def next_turn(self, seat: int) -> int:
         return len(self._sequences[seat]) + 1
@@ -117,75 +80,66 @@ class History:
         if turn < 1:
             reason = "is required: give the turn of a view in which the seat is to move"
             raise InvalidArgumentError(reason, "turn")
-        move = self._game.parse_move(move)
         expected = self.next_turn(seat)
         if turn == expected:
             return None
         if turn > expected:
             raise FailedPreconditionError(f"{turn} has not come yet: get the view again", "turn")
         sequence = self._sequences[seat][turn - 1]
-        if self._moments[sequence - 1].move != move:
+        made = self._moments[sequence - 1].move
+        if read_move(move, GAMES[self._record["game"]].parse_move, [made]) != made:
             reason = f"{turn} is stale, as the seat made another move in it: get the view again"
             raise FailedPreconditionError(reason, "turn")
         return sequence
 
-    def attempt(self, seat: int, move: str) -> None:
-        """A refused move changes nothing."""
-        match = self._match
-        scores, number, simultaneous = match.scores, match.round, len(match.to_move) > 1
-        self._chance.attempts.clear()
-        match.play(move, seat)
-        new_round = match.round != number
-        observe = match.previous_round if new_round else match.observation
-        gains = tuple(now - before for now, before in zip(match.scores, scores, strict=True))
-        moved = Moment(
-            {watcher: observe(watcher).SerializeToString() for watcher in self._watchers},
-            to_move=() if new_round else match.to_move,
-            round=number,
-            over=match.over,
-            seat=seat,
-            move=self._game.parse_move(move),
-            secret=simultaneous,
-            gains=gains if any(gains) else (),
-            attempts=tuple(self._chance.attempts),
-        )
-        self._pending = [moved, self._dealt()] if new_round else [moved]
+    async def observe_turn(self, seat: int) -> Observation:
+        """No move may be pending."""
+        return await self._ask(Dealer.observe_turn, seat)
 
-    def commit(self) -> None:
-        for moment in self._pending:
+    async def attempt(self, seat: int, move: str) -> Progress:
+        return await self._ask(Dealer.play, seat, move)
+
+    def commit(self, progress: Progress) -> None:
+        self.latest, self._record = progress, progress.record
+        for moment in progress.moments:
             self._moments.append(moment)
             if moment.seat is not None:
                 self._sequences[moment.seat].append(self.sequence)
-        self._pending = []
 
-    def abandon(self) -> None:
-        self._pending = []
-        self._deal(self._chance.log)
-        for moment in self._moments:
-            if moment.seat is not None:
-                self._match.play(moment.move, moment.seat)
+    async def event(self, seat: int, sequence: int) -> pb.TableEvent:
+        (event,) = [event async for event in self.events(seat, sequence - 1, sequence)]
+        return event
 
-    def view(self, seat: int, sequence: int) -> pb.SeatView:
+    async def events(self, seat: int, after: int, last: int) -> AsyncGenerator[pb.TableEvent, None]:
+        """Other calls get their turn between them."""
+        while after < last:
+            wanted = range(after + 1, min(after + _EVENTS_PER_ERRAND, last) + 1)
+            descriptions = await self._describe(seat, wanted)
+            for sequence, description in zip(wanted, descriptions, strict=True):
+                yield self._event(seat, sequence, description)
+            if (after := wanted[-1]) < last:
+                await asyncio.sleep(0)
+
+    async def _describe(self, seat: int, sequences: range) -> list[DescribeResponse]:
+        return [self._moments[sequence - 1].describe(seat) for sequence in sequences]
+
+    def _event(self, seat: int, sequence: int, description: DescribeResponse) -> pb.TableEvent:
         moment = self._moments[sequence - 1]
-        description = open_view(Observation.FromString(moment.observations[seat])).describe()
         # An observation does not say who has already made their part of a simultaneous move.
         description.to_move[:] = moment.to_move
         on_turn = seat in moment.to_move
         if not on_turn:
             description.ClearField("legal_moves")
-        return pb.SeatView(
+        view = pb.SeatView(
             seat=seat,
             sequence=sequence,
             turn=1 + sum(made <= sequence for made in self._sequences[seat]) if on_turn else 0,
             description=description,
             players=self._players,
-            sides=self._match.sides,
+            sides=self.latest.sides,
             round=moment.round,
             over=moment.over,
         )
-
-    def event(self, seat: int, sequence: int) -> pb.TableEvent:
-        moment = self._moments[sequence - 1]
         return pb.TableEvent(
             sequence=sequence,
             kind=pb.EVENT_KIND_DEAL if moment.seat is None else pb.EVENT_KIND_MOVE,
@@ -193,14 +147,11 @@ class History:
             move="" if moment.secret and moment.seat != seat else moment.move,
             gains=moment.gains,
             attempts=moment.attempts,
-            view=self.view(seat, sequence),
+            view=view,
         )
 
-    def _deal(self, luck: Mapping[str, Any] | None) -> None:
-        self._chance = _WatchedChance(self.seating.seed, luck)
-        self._match = Match(self._game, self._rules, self._chance)
-
-    def _dealt(self) -> Moment:
-        match = self._match
-        seen = {seat: match.observation(seat).SerializeToString() for seat in self._watchers}
-        return Moment(seen, match.to_move, match.round, over=False)
+    async def _ask(self, method: Callable[..., _Result], *arguments: object) -> _Result:
+        """Calls a method of a dealer that stands at the last committed move."""
+        if self._dealer is None or len(self._dealer.moments) != self.sequence:
+            self._dealer = await asyncio.to_thread(Dealer, self._setup, self._record)
+        return method(self._dealer, *arguments)

@@ -35,9 +35,6 @@ class Seating:
         seats = (i for i, known in enumerate(self.seat_hashes) if hmac.compare_digest(known, given))
         return next(seats, None)
 
-    def is_owner(self, token: str) -> bool:
-        return hmac.compare_digest(self.owner_hash, _hash(token))
-
     def is_bot(self, seat: int) -> bool:
         return self.players[seat].HasField("bot")
 
@@ -61,6 +58,15 @@ class Seating:
     def from_json(cls, text: str) -> Self:
         data = json.loads(text)
         return cls(**data | {"players": [ParseDict(p, Player()) for p in data["players"]]})
+
+
+def is_owner(stored: str, token: str) -> bool:
+    """By the text of a stored seating, which may be damaged elsewhere."""
+    return json.dumps({"owner_hash": _hash(token)})[1:-1] in stored
+
+
+def is_seated(stored: str, token: str) -> bool:
+    return _hash(token) in stored and not is_owner(stored, token)
 
 
 def read_rules(request: CreateTableRequest) -> tuple[GameSpec, Any]:

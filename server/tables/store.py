@@ -1,6 +1,7 @@
 """The SQLite file that holds the tables. One thread does all of its work, off the event loop."""
 
 import asyncio
+import errno
 import logging
 import sqlite3
 from collections.abc import Callable, Sequence
@@ -50,6 +51,7 @@ class Store:
         self._lock = FileLock(folder / "tables.lock", thread_local=False)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="facedown-tables")
         self._db: sqlite3.Connection | None = None
+        self._files: list[int | None] = []
 
     @property
     def is_open(self) -> bool:
@@ -114,7 +116,19 @@ class Store:
             if not (create or self._path.exists()):
                 return []
             self._db = self._open()
-        return self._db.execute(sql, values).fetchall()
+        self._require_files()
+        rows = self._db.execute(sql, values).fetchall()
+        self._require_files()
+        return rows
+
+    def _require_files(self) -> None:
+        """SQLite goes on writing to a file that has been deleted, and says that all is well."""
+        if self._identify() != self._files:
+            raise OSError(errno.ESTALE, "its files were removed or replaced: restart the server")
+
+    def _identify(self) -> list[int | None]:
+        files = (self._path, self._path.with_name(f"{FILE_NAME}-wal"))
+        return [file.stat().st_ino if file.exists() else None for file in files]
 
     def _open(self) -> sqlite3.Connection:
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -130,6 +144,7 @@ class Store:
             self._path.touch(mode=0o600)
             self._db = sqlite3.connect(self._path, isolation_level=None)
             _prepare(self._db)
+            self._files = self._identify()
         except BaseException:
             self._close()
             raise
@@ -151,5 +166,11 @@ def _prepare(db: sqlite3.Connection) -> None:
         )
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = FULL")
+    # On macOS a plain sync leaves the data in the drive's cache. Other systems ignore this.
+    db.execute("PRAGMA fullfsync = ON")
+    # A row with damaged text must still be found, so that it can be deleted.
+    db.text_factory = lambda text: text.decode(errors="replace")
     if version == 0:
         db.executescript(_SCHEMA)
+    # The first read makes the log's file.
+    db.execute("SELECT 1 FROM tables LIMIT 1").fetchall()

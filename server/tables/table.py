@@ -4,7 +4,13 @@ import asyncio
 import json
 import time
 
-from facedown.base.errors import FailedPreconditionError, NotFoundError, ResourceExhaustedError
+from facedown.base.errors import (
+    FacedownError,
+    FailedPreconditionError,
+    NotFoundError,
+    ResourceExhaustedError,
+)
+from facedown.server.tables.dealer import Progress
 from facedown.server.tables.history import History
 from facedown.server.tables.store import Row, Store
 
@@ -22,17 +28,19 @@ class Table:
         self.history = history
         self.moved_at = moved_at
         self.gone = False
+        self.fault: FacedownError | None = None
+        """Why its bot cannot move."""
+        self.failed_at = 0.0
         self.lock = asyncio.Lock()
         """Held while a move is on its way to the disk."""
         self._store = store
         self._changed = asyncio.Event()
         self._waiters = 0
 
-    def row(self) -> Row:
-        history = self.history
-        record = json.dumps(history.record(), separators=(",", ":"))
-        bot_to_move = history.bot_turn() is not None
-        return Row(self.id, time.time(), bot_to_move, history.seating.to_json(), record)
+    def row(self, progress: Progress) -> Row:
+        record = json.dumps(progress.record, separators=(",", ":"))
+        bot_to_move = progress.bot_to_move is not None
+        return Row(self.id, time.time(), bot_to_move, self.history.seating.to_json(), record)
 
     async def play(self, seat: int, turn: int, move: str) -> int:
         """Makes the move unless it is already made, and gives its event. Never cancel this."""
@@ -43,14 +51,10 @@ class Table:
                 return sequence
             self.history.require_room()
             sequence = self.history.sequence + 1
-            self.history.attempt(seat, move)
-            row = self.row()
-            try:
-                await self._store.update(row)
-            except BaseException:
-                self.history.abandon()
-                raise
-            self.history.commit()
+            progress = await self.history.attempt(seat, move)
+            row = self.row(progress)
+            await self._store.update(row)
+            self.history.commit(progress)
             self.moved_at = row.moved_at
             self._wake()
             return sequence
@@ -59,9 +63,9 @@ class Table:
         if not self.history.over:
             raise FailedPreconditionError(f"the {what} is not given until the match is over")
 
-    async def wait_past(self, sequence: int, seconds: float | None, closing: asyncio.Event) -> None:
+    async def wait_past(self, sequence: int, seconds: float, closing: asyncio.Event) -> None:
         """Waits, for so long at most, if an event after `sequence` may yet come."""
-        if sequence == self.history.sequence and not (self.history.over or self.gone):
+        if sequence == self.history.sequence and not (self.history.over or self.gone or self.fault):
             self.history.require_room()
             if self._waiters >= MAX_WAITERS:
                 raise ResourceExhaustedError(f"{MAX_WAITERS} calls already wait at this table")
@@ -75,6 +79,13 @@ class Table:
                     wait.cancel()
         if self.gone:
             raise not_found()
+        if self.fault and sequence == self.history.sequence:
+            raise type(self.fault)(self.fault.reason)
+
+    def fail(self, fault: FacedownError) -> None:
+        """Tells those who wait for a bot that its move will not come."""
+        self.fault, self.failed_at = fault, time.monotonic()
+        self._wake()
 
     def end(self) -> None:
         """For a table that is no longer on disk."""

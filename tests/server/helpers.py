@@ -10,8 +10,12 @@ from http.client import HTTPConnection, HTTPSConnection
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
+import grpc
+import pytest
+
 from facedown.base.reading import read_message
 from facedown.v1.bot_service_pb2 import GetMoveRequest
+from facedown.v1.bot_service_pb2_grpc import BotServiceStub
 from tests.support import REPOSITORY
 
 POSITIONS = REPOSITORY / "examples" / "positions"
@@ -22,6 +26,7 @@ BAD_CARD = {"hasp": HASP["hasp"] | {"hand": ["B7", *HASP["hasp"]["hand"][1:]]}}
 BOT_SERVICE = "/facedown.v1.BotService/"
 COMMAND = [sys.executable, "-c", "from facedown._cli import main; main()"]
 LONG = {"bot": "ismcts", "time_ms": 60_000}
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
 
 
 def request_for(observation=HASP, kind=GetMoveRequest, **bot):
@@ -38,6 +43,22 @@ def wait_until(condition, seconds=30):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.005)
+
+
+@contextmanager
+def occupied(server, searches, **bot):
+    """Keeps searches going, of a minute unless told otherwise, and then abandons them."""
+    with grpc.insecure_channel(server.address) as channel:
+        request = request_for(**bot or {"time_ms": 60_000})
+        total = server.scheduler.searches + searches
+        calls = [BotServiceStub(channel).GetMove.future(request) for _ in range(searches)]
+        wait_until(lambda: server.scheduler.searches == total)
+        yield calls
+
+
+def is_idle(server):
+    scheduler = server.scheduler
+    return (scheduler.searches, scheduler.busy_cores, scheduler.reserved_bytes) == (0, 0, 0)
 
 
 def fetch(url, path, body=None, headers=None, context=None):

@@ -215,7 +215,7 @@ def test_the_text_of_an_unexpected_exception_stays_inside(server, client, monkey
         raise RuntimeError("seat 2 holds " + "V10")
 
     monkeypatch.setattr(bot_service, "describe", fail)
-    monkeypatch.setattr(bot_service.Search, "answer", fail)
+    monkeypatch.setattr("facedown.search.driver.Search.answer", fail)
     for call in (client.describe, client.best_move, lambda o: list(client.analyze(o))):
         with pytest.raises(facedown.InternalError) as failure:
             call(HASP)

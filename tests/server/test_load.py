@@ -3,7 +3,6 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import grpc
 import pytest
@@ -12,32 +11,17 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 import facedown
 from facedown.search.driver import Search
 from facedown.v1 import bot_service_pb2 as pb
-from facedown.v1.bot_service_pb2_grpc import BotServiceStub
 from tests.server.helpers import (
     BOT_SERVICE,
     FORCED,
     HASP,
     LONG,
     fetch,
-    request_for,
+    is_idle,
+    occupied,
     untimed,
     wait_until,
 )
-
-
-@contextmanager
-def occupied(server, searches, **bot):
-    """Keeps searches of a minute going, and then abandons them."""
-    with grpc.insecure_channel(server.address) as channel:
-        request = request_for(time_ms=60_000, **bot)
-        calls = [BotServiceStub(channel).GetMove.future(request) for _ in range(searches)]
-        wait_until(lambda: server.scheduler.searches == searches)
-        yield calls
-
-
-def is_idle(server):
-    scheduler = server.scheduler
-    return (scheduler.searches, scheduler.busy_cores, scheduler.reserved_mb) == (0, 0, 0)
 
 
 def test_a_short_call_passes_long_ones_and_its_answer_is_unchanged(start_server):
@@ -88,42 +72,10 @@ def test_searches_use_the_allowed_cores_and_no_more(start_server, monkeypatch):
     assert max(total for _, total in seen) == 3
 
 
-def test_long_searches_wait_for_memory_but_a_deadline_still_gets_a_move(start_server):
-    server = start_server(cores=1, search_memory_mb=16, total_memory_mb=64)
-    with occupied(server, 5), facedown.Client(server.address) as client:
-        wait_until(lambda: server.scheduler.reserved_mb == 48)
-        assert client.best_move(HASP, "ismcts", iterations=1000).iterations == 1000
-        answer = client.best_move(HASP, **LONG, timeout=2)
-        assert answer.stopped_by == pb.STOPPED_BY_DEADLINE
-        assert answer.elapsed_ms < 1000, "it spent its time in the queue"
-        assert answer.move in facedown.legal_moves(HASP)
-        assert server.scheduler.reserved_mb == 48
-    wait_until(lambda: is_idle(server))
-
-
-def test_a_search_that_waited_for_memory_gets_its_whole_budget(start_server):
-    server = start_server(cores=1, search_memory_mb=16, total_memory_mb=32)
-    with facedown.Client(server.address) as client, ThreadPoolExecutor() as pool:
-        with occupied(server, 1):
-            call = pool.submit(client.best_move, HASP, "ismcts", iterations=600_000)
-            wait_until(lambda: server.scheduler.searches == 2)
-        assert call.result().iterations == 600_000
-
-
 @pytest.mark.parametrize("seconds", [0.05, 1, 20, 100])
 def test_the_margin_covers_a_timeout_that_grpc_has_rounded_up(server, seconds):
     stated = 1.04 * seconds
     assert seconds / 2 < stated - server.scheduler._margin(stated) < seconds - 0.01
-
-
-def test_no_memory_is_reserved_for_the_margin(start_server, monkeypatch):
-    server = start_server(search_memory_mb=8192)
-    monkeypatch.setattr(server.scheduler, "_margin", lambda seconds: seconds - 10)
-    with grpc.insecure_channel(server.address) as channel:
-        call = BotServiceStub(channel).GetMove.future(request_for(time_ms=60_000), timeout=20)
-        wait_until(lambda: server.scheduler.reserved_mb)
-        assert server.scheduler.reserved_mb == pytest.approx(10 * 256, abs=1)
-        call.cancel()
 
 
 def test_the_servers_own_limit_ends_a_search(start_server):

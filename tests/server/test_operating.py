@@ -3,7 +3,6 @@
 import asyncio
 import json
 import ssl
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -23,6 +22,7 @@ from tests.server.helpers import (
     HASP,
     LONG,
     fetch,
+    posix_only,
     serving,
     wait_until,
 )
@@ -30,7 +30,6 @@ from tests.server.helpers import (
 TOKEN = "a-token-for-tests"
 BEARER = {"authorization": f"Bearer {TOKEN}"}
 LIST_GAMES = BOT_SERVICE + "ListGames"
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
 
 
 @pytest.fixture(scope="module")

@@ -1,15 +1,17 @@
 """A seat at a table, over plain JSON or gRPC. Either way it takes and gives messages."""
 
 import json
+import sqlite3
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import grpc
 from google.protobuf.json_format import Parse, ParseDict
 
+from facedown.server.tables.store import FILE_NAME
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.table_service_pb2_grpc import TableServiceStub
 
@@ -95,6 +97,11 @@ class Seat:
 def sit(call, game, players, **fields):
     keys = call("CreateTable", game=game, players=players, **fields)
     return [Seat(call, keys, number) for number in range(len(players))]
+
+
+def stored(folder, sql, *values):
+    with closing(sqlite3.connect(folder / FILE_NAME)) as db, db:
+        return db.execute(sql, values).fetchall()
 
 
 @contextmanager

@@ -3,40 +3,35 @@ import json
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager
 
 import pytest
 
 import facedown
 from facedown import errors
-from facedown.server.scheduler import Scheduler
+from facedown.server.runner import Runner
 from facedown.server.service import Call
 from facedown.server.settings import Settings
 from facedown.server.tables import TableService, room
 from facedown.server.tables.store import FILE_NAME, Store
 from facedown.server.tables.table import MAX_WAITERS
 from facedown.v1 import table_service_pb2 as pb
-from tests.tables.seats import GREEDY, PERSON, QUICK, Refused, over_grpc, serve, sit
+from tests.tables.seats import GREEDY, PERSON, QUICK, Refused, over_grpc, serve, sit, stored
 
 TWO_PEOPLE = pb.CreateTableRequest(game="basketball", players=[PERSON, PERSON], seed=1)
-
-
-def stored(folder, sql, *values):
-    with closing(sqlite3.connect(folder / FILE_NAME)) as db, db:
-        return db.execute(sql, values).fetchall()
 
 
 @asynccontextmanager
 async def service_in(folder, **limits):
     settings = Settings(data_dir=folder, **limits)
-    scheduler = Scheduler(settings)
-    service = TableService(scheduler, settings)
+    runner = Runner(settings)
+    service = TableService(runner, settings)
     await service.start()
     try:
         yield service
     finally:
         await service.close()
-        scheduler.close()
+        runner.close()
 
 
 async def create(service, request=TWO_PEOPLE):
@@ -242,8 +237,9 @@ def test_a_watcher_is_woken_at_a_table_that_left_the_cache(monkeypatch, tmp_path
 
 
 def test_bots_wait_out_a_full_queue(monkeypatch, start_server):
-    monkeypatch.setattr(room, "_RETRY_SECONDS", 0.005)
-    call = over_grpc(start_server(cores=1, max_queue=0).address)
+    monkeypatch.setattr("facedown.server.tables.bots._RETRY_SECONDS", 0.005)
+    monkeypatch.setattr("facedown.server.admission.TABLE_SEARCHES", 0)
+    call = over_grpc(start_server(cores=1).address)
     bots = [{"bot": {"name": "ismcts", "timeMs": 10}}] * 3
     watchers = [sit(call, "oh_hell", bots, rules={"ohHell": {"tricks": 2}})[0] for _ in range(3)]
     assert [len(list(watcher("WatchEvents"))) for watcher in watchers] == [10] * 3

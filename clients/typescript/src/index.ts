@@ -1,10 +1,16 @@
-import { fromJson, type JsonValue } from "@bufbuild/protobuf";
+import type { JsonValue } from "@bufbuild/protobuf";
 import { createClient, type Client, type Interceptor } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 
 import { BotService } from "./gen/facedown/v1/bot_service_pb.js";
-import { ObservationSchema, type Observation } from "./gen/facedown/v1/game_pb.js";
+import {
+  ObservationSchema,
+  RulesSchema,
+  type Observation,
+  type Rules,
+} from "./gen/facedown/v1/game_pb.js";
 import { TableService } from "./gen/facedown/v1/table_service_pb.js";
+import { readJson } from "./json.js";
 
 export { Code, ConnectError } from "@connectrpc/connect";
 export * from "./gen/facedown/v1/basketball_pb.js";
@@ -44,7 +50,12 @@ export function connect(baseUrl: string, options: ConnectOptions = {}): Facedown
 
 /** Reads an observation in its JSON form, as in `{"hasp": {"seat": 1, ...}}`. */
 export function observationFromJson(json: JsonValue): Observation {
-  return fromJson(ObservationSchema, json);
+  return readJson(ObservationSchema, json);
+}
+
+/** Reads a game's options in their JSON form, as in `{"hasp": {"tie": "defenders"}}`. */
+export function rulesFromJson(json: JsonValue): Rules {
+  return readJson(RulesSchema, json);
 }
 
 function bearer(token: string): Interceptor {

@@ -55,7 +55,9 @@ def serve(
     tls_key: Annotated[
         Path | None, _flag("tls-key", "Its PEM private key.", metavar="FILE")
     ] = None,
-    cores: Annotated[int | None, _flag("cores", "The cores that searches may use.", "all")] = None,
+    cores: Annotated[
+        int | None, _flag("cores", "The cores that searches may use.", "all, or the CPU quota")
+    ] = None,
     max_queue: Annotated[
         int | None, _flag("max-queue", "The searches that may wait for a core.", "256")
     ] = None,
@@ -69,8 +71,15 @@ def serve(
         int | None,
         _flag("total-memory-mb", "The memory of all searches.", "512 a core, at least 2048"),
     ] = None,
+    drain_seconds: Annotated[
+        int | None,
+        _flag("drain-seconds", "How long to serve on after SIGTERM.", "5, or 0 on loopback"),
+    ] = None,
     grace_seconds: Annotated[
-        int | None, _flag("grace-seconds", "How long calls may go on after SIGTERM.", "20")
+        int | None, _flag("grace-seconds", "How long calls may go on after that.", "20")
+    ] = None,
+    weights: Annotated[
+        Path | None, _flag("weights", "Weights that `facedown train` wrote.", metavar="DIR")
     ] = None,
     data_dir: Annotated[
         Path | None, _flag("data-dir", "Where tables are kept.", "your data folder", "DIR")
