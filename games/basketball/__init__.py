@@ -3,6 +3,7 @@
 from facedown.games.basketball.course import COURSES
 from facedown.games.basketball.greedy import greedy
 from facedown.games.basketball.levels import knowledge
+from facedown.games.basketball.luck import luck
 from facedown.games.basketball.notation import parse_move
 from facedown.games.basketball.options import OPTIONS, complete_rules
 from facedown.games.basketball.referee import BasketballReferee
@@ -21,4 +22,5 @@ GAME = SkilledGame(
     greedy=greedy,
     knowledge=knowledge,
     courses=COURSES,
+    luck=luck,
 )

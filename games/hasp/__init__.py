@@ -3,6 +3,7 @@
 from facedown.games.hasp.course import COURSES
 from facedown.games.hasp.greedy import greedy
 from facedown.games.hasp.levels import knowledge
+from facedown.games.hasp.luck import luck
 from facedown.games.hasp.notation import NOTATION
 from facedown.games.hasp.options import OPTIONS, complete_rules
 from facedown.games.hasp.referee import HaspReferee
@@ -21,4 +22,5 @@ GAME = SkilledGame(
     greedy=greedy,
     knowledge=knowledge,
     courses=COURSES,
+    luck=luck,
 )
