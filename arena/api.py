@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-Bot = str | Callable[[Any], object]
+Bot = str | Callable[[Any], object] | Mapping[str, Any]
 
 
 def run_tournament(
@@ -23,10 +23,10 @@ def run_tournament(
     scheduler: str | None = None,
     progress: bool = False,
 ) -> dict[str, Any]:
-    """Plays a tournament, or resumes the one in `out`, and returns what `--json` prints.
+    """Plays a tournament, or resumes or extends the one in `out`, and returns what `--json` prints.
 
-    A bot is written as on the command line, or is a function at the top level of a module.
-    A mapping gives the bots names. Without `out`, no file is kept.
+    A bot is written as on the command line, or is a function at the top level of a module,
+    or a `functools.partial` of one. A mapping gives the bots names. Without `out`, no file is kept.
     """
     # Every worker process imports this package, and has no use for scipy.
     from facedown.arena.runner import run

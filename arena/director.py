@@ -1,10 +1,6 @@
 """Plays scheduled matches in a worker, and turns each into a line of the record file."""
 
-import json
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from threading import Lock
 from typing import Any
 
 from facedown.arena.entrants import Entrant
@@ -13,10 +9,12 @@ from facedown.arena.player import ILLEGAL_MOVE, BuiltinPlayer, FaultError, Playe
 from facedown.arena.settings import Settings
 from facedown.base.errors import FacedownError, InvalidArgumentError
 from facedown.base.text import quote
+from facedown.base.version import __version__
 from facedown.engine.match import new_match
 from facedown.engine.registry import GAMES, complete_rules
 from facedown.engine.turns import Turn, turns
 from facedown.search.seeds import derive
+from facedown.search.skills import SkilledGame
 
 ENTRY_VERSION = 1
 _ISOLATED_BUILTIN_SECONDS = 3600.0
@@ -50,7 +48,7 @@ class Director:
         deal_seed = derive(settings.seed, f"deal/{deal}")
         match = new_match(settings.game, seed=deal_seed, rules=self._rules)
         # A stream apart from the deal's, so a bot's seed says nothing about the cards.
-        first_seed = derive(settings.seed, f"bots/{index}") % 2**52
+        first_seed = derive(settings.seed, f"bots/{settings.schedule.label(deal, lineup)}") % 2**52
         clocks = {bot: _Clock() for bot in lineup.bots}
         faults: dict[int, dict[str, Any]] = {}
         for turn in turns(match):
@@ -63,31 +61,40 @@ class Director:
                     faults[bot] = {"bot": names[bot], "seat": turn.seat, "move": turn.number}
                     faults[bot] |= {"kind": fault.kind, "detail": fault.detail}
             turn.play(legal[derive(seed, "stand-in") % len(legal)])
-        return match.record() | {
+        record = match.record() | {
             "tournament": {
                 "version": ENTRY_VERSION,
-                "id": settings.digest,
+                "id": settings.id,
+                "facedown": __version__,
                 "match": index,
                 "deal": deal,
-                "seats": [names[bot] for bot in lineup.bots],
+                "seats": list(settings.seated(lineup)),
                 "sides": list(match.sides),
                 "entrants": [names[bot] for bot in lineup.entrants],
                 "faults": list(faults.values()),
                 "timings": {names[bot]: clock.to_json() for bot, clock in clocks.items()},
             }
         }
+        return with_luck(record)
 
     def _open(self, entrant: Entrant, isolate: bool) -> Player:
-        allowance = (entrant.options.get("time_ms", 0) + self._settings.move_timeout_ms) / 1000
+        allowance = (entrant.time_ms + self._settings.move_timeout_ms) / 1000
         if entrant.kind == "server":
             from facedown.arena.remote import RemotePlayer
 
             return RemotePlayer(entrant, allowance)
-        if entrant.kind != "builtin":
-            return IsolatedPlayer(entrant, self._settings.game, allowance)
-        if isolate:
-            return IsolatedPlayer(entrant, self._settings.game, _ISOLATED_BUILTIN_SECONDS)
-        return BuiltinPlayer(entrant)
+        if entrant.kind == "builtin" and not isolate:
+            return BuiltinPlayer(entrant)
+        seconds = _ISOLATED_BUILTIN_SECONDS if entrant.kind == "builtin" else allowance
+        return IsolatedPlayer(entrant, self._settings.game, self._settings.rules, seconds)
+
+
+def with_luck(record: dict[str, Any]) -> dict[str, Any]:
+    """Adds each side's luck, in a game that can judge it, to a record that lacks it."""
+    game, entry = GAMES[record["game"]], record["tournament"]
+    if isinstance(game, SkilledGame) and game.luck and "luck" not in entry:
+        entry["luck"] = [round(luck, 5) + 0.0 for luck in game.luck(record)]
+    return record
 
 
 class _Clock:
@@ -127,47 +134,3 @@ def _move(turn: Turn, legal: list[str], player: Player, seed: int, clock: _Clock
     except InvalidArgumentError:
         reason = f"{quote(player.redact(move))} is not a legal move here"
         raise FaultError(ILLEGAL_MOVE, reason) from None
-
-
-# The tasks that a pool runs. Players last from one task of a run to the next.
-
-_idle: dict[str, list[Director]] = {}
-_idle_lock = Lock()
-
-
-@contextmanager
-def _borrow(run: str, settings: Settings) -> Iterator[Director]:
-    with _idle_lock:
-        spare = _idle.setdefault(run, [])
-        director = spare.pop() if spare else None
-    director = director or Director(settings)
-    try:
-        yield director
-    finally:
-        with _idle_lock:
-            if run in _idle:
-                spare.append(director)
-            else:
-                director.close()
-
-
-def check_entrants(run: str, settings: Settings) -> None:
-    with _borrow(run, settings) as director:
-        director.check()
-
-
-def play_batch(
-    run: str, settings: Settings, matches: range, isolate: bool
-) -> tuple[list[str], float]:
-    """The record lines, and the seconds that they took."""
-    started = time.perf_counter()
-    with closing(Director(settings, isolate)) if isolate else _borrow(run, settings) as director:
-        records = [director.play(index) for index in matches]
-    lines = [json.dumps(record, separators=(",", ":")) for record in records]
-    return lines, time.perf_counter() - started
-
-
-def release(run: str) -> None:
-    with _idle_lock:
-        for director in _idle.pop(run, []):
-            director.close()

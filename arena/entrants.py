@@ -1,17 +1,15 @@
 """Reads how an entrant is written: a built-in bot, a server, a function or OpenSpiel's bot."""
 
-import hashlib
 import os
 import re
-import sys
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
-from importlib.machinery import PathFinder
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import unquote
 
+from facedown.arena import functions
 from facedown.arena.values import flag, known_keys, locate, number, printable, whole
 from facedown.base.errors import InvalidArgumentError
 from facedown.base.reading import read_message
@@ -23,6 +21,7 @@ from facedown.v1.bot_service_pb2 import Bot
 
 BUDGET = ("iterations", "time_ms", "threads")
 _CONNECTION = ("tls", "tls_ca", "token_env", "token_file")
+_TABLE_KEYS = ("bot", "name", "settings")
 _NAMED = re.compile(r"([^:=：＝]*)[=＝](.*)", re.DOTALL)
 _ADDRESS = re.compile(r"([\w.-]+|\[[0-9a-f:.]+\]):(\d{1,5})", re.ASCII)
 _LONGEST_NAME = 200
@@ -44,37 +43,46 @@ class Entrant:
     source: str = ""
     """A digest of a function's file or of weights, so that a changed bot resumes no old run."""
 
+    @property
+    def time_ms(self) -> float:
+        """The time that it means to take. A function may have such a setting too."""
+        given = self.options.get("time_ms")
+        return given if isinstance(given, int | float) and 0 < given <= MAX_TIME_MS else 0
+
     def request_bot(self) -> Bot:
         name = self.target if self.kind == "builtin" else self.options.get("bot", "")
         return Bot(name=name, **{key: self.options[key] for key in BUDGET if key in self.options})
 
 
 def read_entrant(bot: object, home: Path, name: str | None = None) -> Entrant:
-    text = _function_spec(bot) if callable(bot) else bot
-    if not isinstance(text, str):
+    """`bot` is text, a function, or a table with the keys `bot`, `name` and its settings."""
+    pairs: list[tuple[Any, Any]] = []
+    if isinstance(bot, Mapping):
+        bot, name, pairs = _read_table(bot, name)
+    if callable(bot):
+        target, keywords = functions.name_function(bot)
+        entrant = _read_function(target, [*keywords.items(), *pairs], home)
+        short = entrant.spec.removeprefix(f"{target.rpartition(':')[0]}:")
+        return replace(entrant, name=_name(name, short))
+    if not isinstance(bot, str):
         raise InvalidArgumentError(f"must be text or a function, not {type(bot).__name__}")
-    if name is None and callable(bot):
-        name = text.rpartition(":")[2]
-    elif name is None and (named := _NAMED.fullmatch(text)):
-        name, text = named[1], named[2]
-    typed, text = text.strip(), unicodedata.normalize("NFKC", text).strip()
-    head, _, tail = text.partition(":")
-    is_function = all(part.isidentifier() for part in text.rpartition(":")[2].strip().split("."))
+    if name is None and (named := _NAMED.fullmatch(bot)):
+        name, bot = named[1], named[2]
+    head, _, tail = unicodedata.normalize("NFKC", bot).strip().partition(":")
+    if not tail.startswith("//"):
+        typed, own_pairs = functions.split_settings(bot.strip())
+        if _is_function(typed):
+            entrant = _read_function(typed, own_pairs + pairs, home)
+            return replace(entrant, name=_name(name, entrant.spec))
+    if pairs:
+        tail += "?" if tail.startswith("//") and "?" not in tail else ","
+        tail += ",".join(f"{key}={value}" for key, value in pairs)
     kind: Any
     source = ""
     if tail.startswith("//"):
         kind, (target, options) = "server", _read_server(head, tail[2:])
         shown = {key: value for key, value in options.items() if key not in _CONNECTION}
         spec = _spell(f"grpc://{target}", "?", "&", shown)
-    elif tail and is_function and "=" not in tail:
-        # A file's name may really be full-width.
-        module = re.split(r"[:：](?=[^:：]*$)", typed)[0].strip()
-        # `Path.is_file` raises for a name that is too long or a folder that may not be read.
-        if not os.path.isfile(locate(home, module)):  # noqa: PTH113
-            module = text.rpartition(":")[0].strip()
-        kind, options = "function", {}
-        spec = target = f"{module}:{text.rpartition(':')[2].strip()}"
-        source = _source_digest(module, home)
     elif fold_name(head) == "openspiel":
         kind, target, options = "openspiel", "openspiel", _read_openspiel(tail)
         spec = _spell(target, ":", ",", options)
@@ -83,8 +91,42 @@ def read_entrant(bot: object, home: Path, name: str | None = None) -> Entrant:
         spec = _spell(target, ":", ",", options)
         if "weights" in options:
             source = read_weights(locate(home, options["weights"])).digest
-    name = printable(spec, len(spec)) if name is None else _checked_name(name)
-    return Entrant(name, kind, spec, target, options, str(home), source)
+    return Entrant(_name(name, spec), kind, spec, target, options, str(home), source)
+
+
+def _read_table(table: Mapping[Any, Any], name: str | None) -> tuple[object, Any, list[Any]]:
+    """Settings stand beside `bot` and `name`, or in a table of their own."""
+    own = {key for key in table if fold_name(str(key)) in _TABLE_KEYS}
+    given = known_keys([(key, table[key]) for key in own], _TABLE_KEYS)
+    if "bot" not in given:
+        raise InvalidArgumentError('needs the key bot, as in {bot = "mine.py:play", depth = 2}')
+    if not isinstance(settings := given.get("settings", {}), Mapping):
+        raise InvalidArgumentError(f"must be a table, not {quote(settings)}", "settings")
+    beside = [pair for pair in table.items() if pair[0] not in own]
+    return given["bot"], given.get("name", name), [*settings.items(), *beside]
+
+
+def _is_function(typed: str) -> bool:
+    text = unicodedata.normalize("NFKC", typed)
+    parts = text.rpartition(":")[2].strip().split(".")
+    return ":" in text and "=" not in text.partition(":")[2] and all(map(str.isidentifier, parts))
+
+
+def _read_function(typed: str, pairs: list[tuple[Any, Any]], home: Path) -> Entrant:
+    plain, _, function = unicodedata.normalize("NFKC", typed).rpartition(":")
+    # A file's name may really be full-width.
+    module = re.split(r"[:：](?=[^:：]*$)", typed)[0].strip()
+    # `Path.is_file` raises for a name that is too long or a folder that may not be read.
+    if not os.path.isfile(locate(home, module)):  # noqa: PTH113
+        module = plain.strip()
+    target, settings = f"{module}:{function.strip()}", functions.checked_settings(pairs)
+    spelled = {key: functions.spell_value(value) for key, value in settings.items()}
+    spec, source = _spell(target, ":", ",", spelled), functions.source_digest(module, home)
+    return Entrant(spec, "function", spec, target, settings, str(home), source)
+
+
+def _name(given: object, spec: str) -> str:
+    return printable(spec, len(spec)) if given is None else _checked_name(given)
 
 
 def _checked_name(name: object) -> str:
@@ -161,32 +203,3 @@ def _read_server(scheme: str, rest: str) -> tuple[str, dict[str, Any]]:
     if "bot" in given:
         given["bot"] = _checked_name(given["bot"])
     return found[0], given | _read_budget(given)
-
-
-def _function_spec(function: Any) -> str:
-    module = sys.modules.get(getattr(function, "__module__", ""))
-    name = getattr(function, "__name__", "")
-    file = getattr(module, "__file__", None)
-    if module is None or not file or getattr(module, name, None) is not function:
-        raise InvalidArgumentError(
-            "a bot runs in a process of its own, so it must be a function at the top level of a "
-            "file: not a lambda, a closure or one typed at a prompt"
-        )
-    return f"{file if module.__name__ == '__main__' else module.__name__}:{name}"
-
-
-def _source_digest(module: str, home: Path) -> str:
-    """Finds the file without running it. Empty if only the workers have it."""
-    file = locate(home, module)
-    if not module.endswith(".py"):
-        folders = [str(home), *sys.path]
-        for part in module.split("."):
-            found = PathFinder.find_spec(part, folders) if part.isidentifier() else None
-            if found is None:
-                return ""
-            folders = list(found.submodule_search_locations or [])
-            file = Path(found.origin or "")
-    try:
-        return hashlib.sha256(file.read_bytes()).hexdigest()[:16]
-    except (OSError, ValueError):
-        return ""

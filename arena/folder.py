@@ -1,57 +1,62 @@
 """A tournament's folder: its settings, and the matches so far, one a line and in order.
 
 In order, so that resuming needs only a count and the results cannot depend on who finished first.
+A new entrant changes that order. The records are then set aside in a file of their own, and each is
+copied back when its turn comes, so that no moment leaves the folder without them.
 """
 
+import heapq
 import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count, groupby
 from pathlib import Path
 from typing import Any
 
 import filelock
 
 from facedown.arena.director import ENTRY_VERSION
-from facedown.arena.settings import Settings
-from facedown.arena.values import printable
+from facedown.arena.growth import before_growth
+from facedown.arena.settings import Settings, digest_of
 from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
 from facedown.base.reading import parse_json
 
-SETTINGS_VERSION = 1
+SETTINGS_VERSION = 2
 SETTINGS_FILE = "tournament.json"
 RECORD_FILE = "matches.jsonl"
 REPORT_FILES = ("results.json", "standings.csv", "pairs.csv", "report.html")
+_SET_ASIDE = "earlier-{}.jsonl"
+
+Record = dict[str, Any]
 
 
 class Folder:
     def __init__(self, path: Path, settings: Settings) -> None:
+        """Refuses a folder of another tournament, unless `settings` only add to that."""
         self.path = path
         self._settings = settings
+        self.held = settings
+        """The settings by which the recorded matches are ordered."""
+        # A folder of version 1 has the digest as its id.
+        self._ids = [settings.id, settings.digest]
         self._whole_bytes = 0
+        if (path / SETTINGS_FILE).exists():
+            self._read_settings()
+        # Records name their tournament, so they can stand in for the settings.
+        elif next(self.recorded(), None) is None:
+            for name in (RECORD_FILE, *REPORT_FILES):
+                if (path / name).exists():
+                    raise self._taken(f"a {name} that is not this tournament's")
 
-    def recorded(self) -> Iterator[dict[str, Any]]:
+    def recorded(self) -> Iterator[Record]:
         """The matches so far, without a torn last line. It changes nothing."""
-        file = self.path / RECORD_FILE
-        if not file.exists():
-            return
-        with file.open("rb") as lines:
-            for index, line in enumerate(lines):
-                record: Any
-                try:
-                    record = json.loads(line) if line.endswith(b"\n") else None
-                except (ValueError, RecursionError):
-                    record = None
-                if record is None and not lines.peek(1):
-                    return
-                entry = record.get("tournament") if isinstance(record, dict) else None
-                expected = {"version": ENTRY_VERSION, "id": self._settings.digest, "match": index}
-                if not isinstance(entry, dict) or any(
-                    entry.get(k) != v for k, v in expected.items()
-                ):
-                    raise self.damaged(index)
-                self._whole_bytes += len(line)
-                yield record
+        self._whole_bytes = 0
+        for index, (record, size) in enumerate(_read_lines(self.path / RECORD_FILE)):
+            if not self._is_ours(record) or record["tournament"].get("match") != index:
+                raise self.damaged(index)
+            self._whole_bytes += size
+            yield record
 
     def damaged(self, index: int) -> FailedPreconditionError:
         return FailedPreconditionError(
@@ -60,17 +65,40 @@ class Folder:
         )
 
     def begin(self) -> None:
-        """After `recorded`: saves the settings, and drops a torn last line."""
-        if not (self.path / SETTINGS_FILE).exists():
-            saved = {"version": SETTINGS_VERSION, "settings": self._settings.to_json()}
-            self.write(SETTINGS_FILE, json.dumps(saved, indent=2) + "\n")
-        with (self.path / RECORD_FILE).open("ab") as file:
-            if file.tell() > self._whole_bytes:
-                file.truncate(self._whole_bytes)
+        """After `recorded`: drops a torn last line, makes way for new entrants, saves settings."""
+        records = self.path / RECORD_FILE
+        if records.exists() and records.stat().st_size > self._whole_bytes:
+            os.truncate(records, self._whole_bytes)
+        if self.held.schedule != self._settings.schedule and self._whole_bytes:
+            names = (self.path / _SET_ASIDE.format(number) for number in count(1))
+            records.rename(next(name for name in names if not name.exists()))
+        saved = {"version": SETTINGS_VERSION, "settings": self._settings.to_json()}
+        self.write(
+            SETTINGS_FILE, json.dumps(saved | {"ids": sorted({*self._ids})}, indent=2) + "\n"
+        )
+        records.touch()
+
+    def set_aside(self) -> Iterator[tuple[int, Record]]:
+        """The earlier records that the tournament has a place for, in order, with that place."""
+        files = map(self._placed, self._set_aside_files())
+        merged = heapq.merge(*files, key=lambda placed: placed[1]["tournament"]["deal"])
+        for _, deal in groupby(merged, lambda placed: placed[1]["tournament"]["deal"]):
+            yield from sorted({place: record for place, record in deal if place >= 0}.items())
 
     def append(self, lines: list[str]) -> None:
         with (self.path / RECORD_FILE).open("ab") as file:
             file.write("".join(f"{line}\n" for line in lines).encode())
+
+    def tidy(self) -> list[Path]:
+        """After the last match: removes what is all copied back, and gives the files that stay."""
+        for file in self._set_aside_files():
+            with file.open("rb") as lines:
+                copied = sum(place >= 0 for place, _ in self._placed(file)) == sum(1 for _ in lines)
+            if copied:
+                with (self.path / RECORD_FILE).open("ab") as records:
+                    os.fsync(records.fileno())
+                file.unlink()
+        return self._set_aside_files()
 
     def write(self, name: str, text: str) -> None:
         """Replaces a file in one step."""
@@ -81,24 +109,42 @@ class Folder:
             os.fsync(file.fileno())
         draft.replace(self.path / name)
 
-    def refuse_another_tournament(self) -> None:
-        file = self.path / SETTINGS_FILE
-        if not file.exists():
-            # Records name their tournament, so they can stand in for the settings.
-            if next(Folder(self.path, self._settings).recorded(), None) is None:
-                for name in (RECORD_FILE, *REPORT_FILES):
-                    if (self.path / name).exists():
-                        raise _taken(self.path, f"a {name} that is not this tournament's")
-            return
+    def _read_settings(self) -> None:
         try:
-            saved = parse_json(file.read_bytes(), limit=2**20)
-            if saved["version"] != SETTINGS_VERSION:
-                raise _taken(self.path, "a tournament in a format that this release cannot read")
-            changes = list(_differences(saved["settings"], self._settings.to_json(), ""))
-        except (InvalidArgumentError, KeyError, TypeError):
-            raise _taken(self.path, f"a {SETTINGS_FILE} that cannot be read") from None
-        if changes:
-            raise _taken(self.path, f"a tournament with other settings ({'; '.join(changes)})")
+            saved = parse_json((self.path / SETTINGS_FILE).read_bytes(), limit=2**20)
+            if saved["version"] not in (1, SETTINGS_VERSION):
+                raise self._taken("a tournament in a format that this release cannot read")
+            held = before_growth(saved["settings"], self._settings)
+            ids = [digest_of(saved["settings"])] if saved["version"] == 1 else saved["ids"]
+            self._ids = [self._settings.id, *map(str, ids)]
+        except (InvalidArgumentError, LookupError, TypeError, AttributeError):
+            raise self._taken(f"a {SETTINGS_FILE} that cannot be read") from None
+        if isinstance(held, str):
+            raise self._taken(f"a tournament with other settings ({held})")
+        self.held = held
+
+    def _is_ours(self, record: Any) -> bool:
+        entry = record.get("tournament") if isinstance(record, dict) else None
+        if not isinstance(entry, dict):
+            return False
+        return entry.get("version") == ENTRY_VERSION and entry.get("id") in self._ids
+
+    def _set_aside_files(self) -> list[Path]:
+        return sorted(self.path.glob(_SET_ASIDE.format("*")))
+
+    def _placed(self, file: Path) -> Iterator[tuple[int, Record]]:
+        """Each record with its number in this tournament, or -1 if its lineup is not played."""
+        settings = self._settings
+        ours = (record for record, _ in _read_lines(file) if self._is_ours(record))
+        for deal, records in groupby(ours, lambda record: record["tournament"]["deal"]):
+            lineups = settings.schedule.lineups(settings.seed, deal)
+            first = deal * len(lineups)
+            places = {settings.seated(each): place for place, each in enumerate(lineups, first)}
+            for record in records:
+                yield places.get(tuple(record["tournament"]["seats"]), -1), record
+
+    def _taken(self, what: str) -> FailedPreconditionError:
+        return FailedPreconditionError(f"{self.path} holds {what}: use another folder", "out")
 
 
 @contextmanager
@@ -107,9 +153,7 @@ def open_folder(path: Path, settings: Settings) -> Iterator[Folder]:
     try:
         path.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(path / ".lock", blocking=False):
-            folder = Folder(path, settings)
-            folder.refuse_another_tournament()
-            yield folder
+            yield Folder(path, settings)
     except filelock.Timeout:
         raise FailedPreconditionError(f"another tournament is running in {path}", "out") from None
     except OSError as error:
@@ -117,18 +161,15 @@ def open_folder(path: Path, settings: Settings) -> Iterator[Folder]:
         raise FailedPreconditionError(reason, "out") from None
 
 
-def _taken(path: Path, what: str) -> FailedPreconditionError:
-    return FailedPreconditionError(f"{path} holds {what}: use another folder", "out")
-
-
-def _differences(old: Any, new: Any, field: str) -> Iterator[str]:
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key in {**new, **old}:
-            yield from _differences(old.get(key), new.get(key), f"{field}.{key}".lstrip("."))
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        for index, pair in enumerate(zip(old, new, strict=True)):
-            yield from _differences(*pair, f"{field}[{index}]")
-    elif old != new and field.endswith(".source"):
-        yield f"the file of {field.removesuffix('.source')} has changed"
-    elif old != new:
-        yield printable(f"{field} was {json.dumps(old)} and is now {json.dumps(new)}")
+def _read_lines(file: Path) -> Iterator[tuple[Any, int]]:
+    """Each line's data, or None if it has none, and its size. A torn last line is left out."""
+    if not file.exists():
+        return
+    with file.open("rb") as lines:
+        for line in lines:
+            try:
+                record = json.loads(line) if line.endswith(b"\n") else None
+            except (ValueError, RecursionError):
+                record = None
+            if record is not None or lines.peek(1):
+                yield record, len(line)

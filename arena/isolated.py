@@ -1,17 +1,16 @@
 """An entrant in a process of its own, where it can hang, print or die without harm."""
 
 import faulthandler
-import importlib
-import importlib.util
 import os
 import random
 import sys
 from collections.abc import Callable
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from facedown.arena.entrants import Entrant
+from facedown.arena.functions import load_function
+from facedown.arena.kept import kept_child
 from facedown.arena.player import (
     CRASH,
     ILLEGAL_MOVE,
@@ -21,7 +20,6 @@ from facedown.arena.player import (
     FaultError,
     Player,
 )
-from facedown.arena.values import locate
 from facedown.base.child import Child, ChildDiedError
 from facedown.base.errors import FacedownError, InvalidArgumentError
 from facedown.base.text import quote
@@ -36,9 +34,8 @@ _chooser: Chooser
 
 
 class IsolatedPlayer(Player):
-    def __init__(self, entrant: Entrant, game: str, allowance: float) -> None:
-        self._entrant = entrant
-        self._game = game
+    def __init__(self, entrant: Entrant, game: str, rules: object, allowance: float) -> None:
+        self._loading = (entrant, game, rules)
         self._allowance = allowance
         self._child: Child | None = None
         self.asked_when_forced = entrant.kind == "function"
@@ -52,9 +49,9 @@ class IsolatedPlayer(Player):
     def wake(self) -> None:
         if self._child is None or not self._child.alive:
             self.close()
-            self._child = Child()
+            self._child = kept_child()
             try:
-                self._call(LOAD_SECONDS, _load, self._entrant, self._game)
+                self._call(LOAD_SECONDS, _load, *self._loading)
             except FaultError:
                 self.close()
                 raise
@@ -84,7 +81,7 @@ class IsolatedPlayer(Player):
 
 
 def _guarded(seconds: float, function: Callable[..., object], *arguments: object) -> object:
-    # If the parent is killed while the bot holds the GIL, only this timer can end the process.
+    # If the parent is killed while the bot holds the GIL, and there is no keeper, this ends it.
     with Path(os.devnull).open("w") as nowhere:
         faulthandler.dump_traceback_later(seconds + _ORPHAN_GRACE_SECONDS, exit=True, file=nowhere)
         try:
@@ -99,7 +96,7 @@ def _guarded(seconds: float, function: Callable[..., object], *arguments: object
             faulthandler.cancel_dump_traceback_later()
 
 
-def _load(entrant: Entrant, game: str) -> None:
+def _load(entrant: Entrant, game: str, rules: object) -> None:
     global _chooser
     if entrant.kind == "builtin":
         _chooser = BuiltinPlayer(entrant).choose
@@ -108,27 +105,7 @@ def _load(entrant: Entrant, game: str) -> None:
 
         _chooser = Peer(game, **entrant.options).choose
     else:
-        _chooser = _seeded(_import_function(entrant))
-
-
-def _import_function(entrant: Entrant) -> Callable[[Observation], object]:
-    where, _, name = entrant.target.rpartition(":")
-    if where.endswith(".py"):
-        file = locate(entrant.home, where)
-        sys.path.insert(0, str(file.parent))
-        module_name = f"_entrant_{file.stem}" if file.stem in sys.modules else file.stem
-        spec = importlib.util.spec_from_file_location(module_name, file)
-        assert spec
-        assert spec.loader
-        module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
-    else:
-        sys.path.insert(0, entrant.home)
-        module = importlib.import_module(where)
-    function: Any = reduce(getattr, name.split("."), module)
-    if not callable(function):
-        raise InvalidArgumentError(f"{name} is not a function")
-    return function  # type: ignore[no-any-return]
+        _chooser = _seeded(load_function(entrant.target, entrant.home, entrant.options))
 
 
 def _seeded(function: Callable[[Observation], object]) -> Chooser:

@@ -1,20 +1,17 @@
-"""Where matches are played: in local processes, or on the workers of a Dask scheduler."""
+"""Where matches are played, and the usual place: local processes."""
 
-import contextlib
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from queue import LifoQueue
 from threading import Lock
 from typing import Any
 
-from facedown.arena.director import release
-from facedown.base.child import Child, ChildDiedError
-from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
-from facedown.base.text import quote
+from facedown.arena.kept import kept_child
+from facedown.base.child import ChildDiedError
 
-_CONNECT_SECONDS = 10
+POLL_SECONDS = 1.0
 
 
 class Pool(ABC):
@@ -31,7 +28,12 @@ class Pool(ABC):
         """How many tasks can run at once."""
 
     @abstractmethod
-    def submit(self, task: Callable[..., Any], *arguments: object) -> Future[Any]: ...
+    def submit(self, task: Callable[..., Any], *arguments: object) -> Any:
+        """Starts a task, and gives the job to ask `result` for."""
+
+    @abstractmethod
+    def result(self, job: Any) -> Any:
+        """Waits for it."""
 
     @abstractmethod
     def close(self) -> None:
@@ -45,7 +47,7 @@ class LocalPool(Pool):
         super().__init__()
         self._jobs = jobs
         self._threads = ThreadPoolExecutor(jobs)
-        self._children = [Child() for _ in range(jobs)]
+        self._children = [kept_child() for _ in range(jobs)]
         self._free: LifoQueue[int] = LifoQueue()
         for lane in range(jobs):
             self._free.put(lane)
@@ -57,6 +59,12 @@ class LocalPool(Pool):
 
     def submit(self, task: Callable[..., Any], *arguments: object) -> Future[Any]:
         return self._threads.submit(self._call, task, self.run, *arguments)
+
+    def result(self, job: Future[Any]) -> Any:
+        # On Windows, a wait without a timeout does not notice Ctrl-C.
+        while not wait([job], POLL_SECONDS).done:
+            pass
+        return job.result()
 
     def close(self) -> None:
         with self._lock:
@@ -72,54 +80,7 @@ class LocalPool(Pool):
             with self._lock:
                 if not self._closed and not self._children[lane].alive:
                     self._children[lane].close()
-                    self._children[lane] = Child()
+                    self._children[lane] = kept_child()
             return self._children[lane].call(task, *arguments)
         finally:
             self._free.put(lane)
-
-
-class ClusterPool(Pool):
-    """Dask gives a dead worker's tasks to another, and each task has one result."""
-
-    def __init__(self, address: str) -> None:
-        super().__init__()
-        try:
-            import distributed
-        except ImportError:
-            reason = 'needs the extra "cluster": in a checkout, pip install ".[cluster]"'
-            raise InvalidArgumentError(reason, "scheduler") from None
-        self.lost = (distributed.KilledWorker,)
-        dask: Any = distributed
-        try:
-            self._client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError, RuntimeError):
-            reason = f"no Dask scheduler answers at {quote(address)}: write tcp://HOST:PORT"
-            raise InvalidArgumentError(reason, "scheduler") from None
-        self._executor = self._client.get_executor(pure=False)
-
-    def slots(self) -> int:
-        self._require_scheduler()
-        try:
-            return int(sum(self._client.nthreads().values()))
-        except OSError:
-            raise _scheduler_lost() from None
-
-    def submit(self, task: Callable[..., Any], *arguments: object) -> Future[Any]:
-        self._require_scheduler()
-        future: Future[Any] = self._executor.submit(task, self.run, *arguments)
-        return future
-
-    def close(self) -> None:
-        if self._client.status == "running":
-            with contextlib.suppress(OSError):
-                self._executor.shutdown(wait=False)
-                self._client.run(release, self.run, on_error="ignore", callback_timeout=10)
-        self._client.close()
-
-    def _require_scheduler(self) -> None:
-        if self._client.status != "running":
-            raise _scheduler_lost()
-
-
-def _scheduler_lost() -> FailedPreconditionError:
-    return FailedPreconditionError("the connection is lost: the same command resumes", "scheduler")

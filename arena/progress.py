@@ -55,6 +55,11 @@ class Progress:
     def note(self, text: str) -> None:
         self._console.print(Text(text), soft_wrap=True)
 
+    def warn(self, text: str) -> None:
+        """Shown even without progress."""
+        console = self._console if self._shown else Console(stderr=True, highlight=False)
+        console.print(Text(f"warning: {text}"), soft_wrap=True)
+
     def update(self) -> None:
         matches = self._tally.matches
         if self._live:

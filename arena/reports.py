@@ -17,6 +17,9 @@ from facedown.arena.wording import Results
 def write_reports(folder: Folder, results: Results) -> None:
     standings = [row | results["timings"][row["name"]] for row in results["standings"]]
     pairs = [pair for row in wording.cross_table(results) for pair in row if pair]
+    if adjusted := results["withoutLuck"]:
+        rates = {row["name"]: row["winRate"] for row in adjusted["standings"]}
+        standings = [row | {"winRateWithoutLuck": rates[row["name"]]} for row in standings]
     texts = (json.dumps(results, indent=2) + "\n", _csv(standings), _csv(pairs), _html(results))
     for name, text in zip(REPORT_FILES, texts, strict=True):
         folder.write(name, text)
@@ -59,8 +62,28 @@ def _html(results: Results) -> str:
         results=results,
         wording=wording,
         ticks=ticks,
+        chart=_sprt_chart(results) if results["sprt"] else None,
         position=lambda elo: f"{100 * (elo - ticks[0]) / (ticks[-1] - ticks[0]):.2f}%",
     )
+
+
+def _sprt_chart(results: Results) -> dict[str, Any]:
+    """In percent of the drawing, from its top left."""
+    test, path = results["sprt"], results["sprtPath"]
+    heights = [test["lower"], test["upper"], *(point["llr"] for point in path)]
+    low, high = min(heights), max(heights)
+
+    def down(llr: float) -> float:
+        return float(round(5 + 90 * (high - llr) / (high - low), 2))
+
+    def across(deals: int) -> float:
+        return float(round(100 * deals / results["deals"], 2))
+
+    return {
+        "points": " ".join(f"{across(point['deals'])},{down(point['llr'])}" for point in path),
+        "down": down,
+        "ticks": {n: across(n) for n in _ticks([0, results["deals"]]) if n <= results["deals"]},
+    }
 
 
 def _ticks(values: list[float]) -> list[int]:

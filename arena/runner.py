@@ -1,33 +1,26 @@
-"""Runs a tournament: resumes its records, keeps the workers busy, and writes the reports."""
+"""Runs a tournament: resumes its records, has the rest played, and writes the reports."""
 
 import json
 import os
 import tempfile
-import time
-from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import CancelledError, Future, wait
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-from facedown.arena.director import check_entrants, play_batch
-from facedown.arena.folder import Folder, open_folder
-from facedown.arena.pools import ClusterPool, LocalPool, Pool
+from facedown.arena.batches import batches
+from facedown.arena.cluster import ClusterPool
+from facedown.arena.director import with_luck
+from facedown.arena.folder import RECORD_FILE, Folder, open_folder
+from facedown.arena.pools import LocalPool, Pool
 from facedown.arena.progress import Progress
 from facedown.arena.reports import write_reports
 from facedown.arena.settings import Settings
 from facedown.arena.tally import Tally
+from facedown.arena.tasks import check_entrants
 from facedown.arena.values import whole
 from facedown.base.child import in_child
 from facedown.base.cores import usable_cores
 from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
-
-_BATCH_SECONDS = 0.25
-_LARGEST_BATCH = 200
-# Results are taken in order, so the other workers need work to go on with during a slow batch.
-_BATCHES_PER_SLOT = 8
-_POLL_SECONDS = 1.0
 
 
 def run(
@@ -52,31 +45,38 @@ def run(
     with ExitStack() as stack:
         path = stack.enter_context(tempfile.TemporaryDirectory()) if out is None else out
         folder = stack.enter_context(open_folder(Path(path), settings))
-        tally = _resume(folder, settings)
+        tally, recorded = _resume(folder, settings)
         with Progress(settings, tally, shown=progress) as display:
-            if tally.matches:
-                display.note(f"{tally.matches:,} matches are already recorded in {folder.path}")
+            if recorded:
+                display.note(f"{recorded:,} matches are already recorded in {folder.path}")
             if not tally.finished:
-                lanes = min(lanes, settings.matches - tally.matches)
-                pool = LocalPool(lanes) if scheduler is None else ClusterPool(str(scheduler))
+                pool: Pool
+                if scheduler is None:
+                    pool = LocalPool(min(lanes, settings.matches - tally.matches))
+                else:
+                    pool = ClusterPool(str(scheduler), settings, display.warn)
                 with closing(pool):
                     _play(pool, settings, folder, tally, display)
+            for file in folder.tidy():
+                display.note(f"{file} keeps the matches whose lineups {RECORD_FILE} does not have")
         results = tally.results()
         if out is not None:
             write_reports(folder, results)
         return results
 
 
-def _resume(folder: Folder, settings: Settings) -> Tally:
-    tally = Tally(settings)
+def _resume(folder: Folder, settings: Settings) -> tuple[Tally, int]:
+    """Checks every record. With new entrants the count starts again, and meets them in turn."""
+    grown = folder.held.schedule != settings.schedule
+    tally = Tally(folder.held if grown else settings)
     for index, record in enumerate(folder.recorded()):
         if tally.finished:
             raise folder.damaged(index)
         try:
-            tally.add(record)
+            tally.add(record if grown else with_luck(record))
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
             raise folder.damaged(index) from None
-    return tally
+    return Tally(settings) if grown else tally, tally.matches
 
 
 def _play(pool: Pool, settings: Settings, folder: Folder, tally: Tally, display: Progress) -> None:
@@ -84,11 +84,11 @@ def _play(pool: Pool, settings: Settings, folder: Folder, tally: Tally, display:
         display.note("waiting for a worker to join the scheduler")
     unfit: tuple[type[BaseException], ...] = (*pool.lost, ImportError)
     try:
-        _result(pool, pool.submit(check_entrants, settings))
+        pool.result(pool.submit(check_entrants, settings))
     except unfit as error:
         raise FailedPreconditionError(f"a worker cannot run Facedown: {error}") from None
     folder.begin()
-    for lines in _batches(pool, settings, tally.matches):
+    for lines in batches(pool, settings, tally.matches, folder.set_aside()):
         for count, line in enumerate(lines, 1):
             tally.add(json.loads(line))
             display.update()
@@ -96,49 +96,3 @@ def _play(pool: Pool, settings: Settings, folder: Folder, tally: Tally, display:
                 folder.append(lines[:count])
                 return
         folder.append(lines)
-
-
-def _batches(pool: Pool, settings: Settings, start: int) -> Iterator[list[str]]:
-    """The record lines of the matches from `start` on, in order."""
-    pending: deque[tuple[range, Future[Any]]] = deque()
-    total, size, slots, counted = settings.matches, 1, 1, -_POLL_SECONDS
-    while pending or start < total:
-        if time.monotonic() > counted + _POLL_SECONDS:
-            slots, counted = max(pool.slots(), 1), time.monotonic()
-        while start < total and len(pending) < _BATCHES_PER_SLOT * slots:
-            # Smaller batches towards the end let the workers finish together.
-            matches = range(start, start + max(min(size, (total - start) // (2 * slots)), 1))
-            pending.append((matches, pool.submit(play_batch, settings, matches, False)))
-            start = matches.stop
-        matches, future = pending.popleft()
-        try:
-            lines, seconds = _result(pool, future)
-            fitting = int(_BATCH_SECONDS * len(matches) / max(seconds, 1e-6))
-            size = min(fitting, 4 * len(matches), _LARGEST_BATCH)
-        except pool.lost:
-            lines = _play_isolated(pool, settings, matches)
-        yield lines
-
-
-def _play_isolated(pool: Pool, settings: Settings, matches: range) -> list[str]:
-    """With every bot in its own process, one that took the worker down gets a fault instead."""
-    for _ in range(3):
-        try:
-            lines: list[str] = _result(pool, pool.submit(play_batch, settings, matches, True))[0]
-            return lines
-        except pool.lost:
-            continue
-    raise FailedPreconditionError(
-        f"workers keep dying at match {matches.start + 1}: the same command resumes from there"
-    )
-
-
-def _result(pool: Pool, future: Future[Any]) -> Any:
-    while not future.done():
-        if not wait([future], _POLL_SECONDS).done:
-            pool.slots()  # It raises if the scheduler has gone.
-    try:
-        return future.result()
-    except CancelledError:
-        reason = "it cancelled the matches or was lost: the same command resumes"
-        raise FailedPreconditionError(reason, "scheduler") from None

@@ -1,7 +1,7 @@
 """Who sits where. Within one deal, every entrant in a group holds every seat equally often."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations
 
@@ -17,6 +17,8 @@ class Lineup:
     """By side."""
     bots: tuple[int, ...]
     """By seat. The partner's number comes after the entrants'."""
+    place: int = 0
+    """Beside a partner: which of its side's seats each entrant holds."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,14 @@ class Schedule:
         """The matches of one deal, all different."""
         # Rotation keeps each bot's neighbours, so with three or more these change by the deal.
         return _lineups(self, derive(seed, f"order/{deal}") if self._group_size > 2 else None)
+
+    def label(self, deal: int, lineup: Lineup) -> str:
+        """Names a match by nothing that changes when deals or later entrants are added."""
+        if max(lineup.entrants) > 1:
+            return f"{deal}/{'-'.join(map(str, lineup.entrants))}/{lineup.place}"
+        # Its number in a tournament of the first two alone, as folders of version 1 have it.
+        alone = [(each.entrants, each.place) for each in replace(self, entrants=2).lineups(0, 0)]
+        return str(deal * len(alone) + alone.index((lineup.entrants, lineup.place)))
 
     @property
     def _side_count(self) -> int:
@@ -82,6 +92,7 @@ def _lineups(schedule: Schedule, shuffle: int | None) -> list[Lineup]:
                 by_side[side] if place == own_place else schedule.entrants
                 for side, place in zip(sides, places, strict=True)
             ),
+            own_place,
         )
         for by_side in orders
         for own_place in range(max(places) + 1)

@@ -11,7 +11,7 @@ from typing import Any
 from google.protobuf.json_format import MessageToDict
 
 from facedown.arena.entrants import Entrant, read_entrant
-from facedown.arena.schedule import Schedule
+from facedown.arena.schedule import Lineup, Schedule
 from facedown.arena.values import flag, known_keys, number, whole
 from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import quote
@@ -74,7 +74,20 @@ class Settings:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps(self.to_json(), sort_keys=True).encode()).hexdigest()[:12]
+        return digest_of(self.to_json())
+
+    @cached_property
+    def id(self) -> str:
+        """What the records know their tournament by. More deals do not change it."""
+        return digest_of(self.to_json() | {"deals": None, "facedown": None})
+
+    def seated(self, lineup: Lineup) -> tuple[str, ...]:
+        """The name at each seat."""
+        return tuple(self.bots[bot].name for bot in lineup.bots)
+
+
+def digest_of(settings: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def read_settings(
@@ -142,7 +155,7 @@ def _read_bot(game: GameSpec, bot: object, home: Path, name: str | None, field: 
             shared = " and ".join(name for name, other in GAMES.items() if other.twin)
             raise InvalidArgumentError(f"OpenSpiel's bot plays {shared} only")
     except InvalidArgumentError as error:
-        setting = error.field.removeprefix("bot.").removesuffix("name")
+        setting = "" if error.field == "bot.name" else error.field.removeprefix("bot.")
         raise InvalidArgumentError(error.reason, setting).within(field) from None
     return entrant
 

@@ -10,6 +10,7 @@ from facedown.arena.settings import SprtBounds
 
 # Both extremes stay possible, however one-sided the deals so far, so each hypothesis can be fitted.
 _TRACE = 1e-3
+_MOST_POINTS = 500
 
 
 class Sprt:
@@ -18,6 +19,8 @@ class Sprt:
         self._counts = {0.0: _TRACE, 1.0: _TRACE}
         self._lower = math.log(bounds.beta / (1 - bounds.alpha))
         self._upper = math.log((1 - bounds.beta) / bounds.alpha)
+        self._deals, self._stride = 0, 1
+        self._path = [(0, 0.0)]
         self.llr = 0.0
         self.accepted: str | None = None
 
@@ -28,6 +31,16 @@ class Sprt:
         self.llr = self._fit(self._bounds.elo1) - self._fit(self._bounds.elo0)
         if not self._lower < self.llr < self._upper:
             self.accepted = "H1" if self.llr > 0 else "H0"
+        self._deals += 1
+        if self._deals % self._stride == 0:
+            self._path.append((self._deals, self.llr))
+        if len(self._path) > _MOST_POINTS:
+            self._path, self._stride = self._path[::2], 2 * self._stride
+
+    def path(self) -> list[dict[str, float]]:
+        """The ratio at even steps, and after the last deal."""
+        points = dict([*self._path, (self._deals, self.llr)])
+        return [{"deals": deals, "llr": llr} for deals, llr in points.items()]
 
     def to_json(self) -> dict[str, Any]:
         state = {"llr": self.llr, "lower": self._lower, "upper": self._upper}

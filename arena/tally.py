@@ -7,14 +7,19 @@ from statistics import fmean
 from typing import Any
 
 from facedown.arena.intervals import Interval, Moments, mean_interval, share_interval
+from facedown.arena.luck import WithoutLuck
 from facedown.arena.player import FAULT_KINDS
 from facedown.arena.ratings import Ratings
 from facedown.arena.settings import Settings
 from facedown.arena.sprt import Sprt
+from facedown.engine.registry import GAMES
 
 RESULTS_VERSION = 1
 _CLOCK = ("moves", "iterations", "ms", "longestMs")
 _OUTCOMES = ("wins", "draws", "losses", "forfeits")
+_FORFEIT = (False, False, 0)
+# The bots that every release plays alike.
+_BASELINES = ("random", "greedy", "ismcts")
 
 
 class Tally:
@@ -37,6 +42,9 @@ class Tally:
         self._outcomes: Counter[tuple[int, str]] = Counter()
         self._faults: dict[tuple[str, str], dict[str, Any]] = {}
         self._timings = {bot.name: dict.fromkeys(_CLOCK, 0.0) for bot in settings.bots}
+        self._without_luck = WithoutLuck()
+        self._better = -1 if GAMES[settings.game].lowest_wins else 1
+        self._releases: defaultdict[str, set[str]] = defaultdict(set)
         self._stopped = 0
         self.matches = 0
 
@@ -54,10 +62,12 @@ class Tally:
         forfeited = {self._numbers.get(fault["bot"]) for fault in entry["faults"]}
         winners = {entry["sides"][seat] for seat in record["winners"]}
         ranks = [
-            (False, False, 0) if entrant in forfeited else (True, side in winners, score)
+            (True, side in winners, self._better * score) if entrant not in forfeited else _FORFEIT
             for side, (entrant, score) in enumerate(zip(entrants, record["scores"], strict=True))
         ]
-        self._add_result(entrants, ranks, record["scores"])
+        held = self._add_result(entrants, ranks, record["scores"])
+        if "luck" in entry:
+            self._without_luck.add(held, entry["luck"])
         self._add_conduct(entry)
         self._stopped += not record["over"]
         self.matches += 1
@@ -98,6 +108,14 @@ class Tally:
                 "standings": sorted(_rounded(standings), key=lambda row: -row["elo"]["value"]),
                 "pairs": pairs,
                 "sprt": self._sprt.to_json() if self._sprt else None,
+                "sprtPath": self._sprt.path() if self._sprt else None,
+                "withoutLuck": self._without_luck.results(self._names, self._pairs),
+                "mixedReleases": [
+                    bot.name
+                    for bot in self._settings.bots
+                    if bot.kind == "builtin" and bot.target not in _BASELINES
+                    if len(self._releases[bot.name]) > 1
+                ],
                 "faults": list(self._faults.values()),
                 "timings": {name: _per_move(clock) for name, clock in self._timings.items()},
             }
@@ -110,8 +128,9 @@ class Tally:
         return mean_interval(self._deals[key], spread * _scale(key) ** 2 / self._sizes[key])
 
     def _add_result(
-        self, entrants: list[int], ranks: list[tuple[bool, bool, int]], scores: list[int]
-    ) -> None:
+        self, entrants: list[int], ranks: list[tuple[bool, bool, float]], scores: list[float]
+    ) -> dict[int, list[int]]:
+        """Gives the sides that each entrant held."""
         deal, best = self._this_deal, max(ranks)
         held: dict[int, list[int]] = {}
         for side, entrant in enumerate(entrants):
@@ -132,6 +151,7 @@ class Tally:
             ]
             deal["lead", first, second] += [scores[side] for side in held[first]]
             deal["lead", first, second] += [-scores[side] for side in held[second]]
+        return held
 
     def _add_conduct(self, entry: Mapping[str, Any]) -> None:
         for fault in entry["faults"]:
@@ -139,6 +159,7 @@ class Tally:
             first |= {"firstMatch": entry["match"] + 1, "firstDetail": fault["detail"]}
             self._faults.setdefault((fault["bot"], fault["kind"]), first)["count"] += 1
         for name, clock in entry["timings"].items():
+            self._releases[name].add(entry.get("facedown", ""))
             total = self._timings[name]
             for key in _CLOCK:
                 longest = key == "longestMs"
@@ -150,6 +171,7 @@ class Tally:
         self._this_deal.clear()
         for key, mean in means.items():
             self._deals[key].add(_scale(key) * mean)
+        self._without_luck.close_deal(means)
         shares = [means["ahead", *pair] for pair in self._pairs]
         self._ratings.add(shares)
         if self._sprt:

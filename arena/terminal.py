@@ -20,7 +20,8 @@ def print_results(results: Results) -> None:
     console.print(
         Text.assemble((wording.title(results), "bold"), ": ", wording.conditions(results))
     )
-    for part in (standings_table(results), _pairs_table(results)):
+    luck = [_luck_table(results)] if results["withoutLuck"] else []
+    for part in (standings_table(results), _pairs_table(results), *luck):
         console.print()
         console.print(part)
     console.print()
@@ -62,6 +63,13 @@ def _pairs_table(results: Results) -> Table:
                 _estimate(wording.percent(pair["ahead"])),
                 _estimate(wording.plus_minus(pair["scoreDifference"], 2, "+")),
             )
+    return table
+
+
+def _luck_table(results: Results) -> Table:
+    table = _table(["Bot"], ["Win rate without luck", "Worth deals"])
+    for name, rate, deals in wording.luck_lines(results):
+        table.add_row(Text(name), _estimate(rate), deals)
     return table
 
 

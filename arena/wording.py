@@ -67,9 +67,23 @@ def notes(results: Results) -> list[str]:
         f"first in match {fault['firstMatch']}: {fault['firstDetail']}"
         for fault in results["faults"]
     ]
+    if GAMES[results["settings"]["game"]].lowest_wins:
+        lines.append("The lowest score wins, so a negative difference of scores is a lead.")
+    if mixed := results["mixedReleases"]:
+        lines.append(f"Played by more than one release, whose bots differ: {', '.join(mixed)}")
     if stopped := results["stoppedAtMoveLimit"]:
         lines.append(f"Stopped after {MAX_MOVES:,} moves and judged on score: {stopped:,} matches")
     return lines
+
+
+def luck_lines(results: Results) -> list[tuple[str, tuple[str, str], str]]:
+    """Each entrant's win rate without luck, and how many deals of the plain kind that is worth."""
+    rows = {row["name"]: row for row in results["withoutLuck"]["standings"]}
+    ranked = (rows[row["name"]] for row in results["standings"])
+    return [
+        (row["name"], percent(row["winRate"]), f"{results['deals'] / row['varianceRatio']:,.0f}")
+        for row in ranked
+    ]
 
 
 def cross_table(results: Results) -> list[list[dict[str, Any] | None]]:

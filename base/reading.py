@@ -34,7 +34,7 @@ def parse_json(data: str | bytes, limit: int = MAX_MESSAGE_BYTES) -> Any:
     if not text.strip():
         raise InvalidArgumentError("the input is empty: give a JSON object")
     try:
-        return json.loads(_plain_punctuation(text), object_pairs_hook=_unique_keys)
+        return json.loads(plain_punctuation(text), object_pairs_hook=_unique_keys)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise InvalidArgumentError(f"the input is not JSON: {_cause(error)} at {where}") from None
@@ -58,7 +58,7 @@ def read_message(source: object, kind: type[_Message], limit: int = MAX_MESSAGE_
     return kind(**read_fields(kind.DESCRIPTOR, data))
 
 
-def _plain_punctuation(text: str) -> str:
+def plain_punctuation(text: str) -> str:
     """Mends what a Japanese keyboard or a word processor types between the strings."""
     if text.isascii():
         return text

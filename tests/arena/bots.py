@@ -4,6 +4,7 @@ import ctypes
 import os
 import random
 import re
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -71,6 +72,24 @@ def kills_its_worker_once(observation):
         mark.touch()
         os.kill(os.getppid(), 9)
     return first(observation)
+
+
+def nth(observation, place=0, backwards=False):
+    moves = facedown.legal_moves(observation)[:: -1 if backwards else 1]
+    return moves[place % len(moves)]
+
+
+def breeds(observation, log, then="first"):
+    """Leaves an orphan in a session of its own, with nothing in its environment."""
+    start = "import os, time\nif not os.fork(): print(os.getpid(), flush=True); time.sleep(120)"
+    if not Path(log).exists():
+        with Path(log).open("w") as file:
+            subprocess.run(
+                [sys.executable, "-c", start], stdout=file, start_new_session=True, env={}
+            )
+        while not Path(log).read_text():
+            time.sleep(0.01)
+    return globals()[then](observation)
 
 
 def logs(observation):

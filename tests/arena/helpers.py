@@ -2,6 +2,8 @@ import json
 import sys
 import time
 
+import psutil
+
 from tests.support import REPOSITORY
 
 BOTS = REPOSITORY / "tests/arena/bots.py"
@@ -27,6 +29,13 @@ def recorded(folder):
 
 def row(results, name):
     return next(row for row in results["standings"] if row["name"] == name)
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def wait_until(condition, seconds=120):

@@ -1,11 +1,18 @@
 """A real Dask scheduler and two worker processes, all on loopback."""
 
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from facedown.arena import run_tournament
+import pytest
+
+import facedown
+from facedown.arena import isolated, run_tournament, tasks
+from facedown.arena.builds import difference
+from facedown.arena.kept import kept_child
+from facedown.arena.settings import read_settings
 from tests.arena.helpers import BOTS, SHORT, recorded, wait_until, without_timings
 from tests.support import require_module
 
@@ -22,27 +29,77 @@ def play(out, **place):
     return run_tournament("oh_hell", entrants, out=out, **options, **place)
 
 
-def test_killing_a_worker_loses_and_repeats_no_match(tmp_path):
-    out = tmp_path / "cluster"
+@pytest.fixture
+def cluster():
+    """With `join`, which starts a worker, and waits until the scheduler has it."""
     with ExitStack() as stack:
-        background = stack.enter_context(ThreadPoolExecutor(1))
-        cluster = distributed.LocalCluster(
+        local = distributed.LocalCluster(
             n_workers=0,
             processes=True,
             host="127.0.0.1",
             dashboard_address="127.0.0.1:0",
             scheduler_kwargs={"dashboard": False},
         )
-        address = stack.enter_context(cluster).scheduler_address
-        for _ in range(2):
-            victim = stack.enter_context(subprocess.Popen([*WORKER, *LOOPBACK, address]))
-            stack.callback(victim.kill)
-        wait_until(lambda: len(cluster.scheduler.workers) == 2)
+        stack.enter_context(local)
+
+        def join(shadow=None):
+            before = set(local.scheduler.workers)
+            command = [*WORKER, *LOOPBACK, local.scheduler_address]
+            environment = os.environ | ({"PYTHONPATH": str(shadow)} if shadow else {})
+            worker = stack.enter_context(subprocess.Popen(command, env=environment, cwd=shadow))
+            stack.callback(worker.kill)
+            wait_until(lambda: set(local.scheduler.workers) - before)
+            [worker.address] = set(local.scheduler.workers) - before
+            return worker
+
+        local.join = join
+        yield local
+
+
+def another_facedown(folder, code):
+    (folder / "facedown").mkdir(parents=True)
+    (folder / "facedown/__init__.py").write_text(code)
+    return folder
+
+
+def test_workers_may_die_and_join_and_only_those_like_ours_play(cluster, tmp_path, capfd):
+    out, address = tmp_path / "cluster", cluster.scheduler_address
+    old = cluster.join(another_facedown(tmp_path / "old", "__version__ = '0.0.9'"))
+    bare = cluster.join(another_facedown(tmp_path / "bare", "raise ModuleNotFoundError('none')"))
+    with pytest.raises(facedown.FailedPreconditionError, match="no worker can play") as refusal:
+        play(out, scheduler=address)
+    flaws = [f"{old.address} has Facedown 0.0.9", f"{bare.address} has no Facedown"]
+    assert all(flaw in str(refusal.value) for flaw in flaws)
+    assert not recorded(out)
+
+    victim = cluster.join()
+    with ThreadPoolExecutor(1) as background:
         run = background.submit(play, out, scheduler=address)
         wait_until(lambda: recorded(out) > 0 or run.done())
         victim.kill()
         assert recorded(out) < 2 * DEALS
+        cluster.join()
         results = run.result(120)
-        assert len(cluster.scheduler.workers) == 1
+    warnings = capfd.readouterr().err
+    assert all(f"warning: the worker {flaw}" in warnings for flaw in flaws)
     assert results["standings"] == play(tmp_path / "local", jobs=1)["standings"]
     assert without_timings(out) == without_timings(tmp_path / "local")
+
+
+def test_a_worker_with_another_file_of_a_function_is_named(tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text("play = print")
+    settings = read_settings(game="hasp", bots=[f"{file}:play", "greedy"])
+    assert difference(settings) == ""
+    file.write_text("play = repr")
+    assert difference(settings) == f"has another {file}"
+    file.unlink()
+    assert difference(settings) == f"has no {file}"
+
+
+def test_a_worker_lets_go_of_the_entrants_of_a_tournament_that_was_killed(monkeypatch):
+    monkeypatch.setattr(tasks, "IDLE_SECONDS", 0.5)
+    started = []
+    monkeypatch.setattr(isolated, "kept_child", lambda: started.append(kept_child()) or started[0])
+    tasks.check_entrants("run", read_settings(game="hasp", bots=[f"{BOTS}:first", "greedy"]))
+    wait_until(lambda: not started[0].alive)

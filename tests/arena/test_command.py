@@ -161,7 +161,7 @@ def test_paths_in_a_file_may_start_from_the_home_folder(cli, tmp_path, monkeypat
 
 
 def test_a_built_in_bot_that_does_not_play_the_game_is_named(monkeypatch):
-    monkeypatch.setattr("facedown.search.bots.bots_of", lambda game: {"random": BotSpec("", "")})
+    monkeypatch.setattr("facedown.search.bots.bots_of", lambda *_: {"random": BotSpec("", "")})
     with pytest.raises(facedown.InvalidArgumentError, match=r"^bots\[1\]: 'expert' does not play"):
         read_settings(game="hasp", bots=["random", "expert"])
 

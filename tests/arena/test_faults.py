@@ -5,9 +5,9 @@ from google.protobuf.json_format import Parse
 
 import facedown
 from facedown.arena import run_tournament
-from facedown.arena.director import play_batch
 from facedown.arena.pools import LocalPool
 from facedown.arena.settings import read_settings
+from facedown.arena.tasks import play_batch
 from facedown.engine.match import replay, restore
 from facedown.v1.game_pb2 import Observation
 from tests.arena import bots

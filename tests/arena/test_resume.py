@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -8,7 +9,7 @@ import pytest
 import facedown
 from facedown.arena import run_tournament
 from tests.arena import bots
-from tests.arena.helpers import COMMAND, SHORT, recorded, wait_until, without_timings
+from tests.arena.helpers import COMMAND, SHORT, is_gone, recorded, wait_until, without_timings
 
 ENTRANTS = ["ismcts:iterations=50", "random"]
 
@@ -20,13 +21,6 @@ def play(out, entrants=ENTRANTS, **changes):
 
 def contents(folder):
     return {file.name: file.read_bytes() for file in folder.iterdir() if file.name != ".lock"}
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.fixture(scope="module")
@@ -87,9 +81,11 @@ def test_results_come_from_the_records_alone(whole, copy):
     ("changes", "reason"),
     [
         ({"seed": 4}, "seed was 3 and is now 4"),
-        ({"deals": 9}, "deals was 8"),
+        ({"deals": 7}, "deals was 8"),
         ({"rules": {"tricks": 4}}, "rules.tricks was 3"),
         ({"entrants": ["ismcts:iterations=51", "random"]}, r"bots\[0\].bot was"),
+        ({"entrants": ["greedy", *ENTRANTS]}, "new ones come after them"),
+        ({"entrants": [*ENTRANTS, "greedy"], "deals": 7}, "deals was 8 and is now 7"),
         ({"sprt": True}, "sprt was null"),
     ],
 )
@@ -137,6 +133,11 @@ def test_the_sprt_stops_at_the_same_deal_for_any_jobs(tmp_path):
     assert (one["sprt"], one["standings"]) == (two["sprt"], two["standings"])
     assert recorded(tmp_path / "two") == one["matches"] < 1000
     assert play(tmp_path / "one", entrants, **options) == one
+    page = (tmp_path / "one/report.html").read_text()
+    heights = [float(y) for y in re.findall(r",([\d.]+)", re.search('points="(.*?)"', page)[1])]
+    upper, lower = (float(re.search(f'"{k}".*?y1="(.*?)%', page)[1]) for k in ("upper", "lower"))
+    assert len(heights) == one["deals"] + 1
+    assert heights[-1] <= upper < min(heights[:-1]) <= max(heights) < lower
 
 
 def test_a_script_can_enter_its_own_function(tmp_path):

@@ -98,6 +98,14 @@ def test_a_sweep_or_a_dead_heat_has_a_finite_interval_with_width(deals, bots, sw
         assert "".join(row["name"] for row in results["standings"]) == bots
 
 
+def test_the_path_of_a_long_sprt_is_thinned_evenly_and_ends_at_its_ratio():
+    test, ratios = Sprt(SprtBounds(0, 1, 1e-6, 1e-6)), [0.0]
+    for deal in range(1201):
+        test.add(deal % 3 / 2)
+        ratios.append(test.llr)
+    assert test.path() == [{"deals": n, "llr": ratios[n]} for n in [*range(0, 1201, 4), 1201]]
+
+
 def test_a_sweep_is_as_sure_as_one_toss_a_deal_and_no_surer():
     results = tally_up(settings_for("AB", 100), lambda _, a, b: [b, a])
     assert results["standings"][0]["winRate"] == pytest.approx(

@@ -25,7 +25,7 @@ def tournament(
         list[str] | None,
         Argument(
             help="Two or more of: greedy, ismcts:iterations=1000, grpc://HOST:PORT, "
-            "MODULE:FUNCTION, openspiel:time_ms=20. NAME=BOT gives one a name.",
+            "MODULE:FUNCTION[:KEY=VALUE,...], openspiel:time_ms=20. NAME=BOT gives one a name.",
             show_default=False,
         ),
     ] = None,
@@ -53,7 +53,7 @@ def tournament(
         Path | None,
         Option(
             metavar="DIR",
-            help="The folder for records and reports. The same command resumes it.",
+            help="The folder for records and reports. A run resumes or extends what is there.",
             show_default="tournaments/GAME-ID",
         ),
     ] = None,

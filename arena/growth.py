@@ -1,0 +1,38 @@
+"""Which changes of settings only add to a tournament: more deals, and entrants after the last."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from facedown.arena.settings import Settings
+from facedown.arena.values import printable
+
+
+def before_growth(saved: Mapping[str, Any], settings: Settings) -> Settings | str:
+    """The saved settings, if the given ones hold all of them. Otherwise, what differs."""
+    size = min(len(saved["bots"]), len(settings.entrants))
+    smaller = replace(
+        settings,
+        entrants=settings.entrants[:size],
+        schedule=replace(settings.schedule, entrants=size),
+        deals=min(saved["deals"], settings.deals),
+    )
+    now = smaller.to_json() | {"facedown": saved["facedown"]}
+    changes = list(_differences(saved, now, ""))
+    if now["bots"] != saved["bots"] and all(b in settings.to_json()["bots"] for b in saved["bots"]):
+        changes = ["its entrants must stay in their order, and new ones come after them"]
+    return "; ".join(changes) or smaller
+
+
+def _differences(old: Any, new: Any, field: str) -> Iterator[str]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in {**new, **old}:
+            yield from _differences(old.get(key), new.get(key), f"{field}.{key}".lstrip("."))
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from _differences(*pair, f"{field}[{index}]")
+    elif old != new and field.endswith(".source"):
+        yield f"the file of {field.removesuffix('.source')} has changed"
+    elif old != new:
+        yield printable(f"{field} was {json.dumps(old)} and is now {json.dumps(new)}")

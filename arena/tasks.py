@@ -1,0 +1,69 @@
+"""What a pool runs on its workers. Players last from one task of a run to the next."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from threading import Lock, Timer
+from typing import Any
+
+from facedown.arena.director import Director
+from facedown.arena.settings import Settings
+
+# A Dask worker is not told when a tournament is killed, and must not keep its entrants for ever.
+IDLE_SECONDS = 30.0
+
+_idle: dict[str, dict[Director, Timer]] = {}
+_idle_lock = Lock()
+
+
+def check_entrants(run: str, settings: Settings) -> None:
+    with _borrow(run, settings) as director:
+        director.check()
+
+
+def play_batch(
+    run: str, settings: Settings, matches: Sequence[int], isolate: bool
+) -> tuple[list[str], float]:
+    """The record lines, and the seconds that they took."""
+    started = time.perf_counter()
+    with closing(Director(settings, isolate)) if isolate else _borrow(run, settings) as director:
+        lines = [record_line(director.play(index)) for index in matches]
+    return lines, time.perf_counter() - started
+
+
+def record_line(record: Mapping[str, Any]) -> str:
+    return json.dumps(record, separators=(",", ":"))
+
+
+def release(run: str) -> None:
+    with _idle_lock:
+        for director, expiry in _idle.pop(run, {}).items():
+            expiry.cancel()
+            director.close()
+
+
+@contextmanager
+def _borrow(run: str, settings: Settings) -> Iterator[Director]:
+    with _idle_lock:
+        spare = _idle.setdefault(run, {})
+        director, expiry = spare.popitem() if spare else (None, None)
+    if expiry:
+        expiry.cancel()
+    director = director or Director(settings)
+    try:
+        yield director
+    finally:
+        with _idle_lock:
+            if _idle.get(run) is spare:
+                spare[director] = expiry = Timer(IDLE_SECONDS, _expire, (spare, director))
+                expiry.daemon = True
+                expiry.start()
+            else:
+                director.close()
+
+
+def _expire(spare: dict[Director, Timer], director: Director) -> None:
+    with _idle_lock:
+        if spare.pop(director, None):
+            director.close()
