@@ -2,14 +2,17 @@
 
 Its resampler only moves cards between the other hands of the state that it is given, and never
 touches the cards out of play. Given the true state it would know which those are; given one guess
-it would trust that guess in every simulation. So it searches several guesses, and they vote.
+it would trust that guess in every simulation. So where cards are out of play it searches several
+guesses, and they vote.
 """
 
 import contextlib
 from collections import Counter
+from typing import cast
 
 from facedown.base.extras import require_extra
-from facedown.engine.registry import GAMES, open_view
+from facedown.engine.registry import GAMES, complete_rules, open_view
+from facedown.engine.twin import SearchedTwin
 from facedown.search.seeds import derive
 from facedown.v1.game_pb2 import Observation
 
@@ -17,7 +20,6 @@ require_extra("pyspiel", "openspiel")
 import pyspiel  # noqa: E402
 
 _EXPLORATION_PER_POINT = 0.3
-_DEFAULT_GUESSES = 32
 # A search that is much shorter than this only tries each move once.
 _FEWEST_SIMULATIONS, _FEWEST_MS = 25, 0.5
 
@@ -26,17 +28,19 @@ class Peer:
     def __init__(
         self,
         game: str,
+        rules: object = None,
         *,
         iterations: int = 0,
         time_ms: int = 0,
         exploration: float | None = None,
-        guesses: int = _DEFAULT_GUESSES,
+        guesses: int | None = None,
     ) -> None:
-        self._game = GAMES[game]
-        assert self._game.twin
-        self._twin = self._game.twin()
+        spec = GAMES[game]
+        assert spec.twin
+        self._twin = cast(SearchedTwin, spec.twin())
+        self._twin.check_rules(complete_rules(spec, rules))
         affordable = time_ms / _FEWEST_MS if time_ms else iterations / _FEWEST_SIMULATIONS
-        self._guesses = max(min(guesses, int(affordable)), 1)
+        self._guesses = max(min(guesses or self._twin.GUESSES, int(affordable)), 1)
         self._iterations = iterations
         self._seconds = time_ms / 1000 / self._guesses
         self._exploration = exploration
@@ -46,10 +50,7 @@ class Peer:
         view = open_view(observation)
         exploration = self._exploration
         if exploration is None:
-            rules = getattr(view.describe().observation, view.game).rules
-            top_score = self._game.top_score and self._game.top_score(rules)
-            assert top_score
-            exploration = _EXPLORATION_PER_POINT * top_score
+            exploration = _EXPLORATION_PER_POINT * self._twin.score_range(view)
         visits: Counter[int] = Counter()
         for guess in range(self._guesses):
             luck = derive(seed, str(guess))
@@ -62,7 +63,8 @@ class Peer:
                 max_wall_clock_time=self._seconds or -1.0,
             )
             visits.update(dict(_policy(bot, self._twin.sample_state(view, luck))))
-        return self._twin.MOVES[max(sorted(visits), key=visits.__getitem__)]
+        moves = {self._twin.ACTIONS[move]: move for move in view.moves.values()}
+        return moves[max(sorted(visits), key=visits.__getitem__)]
 
 
 def _policy(bot: pyspiel.ISMCTSBot, state: pyspiel.State) -> list[tuple[int, float]]:

@@ -12,7 +12,7 @@ from libc.string cimport memset
 from facedown.engine.bits cimport count, lowest, nth
 from facedown.engine.game cimport News, State, Turn
 from facedown.engine.rng cimport Rng, draw, draw_below, draw_fraction, draw_member, draw_members
-from facedown.engine.tricks.position cimport MAX_HISTORY, set_up
+from facedown.engine.tricks.position cimport MAX_HISTORY
 from facedown.engine.tricks.play cimport PLAYING, Play
 from facedown.search.network cimport MAX_WIDTH, Network, Unit
 from facedown.search.tricks.critic cimport Critic
@@ -41,7 +41,7 @@ cdef inline void softmax(const float* logits, int options, float* chances) noexc
 
 
 cdef class Practice:
-    """In a game without a turned-up card, the first move is made from `first_cards` cards.
+    """With `first_cards`, the first move is made from so many cards of the hand.
 
     `boldness` is the share of the calls that are made boldly.
     """
@@ -79,15 +79,10 @@ cdef class Practice:
         cdef Play* play = <Play*>&state
         cdef Play* glimpse = <Play*>&seen
         cdef News news
-        cdef uint64_t deck = self.policy.game.deck, hand
+        cdef uint64_t hand
         cdef Play judged[MAX_HISTORY]
-        cdef int seat, option, turned_up = -1, length = 0
-        if not self.first_cards:
-            turned_up = lowest(draw_member(&self.rng, deck))
-        set_up(self.policy.game, &state, draw_below(&self.rng, self.policy.game.seats), turned_up)
-        deck = ~play.gone
-        for seat in range(play.seats):
-            play.hands[seat] = draw_members(&self.rng, &deck, play.tricks_left)
+        cdef int option, length = 0
+        self.policy.game.deal_round(&state, &self.rng)
         cdef Turn turn = self.policy.game.turn(&state)
         if self.first_cards:
             seen, hand = state, play.hands[turn.seat]

@@ -35,7 +35,12 @@ class Notation:
                 for number, name in names.items()
             },
             f"a move: {move_hint}",
-            {f"play:{alias}": f"play:{name}" for alias, name in aliases.items()},
+            {
+                f"{verb}:{alias}": f"{verb}:{name}"
+                for verb, choices in {"play": cards, **calls}.items()
+                for alias, name in aliases.items()
+                if name in choices
+            },
         )
 
     def card_set(self, names: Iterable[str]) -> int:

@@ -22,13 +22,14 @@ cdef struct Play:
     uint64_t gone               # cards known to be in no hand: played, turned up, or not used
     uint64_t trumps
     uint64_t must_ruff          # what a seat that cannot follow has to play, if it can
-    uint64_t led                # the cards that follow the lead; all of them before it
+    uint64_t harmless           # without trumps: what it lacks if it once failed to do so
+    uint64_t led                # the cards that follow the lead; before it, those that may be led
     uint64_t beats              # the cards that would take the lead in this trick
-    uint64_t trick              # the cards in this trick
-    uint16_t points[3]          # by side, in a game with card points
+    uint64_t trick              # the cards in this trick, or those being passed
+    uint16_t points[4]          # by side, in a game with card points
     uint8_t taken[MAX_SEATS]    # tricks
     uint8_t voids[MAX_SEATS]    # a bit for each class that the seat has shown it lacks
-    int8_t calls[MAX_SEATS]     # each seat's bid or prediction, or NO_CALL
+    int8_t calls[MAX_SEATS]     # each seat's bid, prediction or cards passed, or NO_CALL
     uint8_t seats
     uint8_t dealer
     uint8_t phase
@@ -59,7 +60,7 @@ cdef inline uint64_t followers(const Play* play, int card) noexcept nogil:
 
 
 cdef inline uint64_t ruled_out(const Play* play, int seat) noexcept nogil:
-    cdef uint64_t cards = 0
+    cdef uint64_t cards = play.harmless & all_if(has(play.voids[seat], TRUMP_CLASS))
     cdef int card_class
     for card_class in range(TRUMP_CLASS + 1):
         cards |= class_cards(play, card_class) & all_if(has(play.voids[seat], card_class))
@@ -78,6 +79,17 @@ cdef inline void open_trick(Play* play, int leader) noexcept nogil:
     play.seat = leader
     play.led = play.beats = all_if(True)
     play.trick = play.in_trick = 0
+
+
+cdef inline uint64_t free_leads(uint64_t gone, uint64_t suit, uint64_t breakers) noexcept nogil:
+    # Until one of the breakers is gone, the suit is led only from a hand that holds nothing else.
+    return ~(suit & all_if(not gone & breakers))
+
+
+cdef inline void note_forced_lead(Play* play, int card) noexcept nogil:
+    # A game that limits the lead calls this before play_card.
+    if play.in_trick == 0 and not has(play.led, card):
+        play.voids[play.seat] |= below(TRUMP_CLASS + 1) ^ only(class_of(play, card))
 
 
 cdef inline uint64_t play_card(Play* play, int card) noexcept nogil:

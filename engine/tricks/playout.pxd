@@ -10,11 +10,17 @@ from facedown.engine.tricks.play cimport Play, followers, playable
 cdef inline int play_random_trick(
     Play* play, int seats, int leader, Rng* rng, uint64_t* cards
 ) noexcept nogil:
+    return play_random_trick_from(play, seats, leader, play.hands[leader], rng, cards)
+
+
+cdef inline int play_random_trick_from(
+    Play* play, int seats, int leader, uint64_t leads, Rng* rng, uint64_t* cards
+) noexcept nogil:
     # The playout's whole trick: it keeps only the hands up to date, and returns the taker.
     # Nobody's choice waits for any card but the lead, so the processor overlaps them.
     cdef uint8_t owner[64]
     cdef Dice dice = draw(rng)
-    cdef uint64_t bit = roll_member(&dice, play.hands[leader]), trick = bit
+    cdef uint64_t bit = roll_member(&dice, leads), trick = bit
     cdef uint64_t led = followers(play, lowest(bit))
     cdef int seat = leader, _follower
     play.hands[leader] ^= bit

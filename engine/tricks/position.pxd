@@ -2,7 +2,9 @@ cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
 from facedown.engine.game cimport MAX_SEATS, Game, InfoSet, State
+from facedown.engine.rng cimport Rng
 from facedown.engine.tricks.dealer cimport Dealer
+from facedown.engine.tricks.odds cimport Scale
 from facedown.engine.tricks.play cimport Play
 
 
@@ -15,12 +17,19 @@ cdef enum:
 cdef class TrickGame(Game):
     cdef readonly uint64_t deck
     cdef readonly int tricks
+    cdef readonly int sides             # a seat plays for the side seat % sides
     cdef readonly bint turns_up
+    cdef readonly int pass_to           # how many seats to the left cards are passed, if at all
+    cdef Scale scale                    # from values to rewards
 
     # Sets the first phase and the trumps of a new round. `turned_up` is a card or -1.
     cdef void begin(self, Play* play, int turned_up) noexcept nogil
+    # Does whatever has to wait for the hands of a new round.
+    cdef void dealt(self, Play* play) noexcept nogil
     # The cards that the seat has shown, played or not.
     cdef uint64_t shown(self, const Play* play, int seat) noexcept nogil
+    # A whole new round, at random.
+    cdef void deal_round(self, State* state, Rng* rng) noexcept nogil
 
 
 # A new round, without the hands.
@@ -36,10 +45,13 @@ cdef class TrickPosition:
     cdef uint8_t history[MAX_HISTORY]
     cdef uint64_t plays                     # the steps of the history that are cards
     cdef uint64_t played[MAX_SEATS]         # by seat
+    cdef uint64_t placed[MAX_SEATS]         # by seat: see `place`
 
     cdef int _apply(self, int move) except -1
+    cdef uint64_t _shown(self, int seat) noexcept
     cdef uint64_t _shown_by_others(self, int seat) noexcept
     cdef int _check(self, int seat) except -1
+    cpdef TrickPosition copy(self)
 
 
 @cython.final

@@ -5,7 +5,7 @@ from libc.string cimport memset
 
 from facedown.engine.bits cimport count, has, lowest, only
 from facedown.engine.game cimport MAX_MOVES, MAX_PLACES, STATE_WORDS, News
-from facedown.engine.rng cimport Rng
+from facedown.engine.rng cimport draw_below, draw_member, draw_members
 from facedown.engine.tricks.dealer cimport MAX_CARDS, MAX_GROUPS
 from facedown.engine.tricks.play cimport (
     NO_CALL, PLAYING, TRUMP_CLASS, next_seat, open_trick, ruled_out,
@@ -29,12 +29,33 @@ cdef class TrickGame(Game):
             if not 0 < number <= most:
                 raise ValueError(f"a trick game has from 1 to {most} {what}, not {number}")
         self.seats, self.tricks, self.deck, self.turns_up = seats, tricks, deck, turns_up
+        self.sides = seats
+        for seat in range(seats):
+            self.scale.span[seat] = 1
+
+    def value_scale(self, int seat):
+        """The floor and the span that turn the seat's rewards into values."""
+        if not 0 <= seat < self.seats:
+            raise ValueError("no such seat")
+        return self.scale.floor[seat], self.scale.span[seat]
 
     cdef void begin(self, Play* play, int turned_up) noexcept nogil:
         pass
 
+    cdef void dealt(self, Play* play) noexcept nogil:
+        pass
+
     cdef uint64_t shown(self, const Play* play, int seat) noexcept nogil:
         return 0
+
+    cdef void deal_round(self, State* state, Rng* rng) noexcept nogil:
+        cdef Play* play = as_play(state)
+        cdef int turned_up = lowest(draw_member(rng, self.deck)) if self.turns_up else -1, seat
+        set_up(self, state, draw_below(rng, self.seats), turned_up)
+        cdef uint64_t deck = ~play.gone
+        for seat in range(self.seats):
+            play.hands[seat] = draw_members(rng, &deck, self.tricks)
+        self.dealt(play)
 
 
 cdef inline Play* as_play(State* state) noexcept nogil:
@@ -58,7 +79,7 @@ cdef void set_up(TrickGame game, State* state, int dealer, int turned_up) noexce
 
 @cython.final
 cdef class TrickPosition:
-    """One round. The referee gives it hands and uses `play`; an onlooker uses `witness`."""
+    """One round. A `Round` gives it hands; an onlooker uses `witness`."""
 
     def __cinit__(self, TrickGame game not None, int dealer, int turned_up):
         self.game = game
@@ -87,31 +108,34 @@ cdef class TrickPosition:
         self.game.apply(&self.state, move, &unused, &news)
         return 0
 
+    cdef uint64_t _shown(self, int seat) noexcept:
+        return self.game.shown(as_play(&self.state), seat) | self.placed[seat]
+
     cdef uint64_t _shown_by_others(self, int seat) noexcept:
         cdef uint64_t cards = 0
         cdef int other
         for other in range(self.game.seats):
             if other != seat:
-                cards |= self.game.shown(as_play(&self.state), other)
+                cards |= self._shown(other)
         return cards
 
-    def give(self, int seat, uint64_t hand):
-        self._check(seat)
-        as_play(&self.state).hands[seat] = hand & ~as_play(&self.state).gone
+    cpdef TrickPosition copy(self):
+        cdef TrickPosition twin = TrickPosition.__new__(TrickPosition, self.game, 0, -1)
+        twin.start, twin.state = self.start, self.state
+        twin.length, twin.history, twin.plays = self.length, self.history, self.plays
+        twin.played, twin.placed = self.played, self.placed
+        return twin
 
-    def legal(self):
-        return self.game.turn(&self.state).legal
+    def place(self, int seat, uint64_t cards):
+        """Tells an onlooker that the seat holds these cards. From then on they count as shown."""
+        self._check(seat)
+        self.placed[seat] |= cards & self.game.deck
 
     def legal_with(self, uint64_t hand):
         """The moves that the seat to move would have with this hand."""
         cdef State state = self.state
         as_play(&state).hands[as_play(&state).seat] = hand
         return self.game.turn(&state).legal
-
-    def play(self, int move):
-        if not (0 <= move < MAX_MOVES and has(self.game.turn(&self.state).legal, move)):
-            raise ValueError("illegal move")
-        self._apply(move)
 
     def witness(self, int move):
         """Makes the move if some hand that fits the history allows it, and says whether it did."""
@@ -137,7 +161,7 @@ cdef class TrickPosition:
     def shown(self, int seat):
         """The cards that the seat has shown and still holds."""
         self._check(seat)
-        return self.game.shown(as_play(&self.state), seat) & ~as_play(&self.state).gone
+        return self._shown(seat) & ~as_play(&self.state).gone
 
     def cards_played(self):
         return [self.history[step] for step in range(self.length) if has(self.plays, step)]
@@ -170,7 +194,7 @@ cdef class TrickPosition:
 
     @property
     def led(self):
-        """The cards that follow the lead."""
+        """The cards that follow the lead; before it, those that may be led."""
         return as_play(&self.state).led
 
     @property
@@ -222,6 +246,8 @@ cdef class TrickInfoSet(InfoSet):
         self.value_floor = value_floor
         self.value_span = value_span
         self.known = position.state
+        # Cards that the seat has set aside to pass stay in its hand until all have passed.
+        hand |= play.trick & ~play.gone
         self.unseen = ~play.gone
         needs, allowed = [], []
         for other in range(game.seats):

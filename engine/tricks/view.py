@@ -1,49 +1,52 @@
 """Checks a trick game's observation by replaying its moves as an onlooker."""
 
-from abc import abstractmethod
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from facedown.base.errors import InvalidArgumentError
 from facedown.engine.checks import required_seat
 from facedown.engine.game import members
-from facedown.engine.spec import View
+from facedown.engine.spec import MATCH_OVER, ROUND_OVER, View
 from facedown.engine.tricks.notation import OVER, PLAYING, Notation
 from facedown.engine.tricks.position import TrickGame, TrickInfoSet, TrickPosition
+from facedown.engine.tricks.series import Series, Standing
+from facedown.engine.typed import read_move
+from facedown.v1.bot_service_pb2 import DescribeResponse
 from facedown.v1.tricks_pb2 import Trick
 
 _LONGEST_LIST = 64
 
 
 class TrickView(View):
+    """A subclass ends its own set-up with `_open_info_set`."""
+
     notation: ClassVar[Notation]
     info_set: TrickInfoSet
+    turned_up = ""
 
-    def __init__(self, message: Any, game: TrickGame, *, turns_up: bool) -> None:
+    def __init__(self, message: Any, series: Series, standing: Standing, game: TrickGame) -> None:
+        self.series, self.standing = series, standing
         self.seat = required_seat(message, "seat", game.seats)
-        dealer = required_seat(message, "dealer", game.seats)
         for field in ("hand", "moves"):
             if len(getattr(message, field)) > _LONGEST_LIST:
                 raise InvalidArgumentError("is longer than any deal allows", field)
-        self.turned_up = self._read_turned_up(message.turned_up, game, turns_up)
-        self.position = TrickPosition(
-            game, dealer, self.notation.cards.meanings.get(self.turned_up, -1)
-        )
-        self.history = self.notation.moves.canonical_list(message.moves, "moves")
-        self._replay()
+        self._start = self._first_position(message, game)
+        self.position = position = self._start.copy()
+        self.history = self._replay(message.moves)
         self.hand = self._read_hand(message.hand)
-        phase = self.position.phase
-        self.to_move = () if phase == OVER else (self.position.seat,)
-        self.phase = self.notation.phase_names.get(phase, "")
+        self.after = standing
+        """The standing with this round counted, if it is over."""
+        if position.phase == OVER and not series.winners(standing):
+            self.after = series.after(standing, position)
+        self.winners = series.winners(self.after)
         self.moves = {}
+        if self.winners or position.phase == OVER:
+            self.phase, self.to_move = MATCH_OVER if self.winners else ROUND_OVER, ()
+            return
+        self.phase, self.to_move = self.notation.phase_names[position.phase], self._movers()
         if self.seat in self.to_move:
-            names = self.notation.move_names[phase]
-            self.moves = {
-                move: names[move] for move in members(self.position.legal_with(self.hand))
-            }
-
-    @abstractmethod
-    def _why_not_call(self, move: str) -> str:
-        """Explains why a move that is not a card cannot have been made."""
+            names = self.notation.move_names[position.phase]
+            self.moves = {move: names[move] for move in members(position.legal_with(self.hand))}
 
     def cards_held(self, seat: int) -> int:
         return self.position.held(seat)
@@ -59,8 +62,7 @@ class TrickView(View):
 
     def tricks(self) -> tuple[list[Trick], Trick | None]:
         """The finished tricks, and the one in progress."""
-        turned_up = self.notation.cards.meanings.get(self.turned_up, -1)
-        position = TrickPosition(self.position.game, self.position.dealer, turned_up)
+        position = self._start.copy()
         tricks = [Trick(leader=position.seat)]
         for move in self.history:
             phase, number = self.notation.moves.meanings[move]
@@ -72,13 +74,25 @@ class TrickView(View):
                     tricks.append(Trick(leader=position.seat))
         return tricks[:-1], None if position.phase == OVER else tricks[-1]
 
-    def _fill_shared(self, observation: Any, details: Any) -> list[str]:
+    def _movers(self) -> tuple[int, ...]:
+        return (self.position.seat,)
+
+    def _fill_shared(self, description: DescribeResponse) -> list[str]:
         """Fills in the fields that all trick games have, and returns lines of text for them."""
+        observation = getattr(description.observation, self.game)
+        details = getattr(description, self.game)
+        self.series.write(self.standing, observation)
         observation.seat = self.seat
-        observation.dealer = self.position.dealer
+        if self.series.has_dealer:
+            observation.dealer = self.position.dealer
+        if self.turned_up:
+            observation.turned_up = self.turned_up
         observation.hand.extend(self.notation.names(self.hand))
-        observation.turned_up = self.turned_up
         observation.moves.extend(self.history)
+        description.scores.extend(
+            self.series.during(self.standing, self.position) if self.to_move else self.after.scores
+        )
+        description.winners.extend(self.winners)
         finished, current = self.tricks()
         details.tricks.extend(finished)
         lines = []
@@ -106,24 +120,39 @@ class TrickView(View):
                 "moves",
             ) from None
 
-    def _read_turned_up(self, text: str, game: TrickGame, turns_up: bool) -> str:
-        if turns_up != bool(text):
+    def _first_position(self, message: Any, game: TrickGame) -> TrickPosition:
+        """The round before the first of the observation's moves."""
+        dealer = required_seat(message, "dealer", game.seats)
+        text = getattr(message, "turned_up", "")
+        if game.turns_up != bool(text):
             reason = "is required: give the card that sets trumps"
             raise InvalidArgumentError(
-                reason if turns_up else "must be left out: no card is turned up in this game",
+                reason if game.turns_up else "must be left out: no card is turned up in this game",
                 "turnedUp",
             )
-        name = self.notation.cards.canonical(text, "turnedUp") if text else ""
-        if name and not game.deck >> self.notation.cards.meanings[name] & 1:
+        if not text:
+            return TrickPosition(game, dealer, -1)
+        self.turned_up = name = self.notation.cards.canonical(text, "turnedUp")
+        if not game.deck >> self.notation.cards.meanings[name] & 1:
             raise InvalidArgumentError(f"{name} is not used with {game.seats} players", "turnedUp")
-        return name
+        return TrickPosition(game, dealer, self.notation.cards.meanings[name])
 
-    def _replay(self) -> None:
-        position, meanings = self.position, self.notation.moves.meanings
-        for index, move in enumerate(self.history):
+    def _replay(self, texts: Sequence[str]) -> list[str]:
+        position, meanings, history = self.position, self.notation.moves.meanings, list(texts)
+        for index, move in enumerate(history):
+            if move not in meanings:
+                due = self.notation.phase_names.get(position.phase, "play")
+                move = history[index] = self._read_typed(move, due, index)
             phase, number = meanings[move]
             if phase != position.phase or not position.witness(number):
                 raise InvalidArgumentError(self._why_not(move, phase, number), f"moves[{index}]")
+        return history
+
+    def _read_typed(self, text: str, due: str, index: int) -> str:
+        try:
+            return read_move(text, self.notation.parse_move, [due])
+        except InvalidArgumentError as error:
+            raise InvalidArgumentError(error.reason, f"moves[{index}]") from None
 
     def _why_not(self, move: str, phase: int, number: int) -> str:
         position = self.position
@@ -138,6 +167,14 @@ class TrickView(View):
             f"seat {position.seat} cannot make {move}: {self._why_not_held(position.seat, number)}"
         )
 
+    def _why_not_call(self, move: str) -> str:
+        """Explains why a move that is not a card cannot have been made."""
+        return "the rules do not allow it"
+
+    def _how_placed(self, seat: int, name: str) -> str:
+        """Explains how it is known that the seat holds the card."""
+        return f"seat {seat} has shown {name}"
+
     def _why_not_held(self, seat: int, card: int) -> str:
         """Empty if the seat may hold the card."""
         position, name = self.position, self.notation.card_names[card]
@@ -147,7 +184,7 @@ class TrickView(View):
             return f"{name} is {'turned up' if name == self.turned_up else 'already played'}"
         for other in range(position.game.seats):
             if other != seat and position.shown(other) >> card & 1:
-                return f"seat {other} has shown {name}"
+                return self._how_placed(other, name)
         if position.ruled_out(seat) >> card & 1:
             return f"seat {seat} would have had to play {name} or its like in an earlier trick"
         return ""
@@ -159,7 +196,7 @@ class TrickView(View):
             shown = position.shown(other)
             if conflict := shown & position.ruled_out(other):
                 card = members(conflict)[0]
-                reason = f"seat {other} has shown {self.notation.card_names[card]}, so "
+                reason = f"{self._how_placed(other, self.notation.card_names[card])}, so "
                 raise InvalidArgumentError(reason + self._why_not_held(other, card), "moves")
             if other != self.seat:
                 barred |= shown
@@ -172,7 +209,12 @@ class TrickView(View):
         if len(texts) != (held := self.cards_held(self.seat)):
             reason = f"seat {self.seat} holds {held} cards after these moves, not {len(texts)}"
             raise InvalidArgumentError(reason, "hand")
-        if missing := position.shown(self.seat) & ~hand:
-            names = " and ".join(self.notation.names(missing))
-            raise InvalidArgumentError(f"must hold {names}, which this seat has shown", "hand")
+        if missing := self.notation.names(position.shown(self.seat) & ~hand):
+            reason = f"must hold {' and '.join(missing)}: {self._how_placed(self.seat, missing[0])}"
+            raise InvalidArgumentError(reason, "hand")
         return hand
+
+
+def joined(numbers: Sequence[int]) -> str:
+    """Scores for a line of text. Some may be negative, so no dash parts them."""
+    return ", ".join(map(str, numbers))

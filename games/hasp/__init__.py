@@ -5,7 +5,7 @@ from facedown.games.hasp.greedy import greedy
 from facedown.games.hasp.levels import knowledge
 from facedown.games.hasp.luck import luck
 from facedown.games.hasp.notation import NOTATION
-from facedown.games.hasp.options import OPTIONS, complete_rules
+from facedown.games.hasp.options import OPTIONS, Setup
 from facedown.games.hasp.referee import HaspReferee
 from facedown.games.hasp.view import HaspView
 from facedown.search.skills import SkilledGame
@@ -15,7 +15,7 @@ GAME = SkilledGame(
     title="Hasp",
     seat_counts=(2, 3, 4),
     options=OPTIONS,
-    complete_rules=complete_rules,
+    complete_rules=Setup.complete_rules,
     parse_move=NOTATION.parse_move,
     view=HaspView,
     referee=HaspReferee,

@@ -1,10 +1,11 @@
 """Hasp's options, and the match that they define."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from typing import Any
 
 from facedown.base.errors import InvalidArgumentError
 from facedown.engine.checks import in_range, option
+from facedown.engine.tricks.position import TrickPosition
+from facedown.engine.tricks.series import MAX_SCORE, Series, Standing
 from facedown.games.hasp.notation import NOTATION, strength
 from facedown.games.hasp.rules import Hasp
 from facedown.v1.hasp_pb2 import TIE_DEFENDERS, TIE_NOBODY, TIE_UNSPECIFIED, HaspRules
@@ -17,16 +18,16 @@ OPTIONS = {
 }
 _ASSUMED_POINTS = {1: 0, 2: 0, 3: 1, 4: 2, 5: 3, 6: 4, 7: 2, 8: 2, 9: 2, 10: 4}
 _LEAST_TOTAL = 10
+MAX_POT = 5
 
 
-class Setup:
-    """Checked options, and all that follows from them."""
+class Setup(Series):
+    notation = NOTATION
 
     def __init__(self, rules: HaspRules) -> None:
         self.players = option(rules, "players", 4, 2, 4, "rules.players")
         self.target = option(rules, "target_score", 12, 1, 100, "rules.targetScore")
         self.sides = (0, 1, 0, 1) if self.players == 4 else tuple(range(self.players))
-        self.side_count = max(self.sides) + 1
         self.deck = sorted(c for c in NOTATION.cards.meanings if strength(c) > 4 - self.players)
         overrides = _read_overrides(rules)
         self.values = {c: overrides.get(c, _ASSUMED_POINTS[strength(c)]) for c in self.deck}
@@ -46,11 +47,31 @@ class Setup:
         by_number = {NOTATION.cards.meanings[card]: value for card, value in self.values.items()}
         self.game = Hasp(self.players, by_number, rules.tie == TIE_DEFENDERS)
 
-    def winners(self, scores: Sequence[int]) -> list[int]:
-        top = max(scores)
-        if top < self.target or scores.count(top) > 1:
+    def game_in(self, round_number: int) -> Hasp:
+        return self.game
+
+    def after(self, standing: Standing, position: TrickPosition) -> Standing:
+        return standing.plus(self.game.result(position)[1])
+
+    def winners(self, standing: Standing) -> list[int]:
+        top = max(standing.scores)
+        if top < self.target or standing.scores.count(top) > 1:
             return []
-        return [seat for seat, side in enumerate(self.sides) if scores[side] == top]
+        return self.seats_with(top, standing)
+
+    def read(self, observation: Any) -> Standing:
+        scores = self.by_side(observation.scores, 0, MAX_SCORE, "scores")
+        top, second = sorted(scores, reverse=True)[:2]
+        # Only three players can draw level past the target, when a broken call pays two of them.
+        level_before = self.players == 3 and top - second <= MAX_POT
+        if not level_before and (second >= self.target or top >= self.target + MAX_POT):
+            reason = f"cannot arise: the match ends when a side reaches {self.target}"
+            raise InvalidArgumentError(reason, "scores")
+        return Standing(0, scores)
+
+    def write(self, standing: Standing, observation: Any) -> None:
+        observation.rules.CopyFrom(self.rules)
+        observation.scores.extend(standing.scores)
 
 
 def _read_overrides(rules: HaspRules) -> dict[str, int]:
@@ -61,20 +82,3 @@ def _read_overrides(rules: HaspRules) -> dict[str, int]:
             raise InvalidArgumentError(f"gives {card} twice", "rules.cardValues")
         overrides[card] = in_range(value, 0, 20, f"rules.cardValues.{card}")
     return overrides
-
-
-@lru_cache(maxsize=64)
-def _cached_setup(encoded: bytes) -> Setup:
-    return Setup(HaspRules.FromString(encoded))
-
-
-def setup_for(rules: HaspRules) -> Setup:
-    encoded = rules.SerializeToString(deterministic=True)
-    # Unknown fields can make a message large, and the cache would keep it.
-    return _cached_setup(encoded) if len(encoded) < 1024 else Setup(rules)
-
-
-def complete_rules(rules: HaspRules) -> HaspRules:
-    complete = HaspRules()
-    complete.CopyFrom(setup_for(rules).rules)
-    return complete

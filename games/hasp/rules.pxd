@@ -31,7 +31,6 @@ cdef enum:
 
 @cython.final
 cdef class Hasp(TrickGame):
-    cdef int sides
     cdef uint8_t side[4]                # by seat
     cdef bint ties_to_defenders
     cdef uint8_t values[64]             # by card

@@ -47,10 +47,7 @@ cdef class Hasp(TrickGame):
         cdef int card, value, plane, seat
         if not 2 <= seats <= 4 or len(values) != 12 + 4 * seats:
             raise ValueError("no such game")
-        self.sides = 3 if seats == 3 else 2
         self.ties_to_defenders = ties_to_defenders
-        for seat in range(seats):
-            self.side[seat] = seat % self.sides
         for card, value in values.items():
             if not (0 <= card < V7 + 4 and 0 <= value < 1 << VALUE_BITS):
                 raise ValueError("no such card or value")
@@ -60,6 +57,9 @@ cdef class Hasp(TrickGame):
             for plane in range(VALUE_BITS):
                 self.planes[plane] |= <uint64_t>has(value, plane) << card
         TrickGame.__init__(self, seats, 7, self.deck, seats < 4, seats + 1, NONE + 1)
+        self.sides = 3 if seats == 3 else 2
+        for seat in range(seats):
+            self.side[seat] = seat % self.sides
 
     def at_score(self, list needs, int side, int top_pot):
         """This game with rewards for a match in which the sides lack `needs` points.

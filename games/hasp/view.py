@@ -2,18 +2,12 @@
 
 from collections.abc import Sequence
 
-from facedown.base.errors import InvalidArgumentError
-from facedown.engine.checks import in_range, require_length
-from facedown.engine.spec import MATCH_OVER, ROUND_OVER
 from facedown.engine.tricks.notation import OVER
 from facedown.engine.tricks.view import TrickView
 from facedown.games.hasp.notation import FIRST_CARDS, NAMING, NOTATION, PREDICTIONS, strength
-from facedown.games.hasp.options import setup_for
+from facedown.games.hasp.options import MAX_POT, Setup
 from facedown.v1.bot_service_pb2 import DescribeResponse
 from facedown.v1.hasp_pb2 import HaspDescription, HaspObservation
-
-_MAX_POT = 5
-_MAX_SCORE = 1_000_000
 
 
 class HaspView(TrickView):
@@ -21,17 +15,14 @@ class HaspView(TrickView):
     notation = NOTATION
 
     def __init__(self, message: HaspObservation) -> None:
-        self.setup = setup = setup_for(message.rules)
-        self.scores = self._read_scores(message.scores)
-        super().__init__(message, setup.game, turns_up=setup.players < 4)
+        self.setup = setup = Setup.of(message.rules)
+        super().__init__(message, setup, setup.read(message), setup.game)
+        self.scores = self.standing.scores
         # Players who are level at or past the target play on until one is ahead.
         goal = max(setup.target, max(self.scores) + 1)
-        top_pot = _MAX_POT if min(self.position.calls) < 0 else self.position.pot
+        top_pot = MAX_POT if min(self.position.calls) < 0 else self.position.pot
         needs = [goal - score for score in self.scores]
         self._open_info_set(*setup.game.at_score(needs, setup.sides[self.seat], top_pot))
-        if setup.winners(self._scores_after()):
-            self.phase, self.to_move, self.moves = MATCH_OVER, (), {}
-        self.phase = self.phase or ROUND_OVER
 
     def cards_held(self, seat: int) -> int:
         return FIRST_CARDS if self.position.phase == NAMING else self.position.held(seat)
@@ -46,26 +37,6 @@ class HaspView(TrickView):
             + strength(card)
         )
 
-    def _read_scores(self, given: Sequence[int]) -> list[int]:
-        setup = self.setup
-        if not given:
-            return [0] * setup.side_count
-        require_length(given, setup.side_count, "scores, one for each side", "scores")
-        scores = [in_range(s, 0, _MAX_SCORE, f"scores[{side}]") for side, s in enumerate(given)]
-        top, second = sorted(scores, reverse=True)[:2]
-        # Only three players can draw level past the target, when a broken call pays two of them.
-        level_before = setup.players == 3 and top - second <= _MAX_POT
-        if not level_before and (second >= setup.target or top >= setup.target + _MAX_POT):
-            reason = f"cannot arise: the match ends when a side reaches {setup.target}"
-            raise InvalidArgumentError(reason, "scores")
-        return scores
-
-    def _scores_after(self) -> list[int]:
-        if self.position.phase != OVER or self.setup.winners(self.scores):
-            return self.scores
-        _, gains = self.setup.game.result(self.position)
-        return [score + gain for score, gain in zip(self.scores, gains, strict=True)]
-
     def _why_not_call(self, move: str) -> str:
         if move in ("predict:all", "predict:none"):
             return "all or none has already been called"
@@ -77,11 +48,7 @@ class HaspView(TrickView):
 
     def _fill(self, description: DescribeResponse) -> None:
         setup, position = self.setup, self.position
-        observation, details = description.observation.hasp, description.hasp
-        observation.rules.CopyFrom(setup.rules)
-        observation.scores.extend(self.scores)
-        description.scores.extend(self._scores_after())
-        description.winners.extend(setup.winners(self._scores_after()))
+        details = description.hasp
         if self.turned_up:
             details.trumps = "none" if self.turned_up[0] == "V" else self.turned_up[0]
         elif self.history:
@@ -100,7 +67,7 @@ class HaspView(TrickView):
         if position.phase == OVER:
             details.result.reason, gains = setup.game.result(position)
             details.result.gains.extend(gains)
-        lines = self._summary(details) + self._fill_shared(observation, details)
+        lines = self._summary(details) + self._fill_shared(description)
         description.text = "\n".join(lines)
 
     def _summary(self, details: HaspDescription) -> list[str]:
@@ -110,7 +77,7 @@ class HaspView(TrickView):
         trumps = {"": "not named yet", "none": "V"}.get(details.trumps, f"{details.trumps} and V")
         lines = [
             f"Hasp, dealt by seat {self.position.dealer}. "
-            f"Match score {joined(self._scores_after())}, playing to {self.setup.target}",
+            f"Match score {joined(self.after.scores)}, playing to {self.setup.target}",
             f"Trumps: {trumps}. Pot: {details.pot}. Card points: {joined(details.points)}",
         ]
         if calls := [

@@ -7,7 +7,7 @@ from facedown.games.oh_hell.course import COURSES
 from facedown.games.oh_hell.greedy import greedy
 from facedown.games.oh_hell.levels import knowledge
 from facedown.games.oh_hell.notation import NOTATION
-from facedown.games.oh_hell.options import OPTIONS, complete_rules, top_score
+from facedown.games.oh_hell.options import OPTIONS, Setup, top_score
 from facedown.games.oh_hell.referee import OhHellReferee
 from facedown.games.oh_hell.view import OhHellView
 from facedown.search.skills import SkilledGame
@@ -17,7 +17,7 @@ GAME = SkilledGame(
     title="Oh Hell",
     seat_counts=(3, 4, 5, 6, 7),
     options=OPTIONS,
-    complete_rules=complete_rules,
+    complete_rules=Setup.complete_rules,
     parse_move=NOTATION.parse_move,
     view=OhHellView,
     referee=OhHellReferee,

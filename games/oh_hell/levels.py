@@ -8,5 +8,6 @@ from facedown.search.tricks.levels import LEVELS
 
 
 def knowledge(view: OhHellView, level: str, load: Load) -> Knowledge:
-    network = load("policy")
-    return LEVELS[level](view.info_set, OhHellPolicy(view.info_set.game, network))
+    game = view.round_rules
+    network = load("policy" if game.is_usual else "variants")
+    return LEVELS[level](view.info_set, OhHellPolicy(game, network))

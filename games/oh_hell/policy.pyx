@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from facedown.engine.bits cimport count, has, lowest
-from facedown.games.oh_hell.rules cimport BIDDING, BONUS, score
+from facedown.games.oh_hell.rules cimport BIDDING, BONUS, OhHell
 from facedown.engine.tricks.play cimport NO_CALL, TRUMP_CLASS, Play, followers, next_seat
 from facedown.search.network cimport Lister, capped, clamped, note, repeat, skip
 from facedown.search.tricks.policy cimport (
@@ -29,6 +29,9 @@ cdef inline int distance(const Play* play, int seat) noexcept nogil:
 @cython.final
 cdef class OhHellPolicy(Policy):
     heads = HEADS
+
+    def __cinit__(self, OhHell game not None, network):
+        pass
 
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
         cdef int seat = play.seat, need = play.calls[seat] - play.taken[seat], step, move
@@ -59,6 +62,9 @@ cdef class OhHellPolicy(Policy):
         wanted = 2 * wanted - 2 * bidders * play.tricks_left // play.seats
         note(&lister, 7 * clamped(wanted + 8, 17) + bidders, 119)
         note(&lister, 2 * count_out(&sight, play.led, 12) + ((play.led & play.trumps) != 0), 24)
+        if not (<OhHell>self.game).is_usual:
+            where = 2 * ((<OhHell>self.game).scoring - 1) + self.game.turns_up
+            note(&lister, 6 * clamped(need + 2, 6) + where, 36)
         features.shared_count = lister.next - features.shared
 
         lister.next = features.rows
@@ -79,7 +85,7 @@ cdef class OhHellPolicy(Policy):
             note(&lister, 12 * capped(count(sight.hand & followers(play, move)), 5) + theirs, 60)
 
     cdef float merit(self, const Play* play, int seat) noexcept nogil:
-        return score(play, seat)
+        return (<OhHell>self.game).score(play, seat)
 
     cdef float stake(self, const Play* play) noexcept nogil:
         return self.game.tricks + BONUS

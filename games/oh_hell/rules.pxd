@@ -1,5 +1,6 @@
 cimport cython
 
+from facedown.engine.game cimport MAX_SEATS, Outcome
 from facedown.engine.tricks.position cimport TrickGame
 from facedown.engine.tricks.play cimport FIRST_OWN_PHASE, Play
 
@@ -10,11 +11,28 @@ cdef enum:
 cdef enum:
     BONUS = 10
 
+# As in oh_hell.proto.
+cdef enum:
+    TRICKS = 1
+    EXACT = 2
+    PENALTY = 3
+
 
 @cython.final
 cdef class OhHell(TrickGame):
-    cdef float per_point        # the reward for one point
+    cdef bint hook
+    cdef readonly int scoring
+    cdef readonly bint is_usual     # it has trumps, and scores tricks
+    cdef int worst                  # the lowest score
+    cdef float per_point            # the reward for one point above that
+    cdef bint in_match
+    cdef int totals[MAX_SEATS]      # before this round
+    cdef float variance             # of a seat's score in the later rounds
 
+    cdef inline int score(self, const Play* play, int seat) noexcept nogil:
+        cdef int taken = play.taken[seat], miss = taken - play.calls[seat]
+        if self.scoring == TRICKS:
+            return taken + BONUS * (miss == 0)
+        return (taken + BONUS) * (miss == 0) - max(miss, -miss) * (self.scoring == PENALTY)
 
-cdef inline int score(const Play* play, int seat) noexcept nogil:
-    return play.taken[seat] + BONUS * (play.taken[seat] == play.calls[seat])
+    cdef void _judge_match(self, Outcome* outcome) noexcept nogil

@@ -4,8 +4,9 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from facedown.engine.bits cimport below, lowest, only
-from facedown.engine.game cimport News, Outcome, State, Turn
+from facedown.engine.game cimport News, State, Turn
 from facedown.engine.rng cimport Rng, draw_member
+from facedown.engine.tricks.odds cimport set_scale, stretched, win_chances
 from facedown.engine.tricks.position cimport TrickPosition
 from facedown.engine.tricks.play cimport (
     OVER, PLAYING, SUIT_WIDTH, Play, next_seat, play_card, playable, suit_cards,
@@ -15,11 +16,11 @@ from facedown.engine.tricks.playout cimport play_random_trick
 BID_BONUS = BONUS
 
 
-cdef inline uint64_t legal(const Play* play) noexcept nogil:
+cdef inline uint64_t legal(const Play* play, bint hook) noexcept nogil:
     cdef int unbid = play.tricks_left, seat
     if play.phase != BIDDING:
         return playable(play, play.hands[play.seat], play.led) if play.phase == PLAYING else 0
-    if play.seat != play.dealer:
+    if play.seat != play.dealer or not hook:
         return below(play.tricks_left + 1)
     for seat in range(play.seats):
         unbid -= max(play.calls[seat], 0)
@@ -46,44 +47,68 @@ cdef inline void play_random_tricks(Play* play, int seats, Rng* rng) noexcept no
 
 @cython.final
 cdef class OhHell(TrickGame):
-    def __init__(self, int seats, int tricks):
-        if seats < 3:
+    """With `totals`, the match's scores so far, rewards are chances of winning that match."""
+
+    def __init__(
+        self, int seats, int tricks, bint hook=True, bint trumps=True, int scoring=TRICKS,
+        totals=(), float variance=0,
+    ):
+        cdef float leads[MAX_SEATS]
+        cdef int best = tricks + BONUS, seat
+        if seats < 3 or not TRICKS <= scoring <= PENALTY or len(totals) not in (0, seats):
             raise ValueError("no such game")
-        TrickGame.__init__(self, seats, tricks, below(4 * SUIT_WIDTH), True, seats, tricks + 1)
-        self.per_point = 1.0 / (tricks + BONUS)
+        TrickGame.__init__(self, seats, tricks, below(4 * SUIT_WIDTH), trumps, seats, tricks + 1)
+        self.hook, self.scoring, self.is_usual = hook, scoring, trumps and scoring == TRICKS
+        self.worst = -tricks if scoring == PENALTY else 0
+        self.per_point = 1.0 / (best - self.worst)
+        self.in_match, self.variance = len(totals) > 0, variance
+        for seat in range(seats):
+            leads[seat] = self.totals[seat] = totals[seat] if self.in_match else 0
+            self.scale.floor[seat] = <float>self.worst / best
+            self.scale.span[seat] = 1 - self.scale.floor[seat]
+        if self.in_match:
+            set_scale(&self.scale, leads, seats, best - self.worst, variance, variance)
 
     def scores(self, TrickPosition position not None):
-        """By seat: the tricks so far, and the bonus once the deal is over."""
-        cdef const Play* play = <const Play*>&position.state
-        return [
-            score(play, seat) if play.phase == OVER else play.taken[seat]
-            for seat in range(play.seats)
-        ]
+        """What each seat scores for a finished deal."""
+        return [self.score(<const Play*>&position.state, seat) for seat in range(self.seats)]
 
     cdef void begin(self, Play* play, int turned_up) noexcept nogil:
         play.phase = BIDDING
-        play.trumps = suit_cards(turned_up // SUIT_WIDTH)
+        play.trumps = suit_cards(turned_up // SUIT_WIDTH) if turned_up >= 0 else 0
+
+    cdef void _judge_match(self, Outcome* outcome) noexcept nogil:
+        cdef float totals[MAX_SEATS]
+        cdef float chances[MAX_SEATS]
+        cdef int seat
+        for seat in range(self.seats):
+            totals[seat] = self.totals[seat] + outcome.margin[seat]
+        win_chances(totals, self.seats, self.variance, chances)
+        for seat in range(self.seats):
+            outcome.reward[seat] = stretched(&self.scale, seat, chances[seat])
 
     cdef Turn turn(self, const State* state) noexcept nogil:
-        return Turn(legal(<const Play*>state), (<const Play*>state).seat)
+        return Turn(legal(<const Play*>state, self.hook), (<const Play*>state).seat)
 
     cdef Turn apply(self, State* state, int move, Rng* rng, News* news) noexcept nogil:
         make(<Play*>state, move)
         news.size = 0
-        return Turn(legal(<Play*>state), (<Play*>state).seat)
+        return Turn(legal(<Play*>state, self.hook), (<Play*>state).seat)
 
     cdef void playout(self, State* state, Rng* rng, Outcome* outcome) noexcept nogil:
         cdef Play* play = <Play*>state
         cdef Rng local = rng[0]
         cdef int seat
         while play.phase == BIDDING or play.in_trick:
-            make(play, lowest(draw_member(&local, legal(play))))
+            make(play, lowest(draw_member(&local, legal(play, self.hook))))
         # A constant lets the compiler unroll the trick for four seats.
         if self.seats == 4:
             play_random_tricks(play, 4, &local)
         else:
             play_random_tricks(play, self.seats, &local)
         for seat in range(self.seats):
-            outcome.margin[seat] = score(play, seat)
-            outcome.reward[seat] = outcome.margin[seat] * self.per_point
+            outcome.margin[seat] = self.score(play, seat)
+            outcome.reward[seat] = (outcome.margin[seat] - self.worst) * self.per_point
+        if self.in_match:
+            self._judge_match(outcome)
         rng[0] = local

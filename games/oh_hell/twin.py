@@ -8,8 +8,12 @@ from functools import cache
 
 import pyspiel
 
-from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
-from facedown.games.oh_hell.notation import MOST_TRICKS, NOTATION, RANKS, SUITS
+from facedown.base.errors import InvalidArgumentError
+from facedown.engine.tricks import twins
+from facedown.engine.tricks.standard import RANKS, SUITS
+from facedown.games.oh_hell.notation import MOST_TRICKS
+from facedown.games.oh_hell.options import Setup
+from facedown.games.oh_hell.rules import BID_BONUS
 from facedown.games.oh_hell.view import OhHellView
 from facedown.v1.game_pb2 import Observation
 from facedown.v1.oh_hell_pb2 import OhHellObservation, OhHellRules
@@ -18,6 +22,7 @@ CARDS = [suit + rank for rank in RANKS for suit in SUITS]
 MOVES = [f"play:{card}" for card in CARDS] + [f"bid:{bid}" for bid in range(MOST_TRICKS + 1)]
 """By OpenSpiel's action number."""
 ACTIONS = {move: action for action, move in enumerate(MOVES)}
+GUESSES = 32
 _OUR_RULES = {
     "num_suits": 4,
     "num_cards_per_suit": 13,
@@ -32,20 +37,25 @@ def load_game(players: int, tricks: int) -> pyspiel.Game:
 
 
 def check_game(game: pyspiel.Game) -> None:
-    parameters = game.get_parameters()
-    for key, ours in _OUR_RULES.items():
-        if parameters.get(key, ours) != ours:
-            raise InvalidArgumentError(f"must be {ours}, not {parameters[key]}", f"game.{key}")
+    twins.require_parameters(game, _OUR_RULES)
+
+
+def check_rules(rules: OhHellRules) -> None:
+    setup = Setup.of(rules)
+    if not (setup.hook and all(setup.game_in(n).is_usual for n in range(setup.most_rounds))):
+        reason = "OpenSpiel's bot plays oh_hell only with the hook, trumps and the usual scoring"
+        raise InvalidArgumentError(reason)
+
+
+def score_range(view: OhHellView) -> int:
+    return view.round_rules.tricks + BID_BONUS
 
 
 def to_observation(state: pyspiel.State, player: int) -> Observation:
     """What one player may see of a dealt `oh_hell` state."""
     check_game(state.get_game())
-    if state.is_chance_node():
-        raise FailedPreconditionError("the cards are still being dealt")
+    twins.require_dealt(state, player)
     players = state.num_players()
-    if player not in range(players):
-        raise InvalidArgumentError(f"must be from 0 to {players - 1}, not {player}", "player")
     tricks, dealer, *rest = state.history()
     dealt, (turned_up, *moves) = rest[: players * tricks], rest[players * tricks :]
     return Observation(
@@ -62,19 +72,8 @@ def to_observation(state: pyspiel.State, player: int) -> Observation:
 
 def sample_state(view: OhHellView, seed: int) -> pyspiel.State:
     """A state that the seat cannot tell from the true one. The hidden cards are a fresh guess."""
-    players, tricks = view.rules.players, view.rules.tricks
-    hands = [NOTATION.names(hand) for hand in view.info_set.sample_hands(seed, 1)[0][:players]]
-    finished, current = view.tricks()
-    for trick in [*finished, *filter(None, [current])]:
-        for turn, card in enumerate(trick.cards):
-            hands[(trick.leader + turn) % players].append(card)
-    deal = [card for cards in zip(*hands, strict=True) for card in cards]
-    state = load_game(players, tricks).new_initial_state()
-    for action in (
-        tricks,
-        view.position.dealer,
-        *(ACTIONS[f"play:{card}"] for card in (*deal, view.turned_up)),
-        *(ACTIONS[move] for move in view.history),
-    ):
-        state.apply_action_with_legality_check(action)
-    return state
+    game = view.round_rules
+    deal = [*twins.dealt_in_turn(twins.guess_hands(view, seed)), view.turned_up]
+    moves = [*(f"play:{card}" for card in deal), *view.history]
+    actions = [game.tricks, view.position.dealer, *(ACTIONS[move] for move in moves)]
+    return twins.new_state(load_game(game.seats, game.tricks), actions)

@@ -1,0 +1,43 @@
+# Passing cards before play. They lie face down in `trick`, and stay in their hands, until every
+# seat has chosen.
+
+from libc.stdint cimport uint64_t
+
+from facedown.engine.bits cimport count, only
+from facedown.engine.game cimport MAX_SEATS
+from facedown.engine.tricks.play cimport FIRST_OWN_PHASE, Play, next_seat
+
+
+cdef enum:
+    PASSING = FIRST_OWN_PHASE       # in a game whose `pass_to` is not zero
+
+cdef enum:
+    PASSED = 3                      # by each seat
+
+
+cdef inline void open_passing(Play* play) noexcept nogil:
+    cdef int seat
+    play.phase = PASSING
+    for seat in range(play.seats):
+        play.calls[seat] = 0
+
+
+cdef inline uint64_t passable(const Play* play) noexcept nogil:
+    return play.hands[play.seat] & ~play.trick
+
+
+cdef inline bint pass_card(Play* play, int card, int pass_to) noexcept nogil:
+    # Says whether it was the last, so that the cards have changed hands.
+    cdef uint64_t parcels[MAX_SEATS]
+    cdef int seat
+    play.trick |= only(card)
+    play.calls[play.seat] += 1
+    if count(play.trick) < PASSED * play.seats:
+        while play.calls[play.seat] == PASSED:
+            play.seat = next_seat(play, play.seat)
+        return False
+    for seat in range(play.seats):
+        parcels[(seat + pass_to) % play.seats] = play.hands[seat] & play.trick
+    for seat in range(play.seats):
+        play.hands[seat] = play.hands[seat] & ~play.trick | parcels[seat]
+    return True

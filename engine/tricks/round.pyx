@@ -1,0 +1,106 @@
+"""One dealt round of a trick game, as the referee holds it."""
+
+cimport cython
+from libc.stdint cimport uint64_t
+
+from facedown.engine.bits cimport has, lowest, only
+from facedown.engine.game cimport MAX_MOVES, MAX_SEATS, State
+from facedown.engine.tricks.passing cimport PASSED, PASSING
+from facedown.engine.tricks.play cimport OVER, Play
+from facedown.engine.tricks.position cimport TrickGame, TrickPosition
+
+cdef list ALONE = [(seat,) for seat in range(MAX_SEATS)]
+
+
+@cython.final
+cdef class Round:
+    """Seat 0 gets the first cards of `order`, seat 1 the next, and so on. One may be turned up."""
+
+    cdef readonly TrickPosition position
+    cdef readonly list order
+    cdef object notation
+    cdef dict move_names
+    cdef list public_moves
+    cdef uint64_t parcels[MAX_SEATS]    # what each seat has passed
+    cdef Play* play_                    # of the position
+
+    def __init__(self, TrickGame game not None, notation, int dealer, list order not None):
+        cdef dict numbers = notation.cards.meanings
+        cdef int held = game.seats * game.tricks, place
+        if len(order) < held + game.turns_up:
+            raise ValueError("too few cards")
+        self.order, self.notation, self.move_names = order, notation, notation.move_names
+        self.public_moves = []
+        self.position = TrickPosition(game, dealer, numbers[order[held]] if game.turns_up else -1)
+        self.play_ = <Play*>&self.position.state
+        for place in range(held):
+            self.play_.hands[place // game.tricks] |= only(numbers[order[place]])
+        game.dealt(self.play_)
+
+    def copy(self):
+        cdef Round twin = Round.__new__(Round)
+        twin.position = self.position.copy()
+        twin.play_ = <Play*>&twin.position.state
+        twin.order, twin.notation, twin.move_names = self.order, self.notation, self.move_names
+        twin.public_moves, twin.parcels = self.public_moves[:], self.parcels
+        return twin
+
+    cpdef bint is_passing(self) noexcept:
+        return self.play_.phase == PASSING and self.position.game.pass_to != 0
+
+    def to_move(self):
+        cdef int seat
+        if self.is_passing():
+            return tuple([seat for seat in range(self.play_.seats) if self._may_move(seat)])
+        return () if self.play_.phase == OVER else ALONE[self.play_.seat]
+
+    cdef bint _may_move(self, int seat) noexcept:
+        return self.play_.calls[seat] < PASSED if self.is_passing() else seat == self.play_.seat
+
+    cdef uint64_t _legal(self, int seat) except? 0:
+        cdef State state = self.position.state
+        self.position._check(seat)
+        (<Play*>&state).seat = seat
+        return self.position.game.turn(&state).legal if self._may_move(seat) else 0
+
+    def legal_moves(self, int seat):
+        cdef uint64_t legal = self._legal(seat)
+        cdef dict names = self.move_names.get(self.play_.phase), moves = {}
+        while legal:
+            number = <object>lowest(legal)
+            moves[names[number]] = number
+            legal &= legal - 1
+        return moves
+
+    def play(self, int seat, int move):
+        """Says whether the move ended the round."""
+        if not (0 <= move < MAX_MOVES and has(self._legal(seat), move)):
+            raise ValueError("illegal move")
+        if self.is_passing():
+            self.play_.seat = seat
+            self.parcels[seat] |= only(move)
+        else:
+            self.public_moves.append(self.move_names[self.play_.phase][move])
+        self.position._apply(move)
+        return self.play_.phase == OVER
+
+    def observe(self, int seat, message):
+        """Fills in the fields that the observations of all trick games have."""
+        self.position._check(seat)
+        message.seat = seat
+        message.hand.extend(self.notation.names(self.play_.hands[seat] & ~self.parcels[seat]))
+        message.moves.extend(self.public_moves)
+        if self.position.game.turns_up:
+            message.turned_up = self.order[self.play_.seats * self.position.game.tricks]
+
+    def passed(self, int seat):
+        self.position._check(seat)
+        return self.notation.names(self.parcels[seat])
+
+    def holder(self, int card):
+        """The seat that holds the card or has played it, or else -1."""
+        cdef int seat
+        for seat in range(self.play_.seats if 0 <= card < MAX_MOVES else 0):
+            if has(self.play_.hands[seat] | self.position.played[seat], card):
+                return seat
+        return -1

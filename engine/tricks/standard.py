@@ -1,0 +1,34 @@
+"""The usual deck of 52 cards."""
+
+from collections.abc import Mapping, Sequence
+
+from facedown.engine.tricks.notation import SUIT_WIDTH, Notation
+
+SUITS = "CDSH"
+RANKS = "23456789TJQKA"
+CARDS = [suit + rank for suit in SUITS for rank in RANKS]
+"""By their number in compiled code."""
+DECK = sorted(CARDS)
+"""In the order that a shuffle starts from."""
+
+# People also write the ten as 10, and the rank first.
+_ALIASES = {
+    alias: suit + rank
+    for suit, rank in map(tuple, CARDS)
+    for typed in {rank, rank.replace("T", "10")}
+    for alias in (suit + typed, typed + suit)
+}
+
+
+def suit_cards(suit: str) -> int:
+    return (1 << SUIT_WIDTH) - 1 << SUITS.index(suit) * SUIT_WIDTH
+
+
+def standard_notation(calls: Mapping[str, Sequence[str]], move_hint: str) -> Notation:
+    return Notation(
+        cards={card: number for number, card in enumerate(CARDS)},
+        calls=calls,
+        card_hint="write a suit (C, D, S, H) and then a rank (2-9, T, J, Q, K, A), as in SA",
+        move_hint=move_hint,
+        card_aliases=_ALIASES,
+    )
