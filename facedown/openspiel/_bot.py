@@ -50,7 +50,10 @@ class FacedownBot(pyspiel.Bot):  # type: ignore[misc]
 
     def step(self, state: pyspiel.State) -> int:
         player = 0 if state.current_player() < 0 else state.current_player()
-        return self._twin.ACTIONS[think(open_view(to_observation(state, player)), self._bot).move]
+        answer = think(open_view(to_observation(state, player)), self._bot)
+        # OpenSpiel's spades allows fewer leads than ours.
+        actions = (self._twin.ACTIONS[candidate.move] for candidate in answer.candidates)
+        return next(action for action in actions if action in state.legal_actions())
 
     def step_with_policy(self, state: pyspiel.State) -> tuple[list[tuple[int, float]], int]:
         action = self.step(state)

@@ -95,7 +95,13 @@ def test_openspiel_s_own_harness_can_run_our_bot():
 
 
 @pytest.mark.parametrize(
-    "name", ["hearts", "oh_hell(off_bid_penalty=true)", "oh_hell(num_suits=3)"]
+    "name",
+    [
+        "bridge",
+        "hearts(must_break_hearts=false)",
+        "oh_hell(off_bid_penalty=true)",
+        "oh_hell(num_suits=3)",
+    ],
 )
 def test_other_rules_are_refused(name):
     with pytest.raises(facedown.InvalidArgumentError, match="must be"):
@@ -137,5 +143,5 @@ def test_the_peer_enters_a_tournament_and_beats_random():
     results = run_tournament("oh_hell", bots, deals=30, rules={"tricks": 3}, jobs=1)
     assert results["faults"] == []
     assert results["pairs"][0]["scoreDifference"]["low"] > 0
-    with pytest.raises(facedown.InvalidArgumentError, match="plays oh_hell only"):
+    with pytest.raises(facedown.InvalidArgumentError, match="OpenSpiel's bot plays"):
         run_tournament("hasp", bots, jobs=1)

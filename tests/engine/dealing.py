@@ -5,7 +5,7 @@ from collections import Counter
 from facedown.engine.chance import Chance
 from facedown.engine.match import Match
 from facedown.engine.registry import GAMES, complete_rules
-from tests.reference import basketball, hasp, oh_hell
+from tests.reference import basketball, hasp, tricks
 
 
 def words(text):
@@ -38,11 +38,36 @@ def hasp_match(hands, dealer=None, turned_up=None, rules=None):
     return rigged("hasp", {"players": players} | (rules or {}), chance)
 
 
-def oh_hell_match(hands, turned_up):
+def oh_hell_match(hands, turned_up, rules=None):
     """Seat 0 bids and leads first."""
-    rules = {"players": len(hands), "tricks": len(words(hands[0]))}
-    chance = {"dealer": len(hands) - 1, "deal": stacked(oh_hell.DECK, hands, turned_up)}
+    rules = {"players": len(hands), "tricks": len(words(hands[0]))} | (rules or {})
+    chance = {"dealer": len(hands) - 1, "deal": stacked(tricks.DECK, hands, turned_up)}
     return rigged("oh_hell", rules, chance)
+
+
+def whole_hands(hands):
+    """A suit letter alone is the rest of that suit. Short hands fill up in the deck's order."""
+    hands = [words(hand) for hand in hands]
+    free = [card for card in tricks.DECK if not any(card in hand for hand in hands)]
+    for hand in hands:
+        for suit in [word for word in hand if word in "CDSH"]:
+            hand.remove(suit)
+            hand += [card for card in free if card[0] == suit]
+            free = [card for card in free if card[0] != suit]
+    for hand in hands:
+        hand += [free.pop(0) for _ in range(13 - len(hand))]
+    assert not free
+    return [card for hand in hands for card in hand]
+
+
+def hearts_match(hands, rules=None):
+    """By default, without passing."""
+    return rigged("hearts", {"passing": False} | (rules or {}), {"deal/0": whole_hands(hands)})
+
+
+def spades_match(hands, rules=None):
+    """Seat 0 bids and leads first."""
+    return rigged("spades", rules, {"dealer": 3, "deal/0": whole_hands(hands)})
 
 
 def basketball_match(hands, slots=None, rules=None, luck=None):

@@ -28,7 +28,18 @@ VARIANTS = {
         {"players": 3, "tricks": 17},
         {"players": 5, "tricks": 10},
         {"players": 6, "tricks": 1},
+        {"tricks": 13, "hook": False, "scoring": "penalty"},
+        {"players": 3, "schedule": [3, 1, 2], "noTrumps": True, "scoring": "exact"},
         {"players": 7, "tricks": 7},
+    ],
+    "hearts": [
+        {"targetScore": 18},
+        {"rounds": 1, "passing": False, "jackOfDiamonds": True, "queenBreaksHearts": False},
+        {"rounds": 2, "pointsOnFirstTrick": True},
+    ],
+    "spades": [
+        {"targetScore": 60, "floorScore": -90},
+        {"rounds": 2, "nilTricksHelp": False, "spadesMustBreak": False},
     ],
 }
 SETUPS = [(game, rules) for game in GAMES for rules in VARIANTS.get(game, [{}])]
@@ -46,9 +57,11 @@ def view_of(observation):
 
 
 def random_move(rng, moves):
-    """Uniform, except that calls which end a round early are rare."""
+    """Uniform, except that calls which end a round early, and very high bids, are rare."""
     moves = sorted(moves)
     weights = [0.1 if move in ("predict:all", "predict:none") else 1 for move in moves]
+    if len(moves) > 9 and "bid:0" in moves:
+        weights = [1 if int(move[4:]) < 5 else 0.1 for move in moves]
     return rng.choices(moves, weights)[0]
 
 

@@ -3,6 +3,8 @@
 import random
 from collections import Counter
 
+import pytest
+
 import facedown
 from facedown.base.reading import read_message
 from facedown.engine.chance import Chance
@@ -16,6 +18,8 @@ RARE_EVENTS = {
     "hasp": {"points", "tie", "call_made", "call_broken", "level at the target"},
     "basketball": {"tip-off", "shoot-out/0/0", "shoot-out/1/0"},
     "oh_hell": {"shared win"},
+    "hearts": {"shared win", "moon"},
+    "spades": {"nil made", "nil failed", "tenth bag"},
 }
 
 
@@ -45,7 +49,10 @@ def rare_events(match, plain):
         return [plain.state.ending, "level at the target" * level]
     if match.game == "basketball":
         return list(match.record()["chance"]) if match.over else []
-    return ["shared win"] * (len(match.winners) > 1)
+    if match.game == "spades":
+        return list(plain.state.events)
+    moon = match.game == "hearts" and plain.state.moon is not None
+    return ["shared win"] * (len(match.winners) > 1) + ["moon"] * moon
 
 
 def canonical(game, data):
@@ -69,7 +76,7 @@ def test_turns_moves_and_scores_over_a_thousand_matches(game):
 
 @every_game
 def test_every_seat_sees_what_the_rules_say_and_its_observation_is_accepted(game):
-    for seed in range(25):
+    for seed in range(10 if game in ("hearts", "spades") else 25):
         for match, plain in side_by_side(game, VARIANTS[game][seed % len(VARIANTS[game])], seed):
             for seat in range(match.seats):
                 observation = match.observation(seat)
@@ -81,7 +88,7 @@ def test_every_seat_sees_what_the_rules_say_and_its_observation_is_accepted(game
                 assert set(description.to_move) >= set(plain.state.movers())
                 if seat in plain.state.movers():
                     assert list(description.legal_moves) == sorted(plain.state.legal(seat))
-                elif description.phase != "open":
+                elif description.phase not in ("open", "pass"):
                     assert list(description.to_move) == plain.state.movers()
                     assert not description.legal_moves
 
@@ -97,3 +104,22 @@ def test_whole_hasp_matches_under_the_default_rules_and_their_finished_rounds():
                 assert description.hasp.result.reason == plain.previous.ending
                 assert list(description.scores) == plain.previous.scores
         assert max(match.scores) >= 12
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [("hearts", {}), ("spades", {"floorScore": -999}), ("oh_hell", {"schedule": [2, 13, 1, 2, 3]})],
+)
+def test_long_matches_and_their_finished_rounds(game, rules):
+    for seed in range(3):
+        rounds = 0
+        for match, plain in side_by_side(game, rules, seed):
+            if match.round > rounds:
+                rounds, seen = match.round, match.previous_round(seed)
+                assert seen == canonical(game, plain.previous.observation(seed))
+                assert match.observation(seed) == canonical(game, plain.state.observation(seed))
+                description, ended = facedown.describe(seen), plain.previous
+                assert (description.phase, description.scores) == ("round_over", ended.scores)
+                gains = [new - old for old, new in zip(ended.before, ended.scores, strict=True)]
+                assert getattr(description, game).result.gains == gains
+        assert rounds >= 4

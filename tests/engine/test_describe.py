@@ -39,6 +39,7 @@ def test_oh_hell():
     assert (description.legal_moves, description.scores) == (["play:D4"], [0, 0, 1])
     assert MessageToDict(description.oh_hell) == {
         "trumps": "H",
+        "handSize": 2,
         "trick": {"leader": 2},
         "tricks": [{"leader": 0, "cards": ["S2", "SK", "HA"], "winner": 2}],
         "seats": [

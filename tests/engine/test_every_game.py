@@ -26,12 +26,16 @@ PHASES = {
     "hasp": {"trump", "predict", "play"},
     "basketball": {"open", "attack", "block"},
     "oh_hell": {"bid", "play"},
+    "hearts": {"pass", "play"},
+    "spades": {"bid", "play"},
 }
 # Small endings need few cards out of play. Then: the most unseen cards worth counting through.
 ENDINGS = {
     "hasp": ([{"players": n, "targetScore": 1} for n in (4, 4, 3, 2)], 7),
     "basketball": ([{}], 6),
     "oh_hell": ([{"players": 51 // n, "tricks": n} for n in (17, 12, 10)], 6),
+    "hearts": ([{"rounds": 1}], 5),
+    "spades": ([{"rounds": 1}], 6),
 }
 
 
@@ -182,12 +186,12 @@ def test_the_order_of_a_hand_changes_no_answer(game):
         assert answers(reordered) == answers(position)
 
 
-def values(view, seed, playouts, stepwise):
+def values(view, seed, playouts, stepwise, digits=2):
     info_set = view.info_set
     counted = Counter()
     for reward, times in Counter(info_set.sample_rewards(seed, playouts, stepwise)).items():
         assert 0 <= reward <= 1
-        counted[round(info_set.value_floor + info_set.value_span * reward, 3)] += times
+        counted[round(info_set.value_floor + info_set.value_span * reward, digits)] += times
     return counted
 
 
@@ -198,7 +202,7 @@ def plain_values(view, seed, playouts):
         state = worlds.state(deal, seed=index)
         while movers := state.movers():
             state.play(movers[0], rng.choice(state.legal(movers[0])))
-        if (ending := tuple(state.scores)) not in worth:
+        if (ending := (*state.scores, *getattr(state, "bags", ()))) not in worth:
             [worth[ending]] = values(view_of(state.observation(view.seat)), 0, 1, False)
         counted[worth[ending]] += 1
     return counted
@@ -235,9 +239,9 @@ def test_a_finished_match_is_worth_its_result(game, rules):
     for seed in range(10):
         *_, match = steps(game, rules, seed)
         for seat in range(match.seats):
-            [value] = values(view_of(match.observation(seat)), 0, 5, False)
-            if top_score := GAMES[game].top_score:
-                share = match.scores[seat] / top_score(getattr(match.rules, game))
-                assert value == pytest.approx(share, abs=1e-3)
+            [value] = values(view_of(match.observation(seat)), 0, 5, False, 3)
+            spec, winning_sides = GAMES[game], {match.sides[winner] for winner in match.winners}
+            if top_score := spec.top_score and spec.top_score(getattr(match.rules, game)):
+                assert value == pytest.approx(match.scores[seat] / top_score, abs=1e-3)
             elif len(set(match.scores)) > 1:
-                assert value == (seat in match.winners)
+                assert value == round((seat in match.winners) / len(winning_sides), 3)

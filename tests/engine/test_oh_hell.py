@@ -10,7 +10,7 @@ from tests.engine.dealing import oh_hell_match, play
 HANDS = ["SA S2 C9", "SK H2 D5", "HA D4 C3"]
 
 
-@pytest.mark.parametrize(("players", "most"), [(3, 17), (4, 12), (5, 10), (6, 8), (7, 7)])
+@pytest.mark.parametrize(("players", "most"), [(3, 17), (4, 13), (5, 10), (6, 8), (7, 7)])
 def test_the_largest_hands(players, most):
     match = facedown.new_match("oh_hell", rules={"players": players, "tricks": most})
     assert [len(match.observation(seat).oh_hell.hand) for seat in range(players)] == [

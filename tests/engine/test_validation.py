@@ -130,7 +130,7 @@ def test_hasp(change, message):
         ({"rules": {"players": 2}}, "rules.players: must be from 3 to 7"),
         ({"turnedUp": None}, "turnedUp: is required"),
         ({"turnedUp": "SA"}, "hand[0]: SA is turned up"),
-        ({"hand": ["AS", "C2"]}, "hand[0]: 'AS' is not a card: write a suit"),
+        ({"hand": ["S1", "C2"]}, "hand[0]: 'S1' is not a card: write a suit"),
         ({"moves": ["bid:3"]}, "moves[0]: seat 0 cannot make bid:3: there are only 2 tricks"),
         ({"moves": ["bid:1", "bid:1", "bid:0"]}, "moves[2]: seat 2 cannot make bid:0: the dealer"),
         ({"moves": ["bid:1", "play:SA"]}, "moves[1]: seat 1 has to make a 'bid:' move"),

@@ -7,7 +7,7 @@ from google.protobuf.json_format import MessageToDict
 
 from facedown.engine.chance import Chance
 from facedown.games.basketball.notation import KINDS
-from tests.reference import basketball, hasp, oh_hell
+from tests.reference import basketball, hasp, hearts, oh_hell, spades, tricks
 from tests.reference.matches import new_court
 
 
@@ -22,12 +22,15 @@ class Worlds:
 
 
 class TrickWorlds(Worlds):
+    size = 13
+
     def __init__(self, view):
         super().__init__(view)
-        self.players = self.rules["players"]
+        self.players = self.rules.get("players", 4)
+        self.number, self.before = self.seen.get("round", 0), self.seen.get("scores")
         self.played = [[] for _ in range(self.players)]
         # Who played each card follows from the rules, whatever else they held.
-        state = self.dealt([[]] * self.players)
+        state = self.undealt()
         for move in self.seen.get("moves", []):
             verb, word = move.split(":")
             state.hands[state.turn] = [word] if verb == "play" else ["V7", "V8", "V9"]
@@ -35,6 +38,12 @@ class TrickWorlds(Worlds):
             state.play(state.turn, move)
         gone = {self.seen.get("turnedUp"), *(card for cards in self.played for card in cards)}
         self.hidden = sorted(set(self.deck()) - gone - set(self.hand))
+
+    def deck(self):
+        return tricks.DECK
+
+    def undealt(self):
+        return self.dealt([["?"] * self.size] * self.players)
 
     def sample(self, seed, count):
         deals = self.view.info_set.sample_hands(seed, count)
@@ -47,7 +56,7 @@ class TrickWorlds(Worlds):
         assert set(self.hand) <= set(deal[self.seat])
         assert set(held) <= {*self.hidden, *self.hand}
         hands = [[*hand, *played] for hand, played in zip(deal, self.played, strict=True)]
-        assert {len(hand) for hand in hands} == {self.rules.get("tricks", 7)}
+        assert {len(hand) for hand in hands} == {self.size}
         state = self.dealt(hands)
         for move in self.seen.get("moves", []):
             state.play(state.turn, move)
@@ -58,7 +67,7 @@ class TrickWorlds(Worlds):
         deals = [()]
         for seat, played in enumerate(self.played):
             own = self.hand if seat == self.seat else []
-            size = self.rules.get("tricks", 7) - len(played) - len(own)
+            size = self.size - len(played) - len(own)
             deals = [
                 (*deal, tuple(sorted([*own, *cards])))
                 for deal in deals
@@ -68,6 +77,8 @@ class TrickWorlds(Worlds):
 
 
 class HaspWorlds(TrickWorlds):
+    size = 7
+
     def deck(self):
         return hasp.deck(self.players)
 
@@ -77,11 +88,45 @@ class HaspWorlds(TrickWorlds):
 
 
 class OhHellWorlds(TrickWorlds):
-    def deck(self):
-        return oh_hell.DECK
+    @property
+    def size(self):
+        return oh_hell.hand_sizes(self.rules)[self.number]
 
     def dealt(self, hands):
-        return oh_hell.OhHell(self.rules, self.seen["dealer"], hands, self.seen["turnedUp"])
+        dealer, turned_up = self.seen["dealer"], self.seen.get("turnedUp")
+        return oh_hell.OhHell(self.rules, dealer, hands, turned_up, self.number, self.before)
+
+
+class SpadesWorlds(TrickWorlds):
+    def dealt(self, hands):
+        dealer, bags = self.seen["dealer"], self.seen["bags"]
+        return spades.Spades(self.rules, dealer, hands, self.number, self.before, bags)
+
+
+class HeartsWorlds(TrickWorlds):
+    """During the passing, the seat's part of a deal still has the cards that it has passed."""
+
+    def undealt(self):
+        leader = self.seen.get("leader", 0)
+        hands = [["C2" if seat == leader else "?"] * 13 for seat in range(4)]
+        return hearts.Hearts(self.rules | {"passing": False}, hands)
+
+    def dealt(self, hands):
+        passed, received = self.seen.get("passed", []), self.seen.get("received", [])
+        offset, parcels = hearts.pass_offset(self.rules, self.number), {self.seat: passed}
+        if received:
+            # Any three cards of a hand may have come to it, so its first three go back.
+            arrived = [hand[:3] for hand in hands]
+            arrived[self.seat], arrived[(self.seat + offset) % 4] = received, passed
+            assert all(set(cards) <= set(hand) for cards, hand in zip(arrived, hands, strict=True))
+            parcels = {seat: arrived[(seat + offset) % 4] for seat in range(4)}
+            hands = [sorted({*hands[s], *parcels[s]} - {*arrived[s]}) for s in range(4)]
+        state = hearts.Hearts(self.rules, hands, self.number, self.before)
+        for seat, cards in parcels.items():
+            for card in cards:
+                state.play(seat, f"pass:{card}")
+        assert state.leader == self.seen.get("leader", state.leader)
+        return state
 
 
 class CourtWorlds(Worlds):
@@ -129,8 +174,17 @@ class CourtWorlds(Worlds):
         return deals
 
 
+WORLDS = {
+    "hasp": HaspWorlds,
+    "basketball": CourtWorlds,
+    "oh_hell": OhHellWorlds,
+    "hearts": HeartsWorlds,
+    "spades": SpadesWorlds,
+}
+
+
 def worlds_of(view):
-    return {"hasp": HaspWorlds, "basketball": CourtWorlds, "oh_hell": OhHellWorlds}[view.game](view)
+    return WORLDS[view.game](view)
 
 
 def fits(worlds, deal):

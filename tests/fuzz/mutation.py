@@ -2,7 +2,7 @@
 
 import copy
 
-from tests.reference import basketball, hasp, oh_hell
+from tests.reference import basketball, hasp, tricks
 
 NUMBERS = [-1, 0, 1, 2, 3, 4, 5, 7, 12, 17, 29, 30, 40, 60, 64, 100, 255, 256, 10**6, 2**31 - 1]
 ODDITIES = [
@@ -13,16 +13,19 @@ ODDITIES = [
 KEYS = [
     *("rules", "seat", "dealer", "scores", "turnedUp", "attacker", "target", "substituted"),
     *("players", "tricks", "targetScore", "tie", "layout", "shootOut", "blockTokens", "V10", "x"),
+    *("round", "rounds", "bags", "leader", "passed", "received", "passing", "jackOfDiamonds"),
+    *("floorScore", "nilTricksHelp", "schedule", "hook", "noTrumps", "scoring"),
 ]
 KIN = [
     hasp.deck(4),
-    oh_hell.DECK,
+    tricks.DECK,
     [*basketball.DECK, "?", "-"],
     [f"play:{card}" for card in hasp.deck(4)],
-    [f"play:{card}" for card in oh_hell.DECK],
+    [f"play:{card}" for card in tricks.DECK],
+    [f"pass:{card}" for card in tricks.DECK],
     [f"trump:{word}" for word in [*hasp.SUITS, "none"]],
     [f"predict:{word}" for word in hasp.RAISES],
-    [f"bid:{tricks}" for tricks in range(19)],
+    [f"bid:{bid}" for bid in range(19)],
     [f"attack:{slot}" for slot in range(31)],
     [f"{verb}:{card}" for verb in ("open", "sub") for card in basketball.DECK],
     [f"block:{word}" for word in basketball.BLOCK_COSTS],

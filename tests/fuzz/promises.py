@@ -40,7 +40,8 @@ def check_observation(source, bots=BOTS):
         answer = facedown.best_move(source, bot, iterations=40, seed=1, memory_mb=1)
         assert answer.move in legal
         assert sorted(candidate.move for candidate in answer.candidates) == legal
-        assert all(0 <= candidate.value <= 1 for candidate in answer.candidates)
+        least = min(view.info_set.value_floor, 0)
+        assert all(least <= candidate.value <= 1 for candidate in answer.candidates)
     return "moved"
 
 

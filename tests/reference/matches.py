@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from tests.reference import basketball, hasp, oh_hell
+from tests.reference import basketball, hasp, hearts, oh_hell, spades, tricks
 
 
 def hands_from(order, players, size):
@@ -22,10 +22,37 @@ def hasp_rounds(rules, chance):
 
 
 def oh_hell_rounds(rules, chance):
-    players, tricks = rules.get("players", 4), rules.get("tricks", 7)
-    order = chance.shuffle("deal", sorted(oh_hell.DECK))
-    hands = hands_from(order, players, tricks)
-    yield oh_hell.OhHell(rules, chance.pick("dealer", players), hands, order[players * tricks])
+    players, scores = rules.get("players", 4), None
+    first_dealer = chance.pick("dealer", players)
+    for number, size in enumerate(oh_hell.hand_sizes(rules)):
+        event = f"deal/{number}" if "schedule" in rules else "deal"
+        order = chance.shuffle(event, sorted(tricks.DECK))
+        turned_up = None if rules.get("noTrumps") or players * size == 52 else order[players * size]
+        dealer, hands = (first_dealer + number) % players, hands_from(order, players, size)
+        state = oh_hell.OhHell(rules, dealer, hands, turned_up, number, scores)
+        yield state
+        scores = state.scores
+
+
+def thirteen_each(chance, number):
+    return hands_from(chance.shuffle(f"deal/{number}", sorted(tricks.DECK)), 4, 13)
+
+
+def hearts_rounds(rules, chance):
+    scores = None
+    for number in count():
+        state = hearts.Hearts(rules, thirteen_each(chance, number), number, scores)
+        yield state
+        scores = state.scores
+
+
+def spades_rounds(rules, chance):
+    first_dealer, scores, bags = chance.pick("dealer", 4), None, None
+    for number in count():
+        dealer, hands = (first_dealer + number) % 4, thirteen_each(chance, number)
+        state = spades.Spades(rules, dealer, hands, number, scores, bags)
+        yield state
+        scores, bags = state.scores, state.bags
 
 
 class CourtLuck:
@@ -59,7 +86,13 @@ def basketball_rounds(rules, chance):
     yield new_court(rules, hands_from(order, 2, 3), order[6:], chance)
 
 
-ROUNDS = {"hasp": hasp_rounds, "basketball": basketball_rounds, "oh_hell": oh_hell_rounds}
+ROUNDS = {
+    "hasp": hasp_rounds,
+    "basketball": basketball_rounds,
+    "oh_hell": oh_hell_rounds,
+    "hearts": hearts_rounds,
+    "spades": spades_rounds,
+}
 
 
 class PlainMatch:

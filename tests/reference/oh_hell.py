@@ -1,74 +1,48 @@
-"""One deal of Oh Hell."""
+"""One round of Oh Hell."""
 
-RANKS = "23456789TJQKA"
-DECK = [suit + rank for suit in "CDSH" for rank in RANKS]
+from tests.reference.tricks import Tricks
 
 
-class OhHell:
-    def __init__(self, rules, dealer, hands, turned_up):
-        self.rules = rules
-        self.players = rules.get("players", 4)
-        self.tricks = rules.get("tricks", 7)
+def hand_sizes(rules):
+    return rules.get("schedule") or [rules.get("tricks", 7)]
+
+
+class OhHell(Tricks):
+    def __init__(self, rules, dealer, hands, turned_up, number=0, before=None):
+        super().__init__(
+            rules, number, before or [0] * len(hands), hands, (dealer + 1) % len(hands)
+        )
         self.dealer = dealer
-        self.hands = [list(hand) for hand in hands]
         self.turned_up = turned_up
-        self.turn = (dealer + 1) % self.players
-        self.moves = []
-        self.bids = {}
-        self.trick = []
-        self.takers = []
-        self.scores = [0] * self.players
-
-    def movers(self):
-        return [] if len(self.takers) == self.tricks else [self.turn]
+        self.trumps = turned_up and turned_up[0]
+        self.scoring = rules.get("scoring", "tricks").removeprefix("SCORING_").lower()
 
     def legal(self, seat):
         if seat not in self.bids:
-            bids = range(self.tricks + 1)
-            if seat == self.dealer:
-                bids = [bid for bid in bids if bid + sum(self.bids.values()) != self.tricks]
+            bids = range(self.size + 1)
+            if seat == self.dealer and self.rules.get("hook", True):
+                bids = [bid for bid in bids if bid + sum(self.bids.values()) != self.size]
             return [f"bid:{bid}" for bid in bids]
-        hand = self.hands[seat]
-        if self.trick:
-            hand = [card for card in hand if card[0] == self.trick[0][1][0]] or hand
-        return [f"play:{card}" for card in hand]
-
-    def play(self, seat, move):
-        assert seat in self.movers()
-        assert move in self.legal(seat)
-        self.moves.append(move)
-        self.turn = (seat + 1) % self.players
-        verb, word = move.split(":")
-        if verb == "bid":
-            self.bids[seat] = int(word)
-            return
-        self.hands[seat].remove(word)
-        self.trick.append((seat, word))
-        if len(self.trick) == self.players:
-            self.finish_trick()
+        return [f"play:{card}" for card in self.following(seat) or self.hands[seat]]
 
     def finish_trick(self):
-        trumps = [play for play in self.trick if play[1][0] == self.turned_up[0]]
-        led = [play for play in self.trick if play[1][0] == self.trick[0][1][0]]
-        self.turn, _ = max(trumps or led, key=lambda play: RANKS.index(play[1][1]))
-        self.takers.append(self.turn)
-        self.trick = []
-        self.scores[self.turn] += 1
-        if len(self.takers) == self.tricks:
-            for seat in range(self.players):
-                self.scores[seat] += 10 if self.takers.count(seat) == self.bids[seat] else 0
+        super().finish_trick()
+        if self.scoring == "tricks" and "schedule" not in self.rules and not self.finished():
+            self.scores[self.turn] += 1
+
+    def gains(self):
+        for seat in range(self.players):
+            bid, taken = self.bids[seat], self.taken(seat)
+            missed = {"tricks": taken, "exact": 0, "penalty": -abs(bid - taken)}[self.scoring]
+            yield bid + 10 if bid == taken else missed
 
     def winners(self):
-        best = [seat for seat in range(self.players) if self.scores[seat] == max(self.scores)]
-        return [] if self.movers() else best
+        if self.movers() or self.number + 1 < len(hand_sizes(self.rules)):
+            return []
+        return [seat for seat in range(self.players) if self.scores[seat] == max(self.scores)]
 
     def observation(self, seat):
-        view = {
-            "rules": self.rules,
-            "seat": seat,
-            "dealer": self.dealer,
-            "hand": list(self.hands[seat]),
-            "turnedUp": self.turned_up,
-            "moves": list(self.moves),
-        }
+        view = self.seen(seat) | {"dealer": self.dealer, "turnedUp": self.turned_up}
+        if "schedule" not in self.rules:
+            del view["scores"]
         return {"ohHell": view}

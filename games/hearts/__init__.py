@@ -1,0 +1,29 @@
+"""Hearts: take no hearts and no queen of spades, or take them all. See docs/games/hearts.md."""
+
+from functools import partial
+from importlib import import_module
+
+from facedown.games.hearts.course import COURSES
+from facedown.games.hearts.greedy import greedy
+from facedown.games.hearts.levels import knowledge
+from facedown.games.hearts.notation import NOTATION
+from facedown.games.hearts.options import OPTIONS, Setup
+from facedown.games.hearts.referee import HeartsReferee
+from facedown.games.hearts.view import HeartsView
+from facedown.search.skills import SkilledGame
+
+GAME = SkilledGame(
+    id="hearts",
+    title="Hearts",
+    seat_counts=(4,),
+    options=OPTIONS,
+    complete_rules=Setup.complete_rules,
+    parse_move=NOTATION.parse_move,
+    view=HeartsView,
+    referee=HeartsReferee,
+    lowest_wins=True,
+    twin=partial(import_module, f"{__name__}.twin"),
+    greedy=greedy,
+    knowledge=knowledge,
+    courses=COURSES,
+)

@@ -1,0 +1,178 @@
+"""One seat's checked view of Hearts."""
+
+from collections.abc import Sequence
+
+from facedown.base.errors import InvalidArgumentError
+from facedown.engine.checks import required_seat
+from facedown.engine.game import members
+from facedown.engine.tricks.notation import SUIT_WIDTH
+from facedown.engine.tricks.position import TrickGame, TrickPosition
+from facedown.engine.tricks.view import TrickView, joined
+from facedown.games.hearts.notation import C2, NOTATION
+from facedown.games.hearts.options import DIRECTIONS, SEATS, Setup
+from facedown.games.hearts.rules import CARDS_PASSED, Hearts
+from facedown.v1.bot_service_pb2 import DescribeResponse
+from facedown.v1.hearts_pb2 import HeartsDescription, HeartsObservation
+
+
+class HeartsView(TrickView):
+    """Once the cards have changed hands, it sees a round without passing and some placed cards."""
+
+    game = "hearts"
+    notation = NOTATION
+    leader: int | None = None
+
+    def __init__(self, message: HeartsObservation) -> None:
+        self.setup = setup = Setup.of(message.rules)
+        standing = setup.read(message)
+        self.pass_to = setup.game_in(standing.round).pass_to
+        self.passed = self._read_parcel(message.passed, "passed")
+        self.received = self._read_parcel(message.received, "received")
+        self.passing = bool(self.pass_to) and not self.received
+        self._check_passing(message)
+        self.round_rules = game = Hearts(
+            setup.rules, self.pass_to * self.passing, standing.scores, setup.rounds_after(standing)
+        )
+        super().__init__(message, setup, standing, game)
+        self._open_info_set(game, *game.value_scale(self.seat))
+
+    @property
+    def passes_to(self) -> int:
+        return (self.seat + self.pass_to) % SEATS
+
+    def cards_held(self, seat: int) -> int:
+        set_aside = self.passed.bit_count() if self.passing and seat == self.seat else 0
+        return super().cards_held(seat) - set_aside
+
+    def cost(self, move: int) -> float:
+        """A low card is the one worth keeping."""
+        return SUIT_WIDTH - move % SUIT_WIDTH
+
+    def _read_parcel(self, texts: Sequence[str], field: str) -> int:
+        if texts and not self.pass_to:
+            raise InvalidArgumentError("must be left out: no cards are passed in this round", field)
+        if len(texts) > CARDS_PASSED:
+            reason = f"may list at most {CARDS_PASSED} cards, not {len(texts)}"
+            raise InvalidArgumentError(reason, field)
+        names = NOTATION.cards.canonical_list(texts, field)
+        for index, name in enumerate(names):
+            if name in names[:index]:
+                raise InvalidArgumentError(f"{name} is listed twice", f"{field}[{index}]")
+        return NOTATION.card_set(names)
+
+    def _check_passing(self, message: HeartsObservation) -> None:
+        if not (self.pass_to and (self.received or message.moves or message.HasField("leader"))):
+            return
+        for field in ("passed", "received"):
+            if (given := len(getattr(message, field))) != CARDS_PASSED:
+                raise InvalidArgumentError(
+                    f"must list {CARDS_PASSED} cards once the passing is over, not {given}: "
+                    f"round {message.round} passes {DIRECTIONS[self.pass_to]}",
+                    field,
+                )
+        if both := NOTATION.names(self.passed & self.received):
+            reason = f"{both[0]} is also among the cards passed, and all pass at once"
+            raise InvalidArgumentError(reason, "received")
+
+    def _first_position(self, message: HeartsObservation, game: TrickGame) -> TrickPosition:
+        if self.passing:
+            position = TrickPosition(game, (self.seat - 1) % SEATS, -1)
+            for card in members(self.passed):
+                position.witness(card)
+            return position
+        self.leader = self._read_leader(message)
+        first = self._others()[0] if self.leader is None else self.leader
+        position = TrickPosition(game, (first - 1) % SEATS, -1)
+        position.place(self.passes_to, self.passed)
+        position.place(self.seat, self.received)
+        if self.leader is not None:
+            position.place(self.leader, 1 << C2)
+        return position
+
+    def _read_leader(self, message: HeartsObservation) -> int | None:
+        """None if it is left out before the lead, and the seat cannot tell who holds C2."""
+        holder = None
+        if (self.passed | self.received) >> C2 & 1:
+            holder = self.passes_to if self.passed >> C2 & 1 else self.seat
+        if not (message.moves or message.HasField("leader")):
+            holds = "C2" in NOTATION.cards.canonical_list(message.hand, "hand")
+            return self.seat if holds and holder is None else holder
+        leader = required_seat(message, "leader", SEATS)
+        if holder not in (None, leader):
+            raise InvalidArgumentError(f"must be {holder}, as C2 was passed to that seat", "leader")
+        if message.moves and self._read_typed(message.moves[0], "play", 0) != "play:C2":
+            raise InvalidArgumentError("must be play:C2, which is always led first", "moves[0]")
+        return leader
+
+    def _others(self) -> tuple[int, ...]:
+        return tuple(seat for seat in range(SEATS) if seat != self.seat)
+
+    def _movers(self) -> tuple[int, ...]:
+        """No seat sees how far the others are with their passing."""
+        if self.passing and self.passed.bit_count() < CARDS_PASSED:
+            return tuple(range(SEATS))
+        return self._others() if self.leader is None else super()._movers()
+
+    def _how_placed(self, seat: int, name: str) -> str:
+        if NOTATION.card_set([name]) & (self.passed | self.received):
+            return f"{name} was passed to seat {seat}"
+        return f"seat {seat} leads {name}"
+
+    def _read_hand(self, texts: Sequence[str]) -> int:
+        hand = super()._read_hand(texts)
+        if kept := NOTATION.names(hand & self.passed):
+            reason = f"lists {kept[0]}, which this seat has passed and so no longer holds"
+            raise InvalidArgumentError(reason, "hand")
+        return hand
+
+    def _fill(self, description: DescribeResponse) -> None:
+        observation, details = description.observation.hearts, description.hearts
+        shared = self._fill_shared(description)
+        observation.passed.extend(NOTATION.names(self.passed))
+        observation.received.extend(NOTATION.names(self.received))
+        if self.leader is None:
+            details.ClearField("trick")
+        else:
+            observation.leader = self.leader
+        details.direction = DIRECTIONS[self.pass_to]
+        details.hearts_broken = self.round_rules.is_broken(self.position)
+        if self.pass_to:
+            details.passes_to = self.passes_to
+            details.receives_from = (self.seat - self.pass_to) % SEATS
+            details.cards_to_pass = CARDS_PASSED - len(observation.passed)
+        self._fill_seats(details)
+        description.text = "\n".join(self._summary(observation, details) + shared)
+
+    def _fill_seats(self, details: HeartsDescription) -> None:
+        game = self.round_rules
+        for seat, tricks in enumerate(self.position.taken):
+            won = [card for trick in details.tricks if trick.winner == seat for card in trick.cards]
+            details.seats.add(
+                cards_held=self.cards_held(seat),
+                tricks=tricks,
+                points=game.points(NOTATION.card_set(won)),
+                taken=sorted(card for card in won if game.points(NOTATION.card_set([card]))),
+            )
+        if not self.to_move:
+            gains, moon = game.result(self.position)
+            details.result.gains.extend(gains)
+            if moon is not None:
+                details.result.moon = moon
+
+    def _summary(self, observation: HeartsObservation, details: HeartsDescription) -> list[str]:
+        lines = [
+            f"Hearts, round {self.standing.round + 1}. Match score {joined(self.after.scores)}; "
+            f"the lowest wins when one reaches {self.setup.target}"
+        ]
+        if self.pass_to:
+            passed = " ".join(observation.passed) or "nothing yet"
+            received = f". Received: {' '.join(observation.received)}" * bool(self.received)
+            lines.append(f"Passed {details.direction} to seat {self.passes_to}: {passed}{received}")
+        if details.HasField("result"):
+            moon = f": seat {details.result.moon} shot the moon" * details.result.HasField("moon")
+            lines.append(f"The round is over and scores {joined(details.result.gains)}{moon}")
+        elif not self.passing:
+            points = joined([seat.points for seat in details.seats])
+            broken = "broken" if details.hearts_broken else "not broken"
+            lines.append(f"Points this round: {points}. Hearts are {broken}")
+        return lines

@@ -1,0 +1,28 @@
+"""Spades: bid the tricks that you and your partner will take. See docs/games/spades.md."""
+
+from functools import partial
+from importlib import import_module
+
+from facedown.games.spades.course import COURSES
+from facedown.games.spades.greedy import greedy
+from facedown.games.spades.levels import knowledge
+from facedown.games.spades.notation import NOTATION
+from facedown.games.spades.options import OPTIONS, Setup
+from facedown.games.spades.referee import SpadesReferee
+from facedown.games.spades.view import SpadesView
+from facedown.search.skills import SkilledGame
+
+GAME = SkilledGame(
+    id="spades",
+    title="Spades",
+    seat_counts=(4,),
+    options=OPTIONS,
+    complete_rules=Setup.complete_rules,
+    parse_move=NOTATION.parse_move,
+    view=SpadesView,
+    referee=SpadesReferee,
+    twin=partial(import_module, f"{__name__}.twin"),
+    greedy=greedy,
+    knowledge=knowledge,
+    courses=COURSES,
+)

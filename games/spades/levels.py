@@ -1,0 +1,11 @@
+"""What the bots know of Spades."""
+
+from facedown.games.spades.policy import SpadesPolicy
+from facedown.games.spades.view import SpadesView
+from facedown.search.knowledge import Knowledge
+from facedown.search.skills import Load
+from facedown.search.tricks.levels import LEVELS
+
+
+def knowledge(view: SpadesView, level: str, load: Load) -> Knowledge:
+    return LEVELS[level](view.info_set, SpadesPolicy(view.round_rules, load("policy")))
