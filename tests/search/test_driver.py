@@ -40,7 +40,7 @@ def test_an_answer_ranks_every_legal_move(game, rules, bot):
         if bot not in ("random", "greedy"):
             assert sum(c.visits for c in answer.candidates) == answer.iterations == 20
             least = -1 if rules.get("scoring") == "penalty" else 0
-        assert all(c.HasField("value") and least <= c.value <= 1 for c in answer.candidates)
+            assert all(c.HasField("value") and least <= c.value <= 1 for c in answer.candidates)
             assert answer.stopped_by == pb.STOPPED_BY_ITERATIONS
         else:
             assert not any(c.HasField("value") for c in answer.candidates)
