@@ -92,8 +92,9 @@ class Director:
 def with_luck(record: dict[str, Any]) -> dict[str, Any]:
     """Adds each side's luck, in a game that can judge it, to a record that lacks it."""
     game, entry = GAMES[record["game"]], record["tournament"]
-    if isinstance(game, SkilledGame) and game.luck and "luck" not in entry:
-        entry["luck"] = [round(luck, 5) + 0.0 for luck in game.luck(record)]
+    judge = game.luck if isinstance(game, SkilledGame) and "luck" not in entry else None
+    if lucks := judge and judge(record):
+        entry["luck"] = [round(luck, 5) + 0.0 for luck in lucks]
     return record
 
 

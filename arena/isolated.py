@@ -103,7 +103,7 @@ def _load(entrant: Entrant, game: str, rules: object) -> None:
     elif entrant.kind == "openspiel":
         from facedown.arena.openspiel import Peer
 
-        _chooser = Peer(game, **entrant.options).choose
+        _chooser = Peer(game, rules, **entrant.options).choose
     else:
         _chooser = _seeded(load_function(entrant.target, entrant.home, entrant.options))
 

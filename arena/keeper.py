@@ -24,7 +24,7 @@ def keep(command: list[str]) -> int:
     signal.signal(signal.SIGTERM, _leave)
     child = None
     try:
-        child = subprocess.Popen(command, process_group=0)
+        child = subprocess.Popen(command, start_new_session=True)
         threading.Thread(target=_await_hang_up, daemon=True).start()
         while (ended := os.wait())[0] != child.pid:
             pass

@@ -17,7 +17,7 @@ from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import quote
 from facedown.base.version import __version__
 from facedown.engine.match import new_match
-from facedown.engine.registry import GAMES, complete_rules, find_game
+from facedown.engine.registry import complete_rules, find_game
 from facedown.engine.spec import GameSpec
 from facedown.search.bots import check_bot
 
@@ -152,8 +152,7 @@ def _read_bot(game: GameSpec, bot: object, home: Path, name: str | None, field: 
         if entrant.kind == "builtin":
             check_bot(game, entrant.request_bot())
         if entrant.kind == "openspiel" and not game.twin:
-            shared = " and ".join(name for name, other in GAMES.items() if other.twin)
-            raise InvalidArgumentError(f"OpenSpiel's bot plays {shared} only")
+            raise InvalidArgumentError(f"OpenSpiel has no {game.title}")
     except InvalidArgumentError as error:
         setting = "" if error.field == "bot.name" else error.field.removeprefix("bot.")
         raise InvalidArgumentError(error.reason, setting).within(field) from None

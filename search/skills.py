@@ -100,7 +100,7 @@ class SkilledGame(GameSpec):
     """By the name of the weights file."""
     bots: Mapping[str, BotSpec] | None = None
     """In place of the usual ones, which need compiled rules."""
-    luck: Callable[[Mapping[str, Any]], list[float]] | None = None
+    luck: Callable[[Mapping[str, Any]], list[float] | None] | None = None
     """From a record: what chance added to each side's winning chance. Its mean must be 0."""
 
 

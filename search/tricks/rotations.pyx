@@ -31,6 +31,7 @@ def deal_luck(
         start = info_set.known
         for seat in range(seats):
             play.hands[seat] = openings[(seat + shift) % seats]
+        game.dealt(play)
         move = _likeliest(policy, &start)
         for seat in range(seats):
             play.hands[seat] = hands[(seat + shift) % seats]

@@ -104,7 +104,7 @@ def test_the_example_file_runs_and_prints_tables(cli):
         ("hasp greedy ismcts:1000", "KEY=VALUE"),
         ("hasp greedy grpc://nowhere", "grpc://HOST:PORT"),
         ("hasp greedy openspiel:iterations=9,time_ms=9", "not both"),
-        ("hasp greedy openspiel", "bots[1]: OpenSpiel's bot plays"),
+        ("hasp greedy openspiel", "bots[1]: OpenSpiel has no Hasp"),
         ("hasp greedy random --deals=0", "deals: must be"),
         ("hasp greedy random --jobs=0", "jobs: must be"),
         ("hasp greedy random --seed=-1", "seed: must be"),

@@ -143,5 +143,5 @@ def test_the_peer_enters_a_tournament_and_beats_random():
     results = run_tournament("oh_hell", bots, deals=30, rules={"tricks": 3}, jobs=1)
     assert results["faults"] == []
     assert results["pairs"][0]["scoreDifference"]["low"] > 0
-    with pytest.raises(facedown.InvalidArgumentError, match="OpenSpiel's bot plays"):
+    with pytest.raises(facedown.InvalidArgumentError, match="OpenSpiel has no"):
         run_tournament("hasp", bots, jobs=1)

@@ -134,3 +134,17 @@ def test_the_sprt_keeps_its_error_rates(elo, wrong, split_by_cards):
             test.add(0.5 if luck.random() < split_by_cards else wins / 2)
         errors += test.accepted == wrong
     assert 0.015 <= errors / runs <= 0.07
+
+
+def test_where_the_lowest_score_wins_it_is_also_ahead():
+    settings = read_settings(game="hearts", bots=dict.fromkeys("ABCD", "random"), deals=1)
+    tally = Tally(settings)
+    for lineup in settings.schedule.lineups(0, 0):
+        entry = {"entrants": settings.seated(lineup), "sides": [0, 1, 2, 3], "faults": []}
+        scores = [10 * entrant for entrant in lineup.entrants]
+        result = {"scores": scores, "winners": [scores.index(0)], "over": True}
+        tally.add({"tournament": entry | {"timings": {}}} | result)
+    results = tally.results()
+    assert [row["name"] for row in results["standings"]] == [*"ABCD"]
+    assert all(pair["ahead"]["value"] == 1 for pair in results["pairs"])
+    assert all(pair["scoreDifference"]["value"] < 0 for pair in results["pairs"])
