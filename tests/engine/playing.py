@@ -56,6 +56,12 @@ def view_of(observation):
     return open_view(read_message(observation, Observation))
 
 
+def refusal(observation):
+    with pytest.raises(facedown.InvalidArgumentError) as caught:
+        facedown.describe(observation)
+    return str(caught.value)
+
+
 def random_move(rng, moves):
     """Uniform, except that calls which end a round early, and very high bids, are rare."""
     moves = sorted(moves)

@@ -69,3 +69,41 @@ def test_a_trick_scores_one_and_the_exact_bid_ten_more(bids, scores, winners):
 def test_level_top_scores_share_the_win():
     match = play(oh_hell_match(["CA", "C2", "C3"], "H2"), "bid:0 bid:0 bid:0 CA C2 C3")
     assert (match.scores, match.winners) == ([1, 10, 10], [1, 2])
+
+
+def test_without_the_hook_the_bids_may_add_up():
+    match = play(oh_hell_match(HANDS, "H9", {"hook": False}), "bid:1 bid:1")
+    assert match.legal_moves() == ["bid:0", "bid:1", "bid:2", "bid:3"]
+
+
+@pytest.mark.parametrize("rules", [{"noTrumps": True}, {"tricks": 13}])
+def test_a_round_without_trumps(rules):
+    seen = facedown.new_match("oh_hell", rules=rules).observation(0)
+    assert (seen.oh_hell.turned_up, facedown.describe(seen).oh_hell.trumps) == ("", "none")
+
+
+@pytest.mark.parametrize(
+    ("scoring", "scores"),
+    [("tricks", [3, 10, 0]), ("exact", [0, 10, 0]), ("penalty", [-2, 10, -3])],
+)
+def test_the_scorings(scoring, scores):
+    match = oh_hell_match(HANDS, "CA", {"scoring": scoring})
+    assert play(match, "bid:1 bid:0 bid:3 C9 H2 C3 SA SK D4 S2 D5 HA").scores == scores
+
+
+def test_a_schedule_passes_the_deal_and_adds_the_scores():
+    match, seen = facedown.new_match("oh_hell", seed=1, rules={"schedule": [2, 3, 1]}), []
+    while not match.over:
+        if match.round == len(seen):
+            seen.append(match.observation(0).oh_hell)
+        match.play(match.legal_moves()[0])
+    assert [(view.round, len(view.hand)) for view in seen] == [(0, 2), (1, 3), (2, 1)]
+    assert [(view.dealer - seen[0].dealer) % 4 for view in seen] == [0, 1, 2]
+    last = facedown.describe(match.observation(0)).oh_hell.result.gains
+    assert match.scores == [old + new for old, new in zip(seen[2].scores, last, strict=True)]
+
+
+def test_the_later_options_leave_default_rules_as_they_were_released():
+    spelled_out = {"hook": True, "noTrumps": False, "scoring": "tricks", "schedule": []}
+    rules = facedown.new_match("oh_hell", rules=spelled_out).record()["rules"]
+    assert rules == {"players": 4, "tricks": 7}

@@ -8,7 +8,7 @@ from google.protobuf.json_format import MessageToDict
 
 import facedown
 from facedown.v1.game_pb2 import Observation
-from tests.engine.playing import finished, positions, view_of
+from tests.engine.playing import finished, positions, refusal, view_of
 from tests.engine.worlds import fits, worlds_of
 from tests.reference.hasp import deck
 
@@ -44,12 +44,6 @@ LATER = COURT | {
 LAST_MINUTE = positions("basketball", {}, seed=1)[-2]["basketball"]
 LEVEL = MessageToDict(finished("basketball", {}, seed=1).observation(0).basketball)
 LEVEL["scores"] = [80, 80]
-
-
-def refusal(observation):
-    with pytest.raises(facedown.InvalidArgumentError) as caught:
-        facedown.describe(observation)
-    return str(caught.value)
 
 
 def first_trick(*cards):
@@ -129,6 +123,14 @@ def test_hasp(change, message):
     [
         ({"rules": {"players": 2}}, "rules.players: must be from 3 to 7"),
         ({"turnedUp": None}, "turnedUp: is required"),
+        ({"rules": {"noTrumps": True}}, "turnedUp: must be left out"),
+        ({"rules": {"schedule": [2, 14]}}, "rules.schedule[1]: must be from 1 to 13, not 14"),
+        ({"rules": {"schedule": [1] * 101}}, "rules.schedule: may list at most 100 rounds"),
+        ({"rules": {"schedule": [2], "tricks": 2}}, "rules.tricks: must be left out"),
+        ({"rules": {"schedule": [2, 1]}, "round": 2}, "round: must be from 0 to 1, not 2"),
+        ({"rules": {"schedule": [2, 1]}, "round": 1}, "hand: seat 0 holds 1 cards"),
+        ({"round": 1}, "round: needs rules.schedule"),
+        ({"scores": [1, 0, 0]}, "scores: needs rules.schedule"),
         ({"turnedUp": "SA"}, "hand[0]: SA is turned up"),
         ({"hand": ["S1", "C2"]}, "hand[0]: 'S1' is not a card: write a suit"),
         ({"moves": ["bid:3"]}, "moves[0]: seat 0 cannot make bid:3: there are only 2 tricks"),
@@ -223,6 +225,7 @@ def test_basketball_discards_may_come_in_any_order_and_own_known_left_out():
     [
         (Observation(), "observation: names no game: give one of hasp, basketball, ohHell"),
         (Observation(hasp={"rules": {"tie": 9}}), "hasp.rules.tie: must be"),
+        (Observation(oh_hell={"rules": {"scoring": 9}}), "ohHell.rules.scoring: must be"),
         (Observation(basketball={"rules": {"layout": 9}}), "basketball.rules.layout: must be"),
         (
             Observation(basketball={"rules": {"free_throw": [float("nan"), 0.5]}}),
@@ -242,7 +245,12 @@ def test_unknown_binary_fields_are_ignored():
 
 
 @pytest.mark.parametrize(
-    ("game", "rules"), [("hasp", {"targetScore": 1}), ("oh_hell", {"players": 3, "tricks": 17})]
+    ("game", "rules"),
+    [
+        ("hasp", {"targetScore": 1}),
+        ("oh_hell", {"players": 3, "tricks": 17}),
+        ("spades", {"rounds": 1}),
+    ],
 )
 def test_a_hand_is_accepted_exactly_when_some_deal_fits_it(game, rules):
     """Late in a round, tries every hand that the seat could claim."""
