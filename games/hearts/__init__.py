@@ -11,6 +11,7 @@ from facedown.games.hearts.options import OPTIONS, Setup
 from facedown.games.hearts.referee import HeartsReferee
 from facedown.games.hearts.view import HeartsView
 from facedown.search.skills import SkilledGame
+from facedown.search.tricks.luck import luck_of_rounds
 
 GAME = SkilledGame(
     id="hearts",
@@ -26,4 +27,5 @@ GAME = SkilledGame(
     greedy=greedy,
     knowledge=knowledge,
     courses=COURSES,
+    luck=luck_of_rounds,
 )

@@ -6,6 +6,7 @@ from importlib import import_module
 from facedown.games.oh_hell.course import COURSES
 from facedown.games.oh_hell.greedy import greedy
 from facedown.games.oh_hell.levels import knowledge
+from facedown.games.oh_hell.luck import luck
 from facedown.games.oh_hell.notation import NOTATION
 from facedown.games.oh_hell.options import OPTIONS, Setup, top_score
 from facedown.games.oh_hell.referee import OhHellReferee
@@ -27,4 +28,5 @@ GAME = SkilledGame(
     greedy=greedy,
     knowledge=knowledge,
     courses=COURSES,
+    luck=luck,
 )

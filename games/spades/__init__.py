@@ -11,6 +11,7 @@ from facedown.games.spades.options import OPTIONS, Setup
 from facedown.games.spades.referee import SpadesReferee
 from facedown.games.spades.view import SpadesView
 from facedown.search.skills import SkilledGame
+from facedown.search.tricks.luck import luck_of_rounds
 
 GAME = SkilledGame(
     id="spades",
@@ -25,4 +26,5 @@ GAME = SkilledGame(
     greedy=greedy,
     knowledge=knowledge,
     courses=COURSES,
+    luck=luck_of_rounds,
 )

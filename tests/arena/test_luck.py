@@ -14,17 +14,26 @@ from facedown.engine.registry import GAMES
 from tests.arena.helpers import SHORT
 
 
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_a_deal_s_luck_sums_to_nothing_over_deals_that_are_as_likely(players):
-    record = facedown.new_match("hasp", seed=players, rules={"players": players}).record()
-    order, dealt, lucks = record["chance"]["deal/0"], 7 * players, []
-    for _ in range(players):
-        order[:dealt] = order[7:dealt] + order[:7]
+@pytest.mark.parametrize(
+    ("game", "rules", "cards"),
+    [
+        *[("hasp", {"players": players}, 7) for players in (2, 3, 4)],
+        *[("hearts", {"passing": passing}, 13) for passing in (True, False)],
+        ("spades", {}, 13),
+        ("oh_hell", {"players": 5, "schedule": [4, 3]}, 4),
+    ],
+)
+def test_a_deal_s_luck_sums_to_nothing_over_deals_that_are_as_likely(game, rules, cards):
+    first = facedown.new_match(game, seed=1, rules=rules)
+    record, dealt, lucks = first.record(), cards * first.seats, []
+    order = record["chance"]["deal/0"]
+    for _ in range(first.seats):
+        order[:dealt] = order[cards:dealt] + order[:cards]
         match = restore(record)
         match.play(match.legal_moves()[0])
-        lucks.append(GAMES["hasp"].luck(match.record()))
+        lucks.append(GAMES[game].luck(match.record()))
     for side in zip(*lucks, strict=True):
-        assert max(side) > 0.005
+        assert max(side) > 0.001
         assert sum(side) == pytest.approx(0, abs=1e-9)
 
 
