@@ -1,6 +1,7 @@
 """The server's Prometheus metrics. No label holds anything that a caller chose."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
@@ -28,12 +29,14 @@ class Metrics(Collector):
             buckets=_SECONDS,
             registry=self.registry,
         )
+        # Finding a series by its labels takes longer than counting in it.
+        self._calls_of, self._seconds_of = cache(self._calls.labels), cache(self._seconds.labels)
         self.registry.register(self)
         ProcessCollector(registry=self.registry)
 
     def count_call(self, transport: str, method: str, code: str, seconds: float) -> None:
-        self._calls.labels(transport, method, code).inc()
-        self._seconds.labels(method).observe(seconds)
+        self._calls_of(transport, method, code).inc()
+        self._seconds_of(method).observe(seconds)
 
     def collect(self) -> Iterator[Metric]:
         scheduler = self._scheduler

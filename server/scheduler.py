@@ -69,6 +69,25 @@ class Scheduler:
         answer: Answer = await self._next(self._submit(work, math.inf, deadline, for_table))
         return answer
 
+    def try_here(self, search: Search) -> bool:
+        """Gives it a millisecond of the caller's own thread, if a core is free.
+
+        Says whether that ended it. If not, `run` takes it on from there.
+        """
+        with self._lock:
+            if self._waiting or self.busy_cores >= self.cores:
+                return False
+            self.busy_cores += 1
+        began, ended = time.monotonic(), False
+        try:
+            ended = search.run(cores=1, pause_at=began + 0.001)
+        finally:
+            with self._lock:
+                self.busy_cores -= 1
+                self.core_seconds += time.monotonic() - began
+                self.iterations += search.iterations if ended else 0
+        return ended
+
     async def stream(
         self, work: Work[Answer], interval: float, deadline: float = math.inf
     ) -> AsyncGenerator[Answer, None]:
@@ -144,7 +163,7 @@ class Scheduler:
 
     def _release(self, job: Job) -> None:
         self._admission.leave(job)
-        if self._waiting or self._closed:
+        if self._closed or (self._waiting and self.busy_cores < self.cores - 1):
             self._lock.notify_all()
 
     def _serve(self) -> None:

@@ -1,6 +1,7 @@
 """What the scheduler promises under load. The timings are in benchmarks/load.py."""
 
 import asyncio
+import math
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -31,6 +32,21 @@ def test_a_short_call_passes_long_ones_and_its_answer_is_unchanged(start_server)
         answer = client.best_move(HASP, "ismcts", **budget)
         assert not any(call.done() for call in long_calls)
     assert untimed(answer) == untimed(facedown.best_move(HASP, "ismcts", **budget))
+
+
+@pytest.mark.parametrize("pause_at", [0, math.inf])
+def test_a_tiny_search_that_begins_on_the_loop_gives_the_same_answer(client, monkeypatch, pause_at):
+    budget = {"iterations": 2000, "seed": 3}
+    expected, threads, run = untimed(facedown.best_move(HASP, "ismcts", **budget)), [], Search.run
+
+    def noted(search, **limits):
+        threads.append(threading.current_thread().name)
+        return run(search, **limits | {"pause_at": pause_at})
+
+    monkeypatch.setattr(Search, "run", noted)
+    assert untimed(client.best_move(HASP, "ismcts", **budget)) == expected
+    assert threads[0] == "server"
+    assert "server" not in threads[1:]
 
 
 def test_a_long_search_is_not_starved_by_a_stream_of_short_ones(start_server):
