@@ -5,110 +5,44 @@ It starts its own server on loopback. Every part is bounded in calls and in time
 
 import argparse
 import asyncio
-import os
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, aclosing, contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import AsyncExitStack, aclosing, suppress
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
-import psutil
+import grpc
+from serving import (
+    BOT,
+    BOTS,
+    CLIENTS,
+    POSITION,
+    Target,
+    abandon,
+    in_parallel,
+    milliseconds,
+    report,
+    serving,
+    spread,
+)
 
 import facedown
 from facedown.base.cores import usable_cores
-from facedown.v1.bot_service_pb2 import STOPPED_BY_DEADLINE
-from facedown.v1.game_pb2 import Observation
+from facedown.base.requests import MAX_BATCH
+from facedown.v1.bot_service_pb2 import STOPPED_BY_DEADLINE, Bot
+from facedown.v1.table_service_pb2 import CreateTableRequest, Player, WatchEventsRequest
+from facedown.v1.table_service_pb2_grpc import TableServiceStub
 
-# The fastest bot leaves the server the least time to hide in.
-BOT = "ismcts"
-BOTS = (BOT, "expert")
-CLIENTS = 64
 LONGEST_PART_SECONDS = 600
 
 
-def first_lead_of_hasp() -> Observation:
-    match = facedown.new_match("hasp", seed=1)
-    match.play("trump:Y")
-    match.play("predict:pass")
-    return match.observation(match.turn)
-
-
-POSITION = first_lead_of_hasp()
-
-
-@dataclass(frozen=True)
-class Target:
-    address: str
-    process: psutil.Process
-    cores: int
-    scale: float
-
-    def count(self, full: int) -> int:
-        return max(round(full * self.scale), 10)
-
-    def megabytes(self) -> float:
-        return self.process.memory_info().rss / 1e6
-
-    def cpu_seconds(self) -> float:
-        times = self.process.cpu_times()
-        return times.user + times.system
-
-
-@contextmanager
-def serving(cores: int, scale: float, *flags: str) -> Iterator[Target]:
-    command = [sys.executable, "-c", "from facedown._cli import main; main()", "serve", *flags]
-    command += ["--host=127.0.0.1", "--port=0", f"--cores={cores}", "--log-level=warning"]
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("FACEDOWN_")}
-    with (
-        tempfile.TemporaryDirectory() as data,
-        subprocess.Popen(
-            [*command, f"--data-dir={data}"], stdout=subprocess.PIPE, text=True, env=environment
-        ) as server,
-    ):
-        try:
-            assert server.stdout
-            address = server.stdout.readline().split()[-1]
-            yield Target(address, psutil.Process(server.pid), cores, scale)
-        finally:
-            server.kill()
-
-
-def report(what: str, figure: str, goal: str = "") -> None:
-    print(f"{what:<58}{figure:<34}{goal and f'goal: {goal}'}".rstrip(), flush=True)
-
-
-def milliseconds(call: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    call()
-    return 1000 * (time.perf_counter() - began)
-
-
-def spread(times: list[float]) -> str:
-    p99 = statistics.quantiles(times, n=100, method="inclusive")[98]
-    return f"median {statistics.median(times):.2f}, p99 {p99:.2f} ms"
-
-
-async def in_parallel(calls: range, call: Callable[[int], Awaitable[object]]) -> None:
-    numbers = iter(calls)
-
-    async def caller() -> None:
-        for number in numbers:
-            await call(number)
-
-    await asyncio.gather(*(caller() for _ in range(CLIENTS)))
-
-
 async def idle(target: Target, client: facedown.AsyncClient) -> None:
-    report("idle server", f"{target.megabytes():.0f} MB", "under 100")
+    report("idle server", f"{target.megabytes():.0f} MB")
     with serving(target.cores, target.scale, "--http-port=0") as both:
-        report("idle server with the HTTP port", f"{both.megabytes():.0f} MB", "under 100")
+        report("idle server with the HTTP port", f"{both.megabytes():.0f} MB")
 
 
 async def overhead(target: Target, client: facedown.AsyncClient) -> None:
@@ -122,7 +56,7 @@ async def overhead(target: Target, client: facedown.AsyncClient) -> None:
             remote_ms = 1000 * (time.perf_counter() - between)
             added.append(remote_ms - 1000 * (between - began))
             beyond_search.append(remote_ms - answer.elapsed_ms)
-    report("a gRPC call beyond its search", spread(beyond_search), "median 2")
+    report("a gRPC call beyond its search", spread(beyond_search))
     report("a gRPC call beyond the same call in-process", spread(added))
 
 
@@ -131,36 +65,38 @@ async def punctuality(target: Target, client: facedown.AsyncClient) -> None:
         for bot in BOTS:
             ask = partial(remote.best_move, POSITION, bot, time_ms=20)
             late = [milliseconds(ask) - 20 for _ in range(target.count(500))]
-            report(f"{bot} answers after timeMs = 20 by", spread(late), "p99 10")
+            report(f"{bot} answers after timeMs = 20 by", spread(late))
 
 
 async def throughput(target: Target, client: facedown.AsyncClient) -> None:
     for bot in BOTS:
-        for iterations, goal in ((10_000, "70%"), (1000, "")):
+        for iterations in (10_000, 1000):
             ask = partial(facedown.best_move, POSITION, bot, iterations=iterations)
             one_ms = min(milliseconds(ask) for _ in range(3))
             calls = target.count(min(round(2000 * target.cores / one_ms), 4000))
             rounds = [await _rates(target, bot, iterations, calls) for _ in range(3)]
             local, remote, server_ms, client_ms = map(statistics.median, zip(*rounds, strict=True))
             figure = f"{remote:,.0f} of {local:,.0f} calls/s: {remote / local:.0%}"
-            report(
-                f"{CLIENTS} clients v in-process, {bot}, {iterations:,} iterations", figure, goal
-            )
+            report(f"{CLIENTS} clients v in-process, {bot}, {iterations:,} iterations", figure)
             report(
                 "  CPU a call: in-process, server, client",
                 f"{one_ms:.2f}, {server_ms:.2f}, {client_ms:.2f} ms",
             )
 
 
-async def _rates(target: Target, bot: str, iterations: int, calls: int) -> tuple[float, ...]:
-    """Calls a second in-process and remotely, and the server's and the clients' CPU for each."""
-
+def _local_rate(target: Target, bot: str, iterations: int, calls: int) -> float:
     def share(core: int) -> None:
         for seed in range(core, calls, target.cores):
             facedown.best_move(POSITION, bot, iterations=iterations, seed=seed)
 
     with ThreadPoolExecutor(target.cores) as pool:
-        local_ms = milliseconds(lambda: list(pool.map(share, range(target.cores))))
+        return 1000 * calls / milliseconds(lambda: list(pool.map(share, range(target.cores))))
+
+
+async def _rates(target: Target, bot: str, iterations: int, calls: int) -> tuple[float, ...]:
+    """Calls a second in-process and remotely, and the server's and the clients' CPU for each."""
+
+    local = _local_rate(target, bot, iterations, calls)
     async with AsyncExitStack() as stack:
         clients = [
             await stack.enter_async_context(facedown.AsyncClient(target.address))
@@ -177,7 +113,7 @@ async def _rates(target: Target, bot: str, iterations: int, calls: int) -> tuple
             lambda n: clients[n % CLIENTS].best_move(POSITION, bot, iterations=iterations, seed=n),
         )
         return (
-            1000 * calls / local_ms,
+            local,
             calls / (time.perf_counter() - began),
             1000 * (target.cpu_seconds() - server_cpu) / calls,
             1000 * (time.process_time() - client_cpu) / calls,
@@ -196,7 +132,7 @@ async def deadlines(target: Target, client: facedown.AsyncClient) -> None:
 
     await in_parallel(range(target.count(640)), call)
     figure = f"{outcomes[True]} of {outcomes.total()}"
-    report(f"{CLIENTS} clients get a move by a deadline of 300 ms", figure, "all")
+    report(f"{CLIENTS} clients get a move by a deadline of 300 ms", figure)
 
 
 async def fairness(target: Target, client: facedown.AsyncClient) -> None:
@@ -215,10 +151,69 @@ async def fairness(target: Target, client: facedown.AsyncClient) -> None:
     report(f"1,000 iterations beside {len(analyses)} analyses", spread(times))
 
 
-async def abandon(tasks: Sequence[asyncio.Task[Any]]) -> None:
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
+async def mixes(target: Target, client: facedown.AsyncClient) -> None:
+    """Heavy calls, and then a light one. A refusal that invites a retry counts as lateness."""
+
+    async def keep_asking(budget: dict[str, Any]) -> None:
+        while True:
+            await client.best_move(POSITION, BOT, **budget)
+
+    for count, heavy, light_ms in (
+        (33, {"iterations": 500_000}, 100),
+        (6, {"time_ms": 60_000}, 1500),
+        (190, {"time_ms": 60_000}, 100),
+        (190, {"iterations": 300_000}, 1500),
+    ):
+        others = [asyncio.create_task(keep_asking(heavy)) for _ in range(count)]
+        await asyncio.sleep(1)
+        late, size = [], 0.0
+        for _ in range(20 if light_ms < 1000 else 3):
+            began = time.perf_counter()
+            await client.best_move(POSITION, time_ms=light_ms)
+            late.append(1000 * (time.perf_counter() - began) - light_ms)
+            size = max(size, target.megabytes())
+        await abandon(others)
+        ((unit, amount),) = heavy.items()
+        what = f"{light_ms} ms beside {count} calls of {amount:,} {unit.removeprefix('time_')}"
+        report(what, f"at most {max(late):.0f} ms late, {size:.0f} MB")
+
+
+async def tables(target: Target, client: facedown.AsyncClient) -> None:
+    async with grpc.aio.insecure_channel(
+        target.address, [("grpc.enable_http_proxy", 0)]
+    ) as channel:
+        stub = TableServiceStub(channel)  # type: ignore[no-untyped-call]
+
+        async def seat_bots(time_ms: int) -> WatchEventsRequest:
+            players = [Player(bot=Bot(name=BOT, time_ms=time_ms))] * 2
+            keys = await stub.CreateTable(CreateTableRequest(game="hasp", players=players))
+            return WatchEventsRequest(table_id=keys.table_id, seat_token=keys.seat_tokens[0])
+
+        for _ in range(2 * CLIENTS):
+            await seat_bots(60_000)
+        times = []
+        async for update in stub.WatchEvents(await seat_bots(100)):
+            times.append(1000 * time.perf_counter())
+            if update.event.sequence > 12:
+                break
+    late = max(after - before - 100 for before, after in pairwise(times))
+    report(f"a table's bot of 100 ms beside {2 * CLIENTS} of 60 s", f"at most {late:.0f} ms late")
+
+
+async def batch(target: Target, client: facedown.AsyncClient) -> None:
+    calls = target.count(12)
+    for bot, size in ((BOT, MAX_BATCH), ("expert", MAX_BATCH // 8)):
+        rounds = []
+        for _ in range(3):
+            local = _local_rate(target, bot, 1000, calls * size)
+            began = time.perf_counter()
+            await asyncio.gather(
+                *(client.best_moves([POSITION] * size, bot, iterations=1000) for _ in range(calls))
+            )
+            rounds.append((calls * size / (time.perf_counter() - began), local))
+        remote, local = map(statistics.median, zip(*rounds, strict=True))
+        figure = f"{remote:,.0f} of {local:,.0f} moves/s: {remote / local:.0%}"
+        report(f"batches of {size} v in-process, {bot}, 1,000 iterations", figure)
 
 
 async def abandonment(target: Target, client: facedown.AsyncClient) -> None:
@@ -237,7 +232,6 @@ async def abandonment(target: Target, client: facedown.AsyncClient) -> None:
     report(
         "after 400 abandoned calls, idle within",
         f"{max(1000 * (last_busy - began), 50):.0f} ms",
-        "300",
     )
     began = time.perf_counter()
     await client.best_move(POSITION, BOT, iterations=1000)
@@ -268,13 +262,24 @@ async def memory(target: Target, client: facedown.AsyncClient) -> None:
     report(
         f"memory after each {step:,} good, bad and cancelled calls",
         " ".join(sizes) + " MB",
-        "level",
     )
 
 
 PARTS = {
     part.__name__: part
-    for part in (idle, overhead, punctuality, throughput, deadlines, fairness, abandonment, memory)
+    for part in (
+        idle,
+        overhead,
+        punctuality,
+        throughput,
+        batch,
+        deadlines,
+        fairness,
+        mixes,
+        tables,
+        abandonment,
+        memory,
+    )
 }
 
 
