@@ -23,7 +23,14 @@ def told(seat, method, **fields):
 
 
 @pytest.mark.parametrize(
-    ("game", "count", "rules"), [("hasp", 4, SHORT_HASP), ("basketball", 2, {}), ("oh_hell", 4, {})]
+    ("game", "count", "rules"),
+    [
+        ("hasp", 4, SHORT_HASP),
+        ("basketball", 2, {}),
+        ("oh_hell", 4, {}),
+        ("hearts", 4, {"hearts": {"rounds": 1}}),
+        ("spades", 4, {"spades": {"rounds": 1}}),
+    ],
 )
 def test_over_a_whole_match_a_seat_gets_its_observation_and_no_more(call, game, count, rules):
     seats = sit(call, game, [PERSON] * count, rules=rules, seed=SEED)
@@ -51,7 +58,7 @@ def test_over_a_whole_match_a_seat_gets_its_observation_and_no_more(call, game, 
         for event, observation in zip(seat.events(), observations, strict=True):
             assert str(SEED) not in MessageToJson(event)
             got, expected = event.view.description, facedown.describe(observation)
-            if got.phase == "open":
+            if got.phase in ("open", "pass"):
                 for description in (got, expected):
                     description.ClearField("to_move")
                     description.ClearField("legal_moves")
@@ -93,6 +100,24 @@ def test_every_answer_is_the_same_whichever_card_the_other_seat_chose(call, firs
         ]
 
     assert everything(0) == everything(1)
+
+
+def test_no_pass_shows_in_another_seats_events(call):
+    seats, passes = sit(call, "hearts", [PERSON] * 4, seed=SEED), []
+    for seat in seats * 3:
+        passes.append(seat.play(seat.view()))
+    assert all(event.move.startswith("pass:") for event in passes)
+    for number, seat in enumerate(seats):
+        told_of = [event.move for event in seat.events(after=1)]
+        assert told_of == [event.move if event.seat == number else "" for event in passes]
+
+
+def test_a_bare_move_is_the_same_move(call):
+    me = sit(call, "basketball", [PERSON, PERSON], seed=1)[0]
+    move = me.view().description.legal_moves[0]
+    bare = move.removeprefix("open:").lower()
+    made, *retries = (me("PlayMove", turn=1, move=text).event for text in (bare, move, bare))
+    assert (made.move, retries) == (move, [made, made])
 
 
 def test_bots_keep_their_seeds_and_their_hands(call):
