@@ -15,11 +15,13 @@ from facedown.base.errors import (
     IllegalMoveError,
     InvalidArgumentError,
     NotYourTurnError,
+    RulesError,
 )
 from facedown.base.text import quote
 from facedown.engine.chance import Chance
 from facedown.engine.registry import complete_rules, find_game
 from facedown.engine.spec import GameSpec
+from facedown.engine.typed import read_move
 from facedown.v1.game_pb2 import Observation, Rules
 
 RECORD_VERSION = 1
@@ -46,7 +48,7 @@ class Match:
     @property
     def rules(self) -> Rules:
         """With every default filled in."""
-        return Rules(**{self.game: self._rules})
+        return Rules(**{self._game.field: self._rules})
 
     @property
     def seats(self) -> int:
@@ -96,7 +98,7 @@ class Match:
 
     def observation(self, seat: int) -> Observation:
         observation = Observation()
-        self._referee.observe(self._checked(seat), getattr(observation, self._game.id))
+        self._referee.observe(self._checked(seat), getattr(observation, self._game.field))
         return observation
 
     def previous_round(self, seat: int) -> Observation:
@@ -104,7 +106,9 @@ class Match:
         if not self.round:
             raise FailedPreconditionError("no round came before this one")
         observation = Observation()
-        self._referee.observe_previous_round(self._checked(seat), getattr(observation, self.game))
+        self._referee.observe_previous_round(
+            self._checked(seat), getattr(observation, self._game.field)
+        )
         return observation
 
     def legal_moves(self, seat: int | None = None) -> list[str]:
@@ -115,15 +119,17 @@ class Match:
         seat = self._mover(seat)
         if not isinstance(move, str):
             raise InvalidArgumentError(f"must be text, not {quote(move)}", "move")
-        move = self._game.parse_move(move)
         legal = self._referee.legal_moves(seat)
-        if move not in legal:
+        if (
+            move not in legal
+            and (move := read_move(move, self._game.parse_move, legal)) not in legal
+        ):
             # Listing the legal moves here would put the seat's hand in somebody's log.
             raise IllegalMoveError(f"{move} is not one of seat {seat}'s legal moves now", "move")
         try:
             self._referee.play(seat, legal[move])
-        except InvalidArgumentError:
-            # Luck that a record lacks or has wrong shows only halfway through a move.
+        except (InvalidArgumentError, RulesError):
+            # Luck that a record lacks, or a fault in a user's rules, shows only halfway through.
             self._rewind()
             raise
         self._moves.append((seat, move))

@@ -11,6 +11,8 @@ from facedown.engine.game import InfoSet
 from facedown.engine.twin import Twin
 from facedown.v1.bot_service_pb2 import DescribeResponse
 
+OWN = "own"
+"""The field that all users' own games share."""
 ROUND_OVER = "round_over"
 MATCH_OVER = "match_over"
 
@@ -29,6 +31,13 @@ class View(ABC):
     moves: dict[int, str]
     """The seat's legal moves, by their number in compiled code. Empty when it is not to move."""
     info_set: InfoSet
+
+    def verify(self) -> None:  # noqa: B027
+        """The checks that are too slow to make of an observation that a `Match` has just given."""
+
+    def story(self) -> list[str] | None:
+        """A sentence for each thing seen so far, if the game keeps a log. It only ever grows."""
+        return None
 
     def require_turn(self) -> None:
         if not self.to_move:
@@ -139,6 +148,37 @@ class GameSpec:
     twin: Callable[[], Twin] | None = None
     """Imports the way to and from OpenSpiel, if that plays the game too."""
 
+    @property
+    def field(self) -> str:
+        """Its field in the messages' `oneof`s."""
+        return self.id
+
+    def players(self, rules: Any) -> int:
+        """The number of seats under complete rules."""
+        return int(getattr(rules, "players", self.seat_counts[0]))
+
     def value_name_under(self, rules: Any) -> str:
         played_to_win = self.top_score and self.top_score(rules) is None
         return GameSpec.value_name if played_to_win else self.value_name
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OwnSpec(GameSpec):
+    """A game that a user wrote in Python. Only its `view`s and `referee`s run the user's code."""
+
+    how_to_play: str
+    source: str | None
+    """What `loading.load` takes to find it in another process. None if it has no file."""
+    version: str
+    """Of its rules."""
+    sides: Callable[[Any], tuple[int, ...]]
+    """The side of each seat, under complete rules."""
+    read_options: Callable[[Mapping[str, Any]], Any]
+    """Makes a rules message of the options as people write them."""
+
+    @property
+    def field(self) -> str:
+        return OWN
+
+    def players(self, rules: Any) -> int:
+        return int(dict(rules.options).get("players", self.seat_counts[0]))

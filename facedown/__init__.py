@@ -29,12 +29,15 @@ if TYPE_CHECKING:
     from facedown.clients.async_client import AsyncClient
     from facedown.clients.client import Client
     from facedown.engine.match import Match, new_match
+    from facedown.games.own.authoring import game
+    from facedown.games.own.table import EVERYONE
     from facedown.search.calls import analyze, best_move, describe, legal_moves, list_games
     from facedown.search.review import review
     from facedown.search.worker import Cancel
 
 # Loaded on first use: `import facedown` stays quick, and a network client needs no engine.
 _HOMES = {
+    "EVERYONE": "games.own.table",
     "AsyncClient": "clients.async_client",
     "Cancel": "search.worker",
     "Client": "clients.client",
@@ -43,6 +46,7 @@ _HOMES = {
     "analyze": "search.calls",
     "best_move": "search.calls",
     "describe": "search.calls",
+    "game": "games.own.authoring",
     "legal_moves": "search.calls",
     "list_games": "search.calls",
     "new_match": "engine.match",
@@ -51,6 +55,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "EVERYONE",
     "AsyncClient",
     "Cancel",
     "Client",
@@ -73,6 +78,7 @@ __all__ = [
     "analyze",
     "best_move",
     "describe",
+    "game",
     "legal_moves",
     "list_games",
     "new_match",

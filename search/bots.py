@@ -37,7 +37,7 @@ def bots_of(game: GameSpec, weights: Weights = SHIPPED) -> Mapping[str, BotSpec]
     if isinstance(game, SkilledGame) and game.bots:
         return game.bots
     bots = {name: BotSpec(name, BOTS[name], fixed_iterations=LEVELS.get(name)) for name in BOTS}
-    bots["random"] = replace(bots["random"], choose=_any_move)
+    bots["random"] = replace(bots["random"], choose=any_move)
     bots["ismcts"] = replace(bots["ismcts"], worker=_ismcts)
     for name, iterations in LEVELS.items():
         summary = f"The textbook search, for {iterations} iterations."
@@ -85,7 +85,7 @@ def knowledge_of(view: View, level: str, weights: Weights = SHIPPED) -> Knowledg
     return Knowledge(view.info_set)
 
 
-def _any_move(view: View, seed: int) -> int:
+def any_move(view: View, seed: int) -> int:
     return sorted(view.moves)[seed % len(view.moves)]
 
 

@@ -3,17 +3,23 @@
 import time
 from collections.abc import Generator
 
-from facedown.base.reading import MAX_MESSAGE_BYTES, read_message
 from facedown.base.requests import MAX_BATCH, analyze_request, move_request
 from facedown.base.version import __version__
 from facedown.engine.checks import option
-from facedown.engine.registry import GAMES, complete_rules, open_view
+from facedown.engine.registry import (
+    GAMES,
+    complete_rules,
+    message_limit,
+    open_view,
+    read_observation,
+)
+from facedown.engine.spec import OwnSpec
 from facedown.search.bots import bots_of, default_bot
 from facedown.search.budget import DEFAULT_MEMORY_MB, MAX_ITERATIONS, MAX_THREADS, MAX_TIME_MS
 from facedown.search.driver import Search, think
 from facedown.search.worker import Cancel
 from facedown.v1 import bot_service_pb2 as pb
-from facedown.v1.game_pb2 import Observation, Rules
+from facedown.v1.game_pb2 import Rules
 
 _DEFAULT_INTERVAL_MS = 100
 _LEAST_INTERVAL_MS = 10
@@ -21,12 +27,12 @@ _LEAST_INTERVAL_MS = 10
 
 def legal_moves(observation: object) -> list[str]:
     """The seat's moves, sorted. An observation is the message, or its JSON form."""
-    return open_view(read_message(observation, Observation)).legal_moves()
+    return open_view(read_observation(observation)).legal_moves()
 
 
 def describe(observation: object) -> pb.DescribeResponse:
     """What a user interface needs, for any seat, on turn or not."""
-    return open_view(read_message(observation, Observation)).describe()
+    return open_view(read_observation(observation)).describe()
 
 
 def best_move(
@@ -43,7 +49,7 @@ def best_move(
 ) -> pb.GetMoveResponse:
     """Chooses a move. With no bot the strongest plays, and with no budget it takes 100 ms."""
     request = move_request(
-        observation,
+        read_observation(observation),
         beliefs,
         name=bot,
         iterations=iterations,
@@ -70,7 +76,7 @@ def analyze(
 ) -> Generator[pb.AnalyzeResponse, None, None]:
     """Yields improving candidates until the budget ends. It searches only while you iterate."""
     request = analyze_request(
-        observation,
+        read_observation(observation),
         beliefs,
         interval_ms,
         name=bot,
@@ -94,10 +100,11 @@ def list_games() -> pb.ListGamesResponse:
             title=game.title,
             seat_counts=game.seat_counts,
             options=[pb.GameOption(name=name, summary=text) for name, text in game.options.items()],
-            default_rules=Rules(**{game.id: complete_rules(game)}),
+            default_rules=Rules(**{game.field: complete_rules(game)}),
             bots=[pb.BotInfo(name=bot.name, summary=bot.summary) for bot in bots_of(game).values()],
             default_bot=default_bot(game),
             value_name=game.value_name,
+            how_to_play=game.how_to_play if isinstance(game, OwnSpec) else "",
         )
         for game in GAMES.values()
     ]
@@ -105,7 +112,7 @@ def list_games() -> pb.ListGamesResponse:
         max_iterations=MAX_ITERATIONS,
         max_time_ms=MAX_TIME_MS,
         max_threads=MAX_THREADS,
-        max_message_bytes=MAX_MESSAGE_BYTES,
+        max_message_bytes=message_limit(),
         search_memory_mb=DEFAULT_MEMORY_MB,
         max_batch=MAX_BATCH,
     )

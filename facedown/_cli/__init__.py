@@ -10,7 +10,10 @@ import typer
 
 import facedown
 from facedown._cli import commands
+from facedown._cli.loading import with_load_flag
 from facedown.base.errors import FacedownError
+
+_WITHOUT_OWN_GAMES = ("bench", "check_game")
 
 
 def build_app() -> typer.Typer:
@@ -18,6 +21,9 @@ def build_app() -> typer.Typer:
     app.callback()(_before_any_command)
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    for command in app.registered_commands:
+        if command.callback and command.callback.__name__ not in _WITHOUT_OWN_GAMES:
+            command.callback = with_load_flag(command.callback)
     return app
 
 

@@ -1,0 +1,60 @@
+"""The referee of an own game: one run of its function."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from facedown.base.errors import InvalidArgumentError, RulesError
+from facedown.engine.chance import Chance
+from facedown.engine.spec import Referee
+from facedown.games.own.events import write_log
+from facedown.games.own.options import Definition
+from facedown.games.own.table import Recording
+from facedown.v1.own_pb2 import OwnObservation, OwnRules
+
+
+class OwnReferee(Referee):
+    def __init__(self, definition: Definition, rules: OwnRules, chance: Chance) -> None:
+        setup = definition.setup(rules)
+        self.sides = setup.sides
+        self._seen = [OwnObservation(rules=setup.rules, seat=seat) for seat in range(setup.seats)]
+        with _record_faults():
+            self.run = Recording(setup, chance)
+
+    def to_move(self) -> tuple[int, ...]:
+        return () if self.run.scores is not None else (self.run.log[-1].first,)
+
+    def legal_moves(self, seat: int) -> dict[str, int]:
+        return {move: number for number, move in enumerate(self.run.log[-1].text)}
+
+    def is_secret(self, seat: int) -> bool:
+        return bool(self.run.log[-1].second)
+
+    def play(self, seat: int, move: int) -> None:
+        with _record_faults():
+            self.run.play(self.run.log[-1].text[move])
+
+    def observe(self, seat: int, message: OwnObservation) -> None:
+        message.CopyFrom(write_log(self.run.log, seat, self._seen[seat]))
+
+    def scores(self) -> list[int]:
+        scores = self.run.scores or (0.0,) * self.run.side_count
+        return [int(score) if score.is_integer() else score for score in scores]  # type: ignore[misc]
+
+    def winners(self) -> list[int]:
+        return winners_of(self.sides, self.run.scores or ())
+
+
+def winners_of(sides: tuple[int, ...], scores: tuple[float, ...]) -> list[int]:
+    return [seat for seat, side in enumerate(sides) if scores and scores[side] == max(scores)]
+
+
+@contextmanager
+def _record_faults() -> Iterator[None]:
+    """Luck that a record lacks stops the rules, but is no fault of theirs."""
+    try:
+        yield
+    except RulesError as error:
+        cause = error.__cause__
+        if isinstance(cause, InvalidArgumentError) and cause.field.startswith("chance."):
+            raise cause from None
+        raise

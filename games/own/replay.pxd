@@ -1,0 +1,43 @@
+cimport cython
+
+from facedown.engine.rng cimport Rng
+from facedown.games.own.script cimport Script
+from facedown.games.own.table cimport Happening, Pile, Run
+from facedown.games.own.trace cimport Trace
+
+
+# What a replay does where the rules and the trace part ways.
+cdef enum:
+    SEARCHING       # mends the trace, and finds a secret answer that will do
+    LOOSE           # mends the trace in a way that can be undone, and draws some secrets anew
+    STRICT          # gives up; a secret answer that names cards goes along with the trace
+    AGAIN           # gives up
+
+
+@cython.final
+cdef class Replay(Run):
+    cdef Script script
+    cdef Trace trace
+    cdef int mode
+    cdef dict answers           # by line: the other seats' secrets
+    cdef dict offers            # by such a line: what that seat could choose from
+    cdef set changing           # the secrets to draw anew, or in STRICT those that go along
+    cdef double log_copies      # of the ways to say which copy made each hop
+    cdef list surprises         # (hop, the card planned, the card that the rules named)
+    cdef Happening got          # the first event that the log does not have
+    cdef object got_text
+    cdef list got_cards
+    cdef object error           # if the rules failed, in place of that event
+    cdef bint lost
+
+    # Runs to the end of the log, and says whether every event was as logged.
+    cdef bint fits(self) except -1
+    cdef str _answer(self)
+    cdef bint redraws(self, int line)
+    cdef int _follow(self, Happening* event) except -1
+    cdef int _differ(self, Happening* event, text) except -1
+
+
+cdef Replay replay_of(Trace trace, dict answers, int mode, set changing, Rng seed)
+# The move that names the cards that leave next, among those with this wording unless it is None.
+cdef str foreseen(Trace trace, int line, tuple moves, str wording)

@@ -1,0 +1,3 @@
+from facedown.games.own.table import Run
+
+class Replay(Run): ...

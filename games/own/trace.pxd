@@ -1,0 +1,75 @@
+# One guess at a whole game so far: which card made each hop. It is checked without the rules.
+
+cimport cython
+from libc.stdint cimport uint8_t, uint16_t
+
+from facedown.engine.rng cimport Rng
+from facedown.games.own.script cimport Script
+from facedown.games.own.table cimport Card
+
+
+# What a demand counts, if not the cards of a pile.
+cdef enum:
+    HOPPING = 0xfff1        # the card that makes the hop
+    OVERTAKING = 0xfff2     # 1 if it came to its pile later than the next hop's card
+
+# Just before a hop, a place must hold so many cards of a family.
+cdef struct Demand:
+    int hop, place, family
+    int least, most, count
+    int weight              # grows while it stays unmet
+    int line                # that it was guessed to explain, or -1 if it is certain
+    int next                # of the same hop, or -1
+
+
+@cython.final
+cdef class Trace:
+    cdef Script script
+    cdef int hops, cards
+    cdef Card* movers           # by hop
+    cdef uint16_t* piles        # by card and hop: where it is just before. The last is the end
+    cdef uint8_t* free          # by hop: any card of the pile might have made it
+    cdef uint8_t* named         # by hop: a replay has shown that the rules name its card
+    cdef int* weights           # by hop: of showing the face that the seat saw
+    cdef int* first_demand      # by hop, or -1
+    cdef Demand* demands
+    cdef int demand_count, demand_room, overtakings
+    cdef list blocks
+
+    cdef inline uint16_t* path(self, int card) noexcept:
+        return self.piles + <size_t>card * (self.hops + 1)
+
+    cdef inline bint holds(self, int place, int hop, int card) noexcept:
+        return self.movers[hop] == card if place == HOPPING else self.path(card)[hop] == place
+
+    cdef inline bint misleads(self, int hop) noexcept:
+        # Whether the seat saw another face make this hop.
+        cdef int face = self.script.hops[hop].face
+        return face >= 0 and face != self.script.faces[self.movers[hop]]
+
+    cdef inline bint meet(self, int a, int b, int hop) noexcept:
+        # Whether either card could have made this hop.
+        return (
+            (self.movers[hop] == a or self.movers[hop] == b)
+            and self.free[hop] and self.path(a)[hop] == self.path(b)[hop]
+        )
+
+    cdef Trace copy(self)
+    cdef bytes save(self)
+    cdef void restore(self, const Card* movers) noexcept
+    # The nearest hop at which two cards meet: at or before this one, or -1; after it, or the end.
+    cdef int meeting_before(self, int a, int b, int hop) noexcept
+    cdef int meeting_after(self, int a, int b, int hop) noexcept
+    # The two cards trade their hops from `start` up to `end`. Gives the change in unmet weight.
+    cdef int swap(self, int a, int b, int start, int end) noexcept
+    cdef int arrival(self, int card, int hop) noexcept
+    cdef int tally(self, int place, int hop, int family) noexcept
+    cdef void demand(self, int hop, int place, int family, int least, int most, int line) noexcept
+    cdef void drop_marked(self) noexcept
+    # Drops the guessed demands before a line that this trace does not meet.
+    cdef void drop_unmet(self, int line) noexcept
+    cdef int _deal(self, Rng* rng) except -1
+
+
+cdef inline int shortfall(const Demand* demand) noexcept:
+    return max(demand.least - demand.count, demand.count - demand.most, 0)
