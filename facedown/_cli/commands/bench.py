@@ -9,7 +9,6 @@ import typer
 
 import facedown
 from facedown._cli import position
-from facedown.engine.game import cpu_features
 
 if TYPE_CHECKING:
     from facedown.v1.game_pb2 import Observation
@@ -33,9 +32,12 @@ def bench(
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
 ) -> None:
     """Time the search on fixed positions. The signature changes only when play does."""
+    from facedown.engine.game import cpu_features
+    from facedown.engine.registry import BUILT_IN
+
     signature = hashlib.blake2b(digest_size=8)
     rows: list[dict[str, Any]] = []
-    for game in facedown.list_games().games:
+    for game in [game for game in facedown.list_games().games if game.id in BUILT_IN]:
         observations = _positions(game.id)
         for bot in dict.fromkeys(bots or ("ismcts", game.default_bot)):
             began = time.perf_counter()
