@@ -1,6 +1,6 @@
 # Sets of cards and of moves, as 64-bit words.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 
 cdef extern from "intrinsics.h" nogil:
@@ -10,7 +10,9 @@ cdef extern from "intrinsics.h" nogil:
     # These two need a set that is not empty.
     int lowest "fd_lowest"(uint64_t members) noexcept
     int highest "fd_highest"(uint64_t members) noexcept
+    # These two choose without a branch: `members` unless it is empty, and `then` unless it is.
     uint64_t either "fd_either"(uint64_t members, uint64_t fallback) noexcept
+    uint64_t if_any "fd_if_any"(uint64_t members, uint64_t then, uint64_t otherwise) noexcept
 
 
 cdef inline uint64_t only(int member) noexcept nogil:
@@ -31,3 +33,10 @@ cdef inline uint64_t above(int member) noexcept nogil:
 
 cdef inline uint64_t all_if(bint condition) noexcept nogil:
     return <uint64_t>0 - <uint64_t>condition
+
+
+cdef inline void list_members(uint8_t* items, uint64_t members) noexcept nogil:
+    while members:
+        items[0] = lowest(members)
+        items += 1
+        members &= members - 1

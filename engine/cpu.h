@@ -11,10 +11,12 @@
 #define FD_MSVC 1
 #define FD_INLINE static __forceinline
 #define FD_LIKELY(condition) (condition)
+#define FD_UNROLL
 #include <intrin.h>
 #else
 #define FD_INLINE static inline __attribute__((always_inline))
 #define FD_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define FD_UNROLL _Pragma("GCC unroll 8")
 #endif
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
@@ -29,6 +31,8 @@ static const char *const fd_feature_names[] = {"popcnt", "bmi2", "sse2", "avx2",
 static int fd_features;
 
 #ifdef FD_X86
+#define FD_HAS(features) FD_LIKELY((fd_features & (features)) == (features))
+
 typedef struct { uint32_t a, b, c, d; } fd_leaf;
 
 static inline fd_leaf fd_cpuid(int number) {
@@ -65,8 +69,10 @@ static inline int fd_offered_features(void) {
            FD_AVX2 * (extended >> 5 & 1 && avx);
 }
 #elif defined(FD_ARM)
+#define FD_HAS(features) FD_LIKELY((features) == FD_NEON && fd_features)
 static inline int fd_offered_features(void) { return FD_NEON; }
 #else
+#define FD_HAS(features) 0
 static inline int fd_offered_features(void) { return 0; }
 #endif
 

@@ -1,5 +1,5 @@
-/* The compiler's built-ins for bits, flags and the clock. One that a processor may lack has a
- * portable twin that gives the same answer. */
+/* The compiler's built-ins for bits, flags and the clock, and the random numbers. What a
+ * processor may lack has a portable twin that gives the same answer. */
 #ifndef FACEDOWN_INTRINSICS_H
 #define FACEDOWN_INTRINSICS_H
 
@@ -12,9 +12,9 @@
 #endif
 
 /* GCC and Clang get assembly, because their intrinsics cannot inline into code for any x86-64. */
-FD_INLINE int fd_count(uint64_t set) {
+FD_INLINE int fd_count_with(uint64_t set, int features) {
 #ifdef FD_X86
-    if (FD_LIKELY(fd_features & FD_POPCNT)) {
+    if (FD_LIKELY(features & FD_POPCNT)) {
 #ifdef FD_MSVC
         return (int)__popcnt64(set);
 #else
@@ -32,21 +32,7 @@ FD_INLINE int fd_count(uint64_t set) {
     return (int)((((set + (set >> 4)) & 0x0f0f0f0f0f0f0f0fu) * 0x0101010101010101u) >> 56);
 }
 
-FD_INLINE uint64_t fd_nth(uint64_t set, int n) {
-#ifdef FD_X86
-    if (FD_LIKELY(fd_features & FD_BMI2)) {
-#ifdef FD_MSVC
-        return _pdep_u64((uint64_t)1 << n, set);
-#else
-        uint64_t member;
-        __asm__ volatile("pdep %2, %1, %0" : "=r"(member) : "r"((uint64_t)1 << n), "r"(set));
-        return member;
-#endif
-    }
-#endif
-    for (; n > 0; n--) set &= set - 1;
-    return set & (0 - set);
-}
+FD_INLINE int fd_count(uint64_t set) { return fd_count_with(set, fd_features); }
 
 FD_INLINE int fd_lowest(uint64_t set) {
 #ifndef FD_MSVC
@@ -73,13 +59,66 @@ FD_INLINE int fd_highest(uint64_t set) {
 #endif
 }
 
-/* `set` unless it is empty, else `fallback`, without a branch that cards would mispredict. */
-FD_INLINE uint64_t fd_either(uint64_t set, uint64_t fallback) {
+/* A choice without a branch, which cards would mispredict. */
+FD_INLINE uint64_t fd_if_any(uint64_t set, uint64_t then, uint64_t otherwise) {
 #if defined(FD_X86) && !defined(FD_MSVC)
-    __asm__("test %0, %0\n\tcmovz %1, %0" : "+r"(set) : "r"(fallback) : "cc");
-    return set;
+    __asm__("test %1, %1\n\tcmovz %2, %0" : "+r"(then) : "r"(set), "r"(otherwise) : "cc");
+    return then;
+#elif defined(FD_ARM) && !defined(FD_MSVC)
+    __asm__("cmp %1, #0\n\tcsel %0, %0, %2, ne" : "+r"(then) : "r"(set), "r"(otherwise) : "cc");
+    return then;
 #else
-    return set | (fallback & (0 - (uint64_t)(set == 0)));
+    return then ^ ((then ^ otherwise) & (0 - (uint64_t)(set == 0)));
+#endif
+}
+
+FD_INLINE uint64_t fd_either(uint64_t set, uint64_t fallback) {
+    return fd_if_any(set, set, fallback);
+}
+
+/* fd_nth, for a caller that has found BMI2. */
+FD_INLINE uint64_t fd_deposit(uint64_t set, int n) {
+#if defined(FD_X86) && defined(FD_MSVC)
+    return _pdep_u64((uint64_t)1 << n, set);
+#elif defined(FD_X86)
+    uint64_t member;
+    __asm__ volatile("shlx %q1, %2, %0\n\tpdep %3, %0, %0"
+                     : "=&r"(member) : "r"(n), "r"((uint64_t)1), "r"(set));
+    return member;
+#else
+    (void)set, (void)n;
+    abort();
+#endif
+}
+
+FD_INLINE uint64_t fd_without_lowest(uint64_t set, int members) {
+    FD_UNROLL for (int i = 0; i < members; i++) set &= set - 1;
+    return set;
+}
+
+FD_INLINE uint64_t fd_nth(uint64_t set, int n) {
+    if (FD_HAS(FD_BMI2)) return fd_deposit(set, n);
+    for (; n >= 8; n -= 8) set = fd_without_lowest(set, 8);
+    set = fd_if_any(n & 4, fd_without_lowest(set, 4), set);
+    set = fd_if_any(n & 2, fd_without_lowest(set, 2), set);
+    set &= set - (n & 1);
+    return set & (0 - set);
+}
+
+/* SplitMix64, whose draws do not wait for each other. */
+FD_INLINE uint64_t fd_draw(uint64_t *state) {
+    uint64_t word = *state += 0x9e3779b97f4a7c15u;
+    word = (word ^ (word >> 30)) * 0xbf58476d1ce4e5b9u;
+    word = (word ^ (word >> 27)) * 0x94d049bb133111ebu;
+    return word ^ (word >> 31);
+}
+
+/* Starts to bring memory into the cache. The address need not be valid. */
+FD_INLINE void fd_prefetch(uintptr_t address) {
+#ifndef FD_MSVC
+    __builtin_prefetch((const void *)address);
+#elif defined(FD_X86)
+    _mm_prefetch((const char *)address, _MM_HINT_T0);
 #endif
 }
 

@@ -1,20 +1,16 @@
-# The search's random numbers: SplitMix64, whose draws do not wait for each other.
+# The search's random numbers.
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from facedown.engine.bits cimport below, count, nth
+from facedown.engine.bits cimport below, count, nth, only
 
 ctypedef uint64_t Rng
 # A fraction of 58 bits that pays for several small draws. See `roll`.
 ctypedef uint64_t Dice
 
 
-cdef inline uint64_t draw(Rng* rng) noexcept nogil:
-    rng[0] += 0x9e3779b97f4a7c15ULL
-    cdef uint64_t word = rng[0]
-    word = (word ^ (word >> 30)) * 0xbf58476d1ce4e5b9ULL
-    word = (word ^ (word >> 27)) * 0x94d049bb133111ebULL
-    return word ^ (word >> 31)
+cdef extern from "intrinsics.h" nogil:
+    uint64_t draw "fd_draw"(Rng* rng) noexcept
 
 
 cdef inline int roll(Dice* dice, int sides) noexcept nogil:
@@ -52,6 +48,22 @@ cdef inline uint64_t draw_members(Rng* rng, uint64_t* pool, int wanted) noexcept
         left ^= nth(left, roll(&dice, size - i))
     pool[0] = left
     return before ^ left
+
+
+cdef inline uint64_t draw_listed(Rng* rng, uint8_t* items, int size, int wanted) noexcept nogil:
+    # The same from a list, whose first places keep the rest. It needs no `nth`, which is slow in a
+    # large set on some processors.
+    cdef uint64_t drawn = 0
+    cdef Py_ssize_t left = size, end = size - wanted, pause, place
+    cdef Dice dice
+    while left > end:
+        dice, pause = draw(rng), max(left - 7, end)
+        while left > pause:
+            place = roll(&dice, left)
+            left -= 1
+            drawn |= only(items[place])
+            items[place] = items[left]
+    return drawn
 
 
 cdef inline void shuffle(Rng* rng, uint8_t* items, int size) noexcept nogil:

@@ -14,6 +14,15 @@ typedef struct {
     int planes;
 } fd_layer;
 
+/* FD_SETTLE makes the compiler work out an address once, and not again for each load from it. */
+#ifdef FD_MSVC
+#define FD_APART static __declspec(noinline)
+#define FD_SETTLE(address)
+#else
+#define FD_APART static __attribute__((noinline, unused))
+#define FD_SETTLE(address) __asm__("" : "+r"(address))
+#endif
+
 /* Each path defines the words that network_kernels.h is written in. */
 #define PATH(name) fd_##name##_scalar
 #define TARGET
@@ -46,7 +55,8 @@ FD_INLINE int32_t fd_total(__m128i sums) {
 #define LOAD_ALIGNED(from) _mm_load_si128((const __m128i *)(from))
 #define STORE(to, units) _mm_storeu_si128((__m128i *)(to), units)
 #define ADD _mm_add_epi16
-#define ADD_RELU_TIMES(sums, a, b) _mm_add_epi32(sums, _mm_madd_epi16(_mm_max_epi16(a, NO_SUMS), b))
+#define ADD_RELU_TIMES(sums, a, b) \
+    _mm_add_epi32(sums, _mm_madd_epi16(_mm_max_epi16(a, NO_SUMS), b))
 #define TOTAL fd_total
 #include "network_kernels.h"
 
@@ -69,10 +79,8 @@ FD_INLINE int32_t fd_total(__m128i sums) {
     fd_total(_mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1)))
 #include "network_kernels.h"
 
-#define FD_ON_BEST_PATH(name)                            \
-    (FD_LIKELY(fd_features & FD_AVX2) ? fd_##name##_avx2 \
-     : fd_features & FD_SSE2          ? fd_##name##_sse2 \
-                                      : fd_##name##_scalar)
+#define FD_ON_BEST_PATH(name) \
+    (FD_HAS(FD_AVX2) ? fd_##name##_avx2 : FD_HAS(FD_SSE2) ? fd_##name##_sse2 : fd_##name##_scalar)
 
 #elif defined(FD_ARM)
 #include <arm_neon.h>
@@ -94,7 +102,7 @@ FD_INLINE int32x4_t fd_add_products(int32x4_t sums, int16x8_t a, int16x8_t b) {
 #define TOTAL vaddvq_s32
 #include "network_kernels.h"
 
-#define FD_ON_BEST_PATH(name) (fd_features & FD_NEON ? fd_##name##_neon : fd_##name##_scalar)
+#define FD_ON_BEST_PATH(name) (FD_HAS(FD_NEON) ? fd_##name##_neon : fd_##name##_scalar)
 
 #else
 #define FD_ON_BEST_PATH(name) fd_##name##_scalar

@@ -1,10 +1,9 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
-from facedown.engine.bits cimport count
 from facedown.engine.game cimport Outcome
 from facedown.engine.tricks.position cimport TrickGame
-from facedown.engine.tricks.play cimport FIRST_OWN_PHASE, Play
+from facedown.engine.tricks.play cimport FIRST_OWN_PHASE, SUIT_WIDTH, Play
 
 
 cdef enum:
@@ -34,7 +33,7 @@ cdef class Hasp(TrickGame):
     cdef uint8_t side[4]                # by seat
     cdef bint ties_to_defenders
     cdef uint8_t values[64]             # by card
-    cdef uint64_t planes[VALUE_BITS]    # the cards whose value has each bit
+    cdef uint8_t sums[VILLAGE + 1][64]  # by suit: the value of each set of its six cards or fewer
     cdef int total                      # of all the values
     cdef int needs[MAX_SIDES]           # match points that each side lacks
     # By the set of sides that score, the pot, and the side.
@@ -42,9 +41,9 @@ cdef class Hasp(TrickGame):
 
     cdef inline int points_in(self, uint64_t cards) noexcept nogil:
         return (
-            count(cards & self.planes[0]) + 2 * count(cards & self.planes[1])
-            + 4 * count(cards & self.planes[2]) + 8 * count(cards & self.planes[3])
-            + 16 * count(cards & self.planes[4])
+            self.sums[0][cards & 63] + self.sums[1][cards >> SUIT_WIDTH & 63]
+            + self.sums[2][cards >> 2 * SUIT_WIDTH & 63]
+            + self.sums[3][cards >> 3 * SUIT_WIDTH & 63] + self.sums[VILLAGE][cards >> V7 & 15]
         )
 
     cdef bint _breaks_call(self, const Play* play, int taker) noexcept nogil

@@ -11,7 +11,7 @@ from facedown.engine.tricks.position cimport TrickPosition
 from facedown.engine.tricks.play cimport (
     NO_CALL, OVER, PLAYING, SUIT_WIDTH, play_card, playable, suit_cards,
 )
-from facedown.engine.tricks.playout cimport play_random_trick
+from facedown.engine.tricks.playout cimport finish_random_trick, play_random_trick
 
 from facedown.games.hasp.odds import odds_for
 
@@ -44,18 +44,18 @@ cdef class Hasp(TrickGame):
     """`values` gives the points of every card in play, by number."""
 
     def __init__(self, int seats, dict values, bint ties_to_defenders):
-        cdef int card, value, plane, seat
+        cdef int card, value, cards, seat
         if not 2 <= seats <= 4 or len(values) != 12 + 4 * seats:
             raise ValueError("no such game")
         self.ties_to_defenders = ties_to_defenders
         for card, value in values.items():
-            if not (0 <= card < V7 + 4 and 0 <= value < 1 << VALUE_BITS):
+            if not (0 <= card < V7 + 4 and card % SUIT_WIDTH < 6 and 0 <= value < 1 << VALUE_BITS):
                 raise ValueError("no such card or value")
             self.deck |= only(card)
             self.values[card] = value
             self.total += value
-            for plane in range(VALUE_BITS):
-                self.planes[plane] |= <uint64_t>has(value, plane) << card
+            for cards in range(64):
+                self.sums[card // SUIT_WIDTH][cards] += value * has(cards, card % SUIT_WIDTH)
         TrickGame.__init__(self, seats, 7, self.deck, seats < 4, seats + 1, NONE + 1)
         self.sides = 3 if seats == 3 else 2
         for seat in range(seats):
@@ -80,7 +80,7 @@ cdef class Hasp(TrickGame):
         game.ties_to_defenders = self.ties_to_defenders
         memcpy(game.side, self.side, sizeof(self.side))
         memcpy(game.values, self.values, sizeof(self.values))
-        memcpy(game.planes, self.planes, sizeof(self.planes))
+        memcpy(game.sums, self.sums, sizeof(self.sums))
         for us in range(self.sides):
             game.needs[us] = needs[us]
         scale = None
@@ -188,27 +188,31 @@ cdef class Hasp(TrickGame):
     cdef void playout(self, State* state, Rng* rng, Outcome* outcome) noexcept nogil:
         cdef Play* play = <Play*>state
         cdef Rng local = rng[0]
-        cdef uint64_t won[MAX_SIDES]
-        cdef uint64_t cards
-        cdef int taker, side
-        while play.phase != OVER and (play.in_trick or play.tricks_left == self.tricks):
+        # The predictions are made during the first trick.
+        while play.phase != OVER and play.tricks_left == self.tricks:
             self._make(play, lowest(draw_member(&local, legal(play))))
         if play.phase != OVER:
-            won[0] = won[1] = won[2] = 0
-            taker = play.seat
-            while play.tricks_left:
-                play.tricks_left -= 1
-                # A constant lets the compiler unroll the trick for four seats.
-                if self.seats == 4:
-                    taker = play_random_trick(play, 4, taker, &local, &cards)
-                else:
-                    taker = play_random_trick(play, self.seats, taker, &local, &cards)
-                won[self.side[taker]] |= cards
-                if self._breaks_call(play, taker):
-                    break
-            play.winner = taker
-            if play.caller == NO_CALL:
-                for side in range(self.sides):
-                    play.points[side] += self.points_in(won[side])
+            play_random_tricks(self, play, &local)
         self._judge(play, outcome)
         rng[0] = local
+
+
+cdef inline void play_random_tricks(Hasp game, Play* play, Rng* rng) noexcept nogil:
+    cdef uint64_t won[MAX_SIDES]
+    cdef uint64_t cards, begun = play.trick
+    cdef int taker = play.seat, side
+    won[0] = won[1] = won[2] = 0
+    while True:
+        if begun:
+            taker = finish_random_trick(play, game.seats, rng, &cards)
+        else:
+            taker = play_random_trick(play, game.seats, taker, rng, &cards)
+        won[game.side[taker]] |= cards | begun
+        begun = 0
+        play.tricks_left -= 1
+        if not play.tricks_left or game._breaks_call(play, taker):
+            break
+    play.winner = taker
+    if play.caller == NO_CALL:
+        for side in range(game.sides):
+            play.points[side] += game.points_in(won[side])
