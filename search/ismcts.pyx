@@ -7,16 +7,18 @@ cimport cython
 from libc.math cimport log, sqrt, sqrtf
 from libc.stdint cimport uint32_t, uint64_t
 
-from facedown.engine.bits cimport has, lowest
+from facedown.engine.bits cimport has, lowest, nth
 from facedown.engine.game cimport CONCEALED, MAX_MOVES, Game, News, Outcome, State, Turn
 from facedown.engine.rng cimport draw_member
-from facedown.search.tree cimport Edge, Link, Node, Tree, edge_of
+from facedown.search.tree cimport EVEN, NEVER, UNEVEN, Edge, Link, Node, Tree, edge_of, edges_of
 from facedown.search.worker cimport Sums, Worker, add_result
 
 from facedown.search.estimate import Estimate, Mean
 
 
-cdef extern from "intrinsics.h" nogil:
+cdef extern from "ucb.h" nogil:
+    uint32_t tagged_bound "fd_tagged_bound"(const float* edge, float urge, int tag) noexcept
+    int best_edge "fd_best_edge"(const float* edges, int stride, int count, float urge) noexcept
     uint32_t fd_float_bits(float value) noexcept
     float fd_bits_float(uint32_t bits) noexcept
 
@@ -35,21 +37,75 @@ URGE = [
 ]
 
 
-cdef inline int most_promising(Node* node, uint64_t legal) noexcept nogil:
-    # UCB over the moves that this deal allows. Scores are not negative, so their bits sort as
-    # integers, and the move rides along in the lowest six: the maximum needs no branch.
-    cdef uint32_t best = 0, key
+# One choice on the way down.
+cdef struct Step:
+    Edge* edge
+    Node* even              # its node, if that is to choose its next move on the way back
+    int move, mover
+
+
+cdef inline float urge(int available) noexcept nogil:
+    return URGE[(fd_float_bits(available) >> 16) - FIRST_KEY]
+
+
+cdef inline void choose_ahead(Node* node) noexcept nogil:
+    # Where every deal has allowed the same moves, the next one very likely will. Choosing for it
+    # now lets the processor overlap all the levels, which on the way down wait for each other.
+    cdef const Edge* first = edges_of(node)
+    node.next_place = best_edge(
+        &first.mean, sizeof(Edge) // sizeof(float), node.edges, urge(first.available + 1)
+    )
+
+
+cdef inline void take_choice_made_ahead(Node* node, Step* step) noexcept nogil:
+    if node.choosing == NEVER:
+        node.choosing = EVEN
+        choose_ahead(node)
+    edges_of(node).available += 1
+    step.move = lowest(nth(node.tried, node.next_place))
+    step.edge, step.even = edges_of(node) + node.next_place, node
+
+
+cdef inline void make_uneven(Node* node) noexcept nogil:
+    cdef int place
+    for place in range(1, node.edges):
+        edges_of(node)[place].available = edges_of(node).available
+    node.choosing = UNEVEN
+
+
+cdef inline void choose_now(Node* node, uint64_t legal, Step* step) noexcept nogil:
+    # UCB over the moves that this deal allows.
+    cdef uint32_t best = 0
     cdef int move
     cdef Edge* edge
+    if node.choosing == EVEN:
+        make_uneven(node)
+    node.choosing = UNEVEN
     while legal:
         move = lowest(legal)
         legal &= legal - 1
         edge = edge_of(node, move)
         edge.available += 1
-        key = (fd_float_bits(edge.available) >> 16) - FIRST_KEY
-        key = fd_float_bits(edge.mean + URGE[key] * edge.doubt) & ~<uint32_t>63 | move
-        best = max(best, key)
-    return best & 63
+        best = max(best, tagged_bound(&edge.mean, urge(edge.available), move))
+    step.move = best & 63
+    step.edge, step.even = edge_of(node, step.move), NULL
+
+
+cdef inline void back_up(
+    Tree tree, const Step* step, const Step* end, const Outcome* outcome
+) noexcept nogil:
+    cdef Edge* edge
+    cdef float share
+    while step != end:
+        edge = step.edge
+        edge.visits += 1
+        share = 1 / <float>edge.visits
+        edge.mean += (outcome.reward[step.mover] - edge.mean) * share
+        edge.doubt = sqrtf(share)
+        if step.even:
+            choose_ahead(step.even)
+            tree.prefetch(edges_of(step.even)[step.even.next_place].child)
+        step += 1
 
 
 @cython.final
@@ -99,44 +155,43 @@ cdef class Ismcts(Worker):
             link = &edge.child
         return link
 
-    cdef inline void _iterate_once(self, Turn turn) noexcept nogil:
-        cdef State state
-        cdef News news
-        cdef Outcome outcome
-        cdef Edge* path[MAX_DEPTH]
-        cdef int movers[MAX_DEPTH]
+    cdef inline Step* _descend(self, State* state, Turn turn, Step* step) noexcept nogil:
+        # Records the way down, and returns its end. The first move is set even without an edge.
+        cdef const Step* deepest = step + MAX_DEPTH
         cdef Link* link = &self.tree.root
         cdef Node* node
-        cdef Edge* edge
-        cdef uint64_t untried
-        cdef int depth = 0, first_move = 0, move, seat = turn.seat
-        self.info_set.deal(&state, &self.rng)
+        cdef News news
         while True:
             node = self.tree.node(link[0])
-            untried = turn.legal & ~node.tried
-            if untried:
-                move = lowest(draw_member(&self.rng, untried))
-                edge = self.tree.add(link, move)
+            step.mover = turn.seat
+            if turn.legal == node.tried and node.choosing != UNEVEN:
+                take_choice_made_ahead(node, step)
+            elif turn.legal & ~node.tried:
+                if node.choosing == EVEN:
+                    make_uneven(node)
+                step.move = lowest(draw_member(&self.rng, turn.legal & ~node.tried))
+                self.game.apply(state, step.move, &self.rng, &news)
+                step.edge, step.even = self.tree.add(link, step.move), NULL
+                return step + (step.edge != NULL)
             else:
-                move = most_promising(node, turn.legal)
-                edge = edge_of(node, move)
-            first_move = first_move if depth else move
-            path[depth], movers[depth] = edge, turn.seat
-            depth += edge != NULL
-            turn = self.game.apply(&state, move, &self.rng, &news)
-            if untried or not turn.legal or depth == MAX_DEPTH:
-                break
-            link = &edge.child
+                choose_now(node, turn.legal, step)
+            self.tree.prefetch(step.edge.child)
+            turn = self.game.apply(state, step.move, &self.rng, &news)
+            link = &step.edge.child
+            step += 1
+            if not turn.legal or step == deepest:
+                return step
             if news.size:
                 link = &node.shared if news.size == CONCEALED else self._follow(link, &news)
                 if not link:
-                    break
+                    return step
+
+    cdef inline void _iterate_once(self, Turn turn) noexcept nogil:
+        cdef State state
+        cdef Outcome outcome
+        cdef Step path[MAX_DEPTH]
+        self.info_set.deal(&state, &self.rng)
+        cdef const Step* end = self._descend(&state, turn, path)
         self.game.playout(&state, &self.rng, &outcome)
-        add_result(&self.sums[first_move], outcome.reward[seat], outcome.margin[seat])
-        while depth:
-            depth -= 1
-            edge = path[depth]
-            edge.visits += 1
-            edge.doubt = 1 / <float>edge.visits
-            edge.mean += (outcome.reward[movers[depth]] - edge.mean) * edge.doubt
-            edge.doubt = sqrtf(edge.doubt)
+        add_result(&self.sums[path[0].move], outcome.reward[turn.seat], outcome.margin[turn.seat])
+        back_up(self.tree, path, end, &outcome)

@@ -22,7 +22,7 @@ cdef class Tree:
         self.words = <uint64_t*>malloc(self.size * 8)
         if not self.words:
             raise MemoryError
-        self.node(0)[0] = Node(0, 0, 0)
+        self.node(0)[0] = Node(0, 0, 0, 0, NEVER, 0)
         self.used = sizeof(Node) // 8
 
     def __dealloc__(self):
@@ -49,7 +49,7 @@ cdef class Tree:
         cdef Node* old = self.node(link[0])
         cdef Node* node = old
         cdef uint64_t tried = old.tried
-        cdef int edges = count(tried), place = count(tried & below(move)), size_class, i
+        cdef int edges = old.edges, place = count(tried & below(move)), size_class, i
         cdef Link block
         if not link[0] or edges == 1 << old.size_class:
             size_class = old.size_class + 1
@@ -62,16 +62,17 @@ cdef class Tree:
             else:
                 return NULL
             node = self.node(block)
-            node[0] = Node(tried, old.shared, size_class)
+            node[0] = old[0]
+            node.size_class = size_class
             for i in range(edges):
-                (<Edge*>(node + 1))[i] = (<Edge*>(old + 1))[i]
+                edges_of(node)[i] = edges_of(old)[i]
             if link[0]:
                 old.shared = self.free_blocks[old.size_class]
                 self.free_blocks[old.size_class] = link[0]
             link[0] = block
-        cdef Edge* first = <Edge*>(node + 1)
+        cdef Edge* first = edges_of(node)
         for i in range(edges, place, -1):
             first[i] = first[i - 1]
-        node.tried = tried | only(move)
+        node.tried, node.edges = tried | only(move), edges + 1
         first[place] = Edge(0.0, 1.0, 0, 1, 0)
         return first + place
