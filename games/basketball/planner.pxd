@@ -5,12 +5,12 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from facedown.games.basketball.court cimport (
-    ALL_ATTACKS, SLOT_BITS, Court, Laws, Shot, bring_on, finish_attack, shoot, throws_made,
+    ALL_ATTACKS, SLOT_BITS, Court, Laws, bring_on, finish_attack, shoot, throws_made,
 )
 from facedown.games.basketball.rules cimport Basketball
 from facedown.engine.bits cimport has
 from facedown.games.basketball.features cimport Pool, Scene, change_pool
-from facedown.search.network cimport Network, Unit
+from facedown.search.network cimport MAX_WIDTH, Network, Unit
 
 
 # An attack, and the best answer to it.
@@ -19,6 +19,24 @@ cdef struct Plan:
     int card                # to attack with: 0 is the attack card, and 1 and 2 are the hand
     int slot
     int block
+
+cdef enum:
+    GAINS = 4               # a shot has at most so many results, counting a block's 0
+    FACES = 6
+
+# What a shot at one number can gain, and the chance of each gain.
+cdef struct Prospect:
+    int size
+    int gains[GAINS]        # the first is 0
+    float plain[GAINS]      # without a block
+    float fouled[GAINS]     # with a block that fails
+
+# The numbers that a slot may hold.
+cdef struct Faces:
+    int count
+    int numbers[FACES + 1]
+    const Prospect* prospects[FACES]
+    Unit sums[FACES][MAX_WIDTH]     # the hidden layer, but for the score and the tokens
 
 
 @cython.final
@@ -29,6 +47,7 @@ cdef class Planner:
     cdef uint64_t cones[SLOT_BITS]      # the slots that must go before each one is free
     cdef float slopes[ALL_ATTACKS]      # log odds for a point, by the attacks done
     cdef float drifts[ALL_ATTACKS][2]   # the points that better free throws will bring, by seat
+    cdef Prospect prospects[2][FACES][FACES]    # by seat, attack number and chosen number
 
     # The attacker's chance after each block that the defender has. Returns how many there are.
     cdef int rate_blocks(
@@ -44,24 +63,18 @@ cdef class Planner:
 
     cdef int _list(self, const Court* court, const Pool* pool, int* rows) noexcept nogil
     cdef void _take(self, const Court* court, int slot, Scene* scene, Unit* sum) noexcept nogil
+    cdef void _list_faces(
+        self, const Court* court, const Pool* pool, const Scene* scene, const Unit* sum,
+        int card, int slot, Faces* faces,
+    ) noexcept nogil
     cdef void _rate_gains(
-        self, const Court* court, const Scene* scene, const Unit* sum, int spent, int gains,
+        self, const Court* court, const Scene* scene, const Faces* faces, int spent,
         float* chances,
     ) noexcept nogil
     cdef int _rate(
         self, const Court* court, const Pool* pool, const Scene* scene, const Unit* sum,
-        int card, int slot, float* values,
+        int card, int slot, float floor, float* values,
     ) noexcept nogil
-
-
-cdef inline float expected(
-    const Laws* laws, int seat, Shot shot, const float* by_gain
-) noexcept nogil:
-    cdef float total = 0
-    cdef int made
-    for made in range(shot.throws + 1):
-        total += laws.exactly[seat][shot.throws][made] * by_gain[shot.points + made]
-    return total
 
 
 cdef inline int best_block(const float* values, int blocks) noexcept nogil:

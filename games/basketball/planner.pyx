@@ -1,35 +1,92 @@
 """Looks one attack ahead, over every card, block and free throw."""
 
 cimport cython
-from libc.math cimport sqrt
+from libc.math cimport fabsf, sqrt
+from libc.stdint cimport uint8_t
+from libc.string cimport memcpy, memset
 
 from facedown.games.basketball.court cimport (
-    BLOCKS, NO_BLOCK, block_choices, block_cost, block_works, free_slots, may_substitute, number,
+    BLOCKS, NO_BLOCK, Shot, block_choices, block_works, free_slots, may_substitute, number,
 )
-from facedown.engine.bits cimport below, lowest, only
+from facedown.engine.bits cimport lowest, only
 from facedown.games.basketball.features cimport (
     MAX_FEATURES, ROWS, hand_row, list_card, list_pile, list_score,
 )
-from facedown.search.network cimport MAX_WIDTH
+
+import itertools
 
 cdef enum:
-    GAINS = 5               # an attack scores 0-4 points
+    MOST_POINTS = 4
     BLUE = 2                # a block that is a foul against red, whose kinds are 0-5
+
+# The attacker's chances, added up over the face-down cards.
+cdef struct Totals:
+    float unblocked
+    float stopped           # if the block works
+    float fouls[3]          # what it adds to that if the block fails against each colour
 
 NETWORK_ROWS = ROWS
 
 
 cdef inline float logistic(float log_odds) noexcept nogil:
-    # (1 + x / 256) ** 256 is close enough to exp(x), and much quicker.
-    cdef float odds_against = 1 - max(min(log_odds, <float>20), <float>-20) * <float>(1.0 / 256)
+    # (1 + x / 256) ** 256 is close enough to exp(x), and much quicker. `fabsf` keeps x within
+    # 20 of zero without a branch, so that a loop of these turns to vectors.
+    cdef float one = 1, twice = fabsf(log_odds + <float>20) - fabsf(log_odds - <float>20)
+    cdef float odds_against = one - twice * <float>(1.0 / 512)
     cdef int _squaring
     for _squaring in range(8):
         odds_against *= odds_against
-    return 1 / (1 + odds_against)
+    return one / (one + odds_against)
 
 
-cdef inline int gains_of(Shot shot) noexcept nogil:
-    return <int>below(shot.throws + 1) << shot.points
+cdef float chance_of(const Laws* laws, int seat, Shot shot, int gain) noexcept:
+    return laws.exactly[seat][shot.throws][gain - shot.points] if gain >= shot.points else 0
+
+
+cdef Prospect prospect_of(const Laws* laws, int seat, int attack, int chosen) noexcept:
+    cdef Prospect prospect
+    cdef Shot plain = laws.shots[attack][chosen][NO_BLOCK]
+    cdef Shot fouled = laws.shots[attack][chosen][BLUE]
+    cdef int place
+    memset(&prospect, 0, sizeof(prospect))
+    prospect.size = 1 + fouled.throws + (plain.points != 0)
+    for place in range(prospect.size):
+        # A basket leaves a gap above 0, and free throws alone do not.
+        prospect.gains[place] = place + max(plain.points - 1, 0) if place else 0
+        prospect.plain[place] = chance_of(laws, seat, plain, prospect.gains[place])
+        prospect.fouled[place] = chance_of(laws, seat, fouled, prospect.gains[place])
+    return prospect
+
+
+cdef inline float expected(const float* odds, const float* chances) noexcept nogil:
+    return (odds[0] * chances[0] + odds[2] * chances[2]) + (
+        odds[1] * chances[1] + odds[3] * chances[3]
+    )
+
+
+cdef inline void add_up(
+    Totals* totals, const Pool* pool, const Faces* faces, const float* chances
+) noexcept nogil:
+    cdef const Prospect* prospect
+    cdef int i, face, colour
+    cdef float foul
+    memset(totals, 0, sizeof(Totals))
+    for i in range(faces.count):
+        face, prospect = faces.numbers[i], faces.prospects[i]
+        totals.unblocked += pool.numbers[face] * expected(prospect.plain, chances)
+        totals.stopped += pool.numbers[face] * chances[0]
+        foul = expected(prospect.fouled, chances) - chances[0]
+        for colour in range(3):
+            totals.fouls[colour] += pool.kinds[6 * colour + face - 1] * foul
+        chances += GAINS
+
+
+cdef inline float total_after(const Totals* totals, int block) noexcept nogil:
+    cdef float total = totals.stopped
+    cdef int colour
+    for colour in range(3):
+        total += totals.fouls[colour] * (not block_works(block, 6 * colour))
+    return totals.unblocked if block == NO_BLOCK else total
 
 
 @cython.final
@@ -46,6 +103,8 @@ cdef class Planner:
                 # No row has a ninth column, which keeps the rows apart.
                 if over < SLOT_BITS and over % 9 != 8:
                     self.cones[slot] |= only(over) | self.cones[over]
+        for side, attack, chosen in itertools.product(range(2), range(FACES), range(FACES)):
+            self.prospects[side][attack][chosen] = prospect_of(&game.laws, side, attack, chosen)
         for done in range(ALL_ATTACKS):
             left = ALL_ATTACKS - done
             self.slopes[done] = 1.5 / sqrt(left)
@@ -92,85 +151,90 @@ cdef class Planner:
         )
         self.network.add_rows(sum, self.network.zeros, rows, listed)
 
+    cdef void _list_faces(
+        self, const Court* court, const Pool* pool, const Scene* scene, const Unit* sum,
+        int card, int slot, Faces* faces,
+    ) noexcept nogil:
+        cdef const uint8_t* cards = court.cards[court.attacker]
+        cdef const Prospect* prospects = self.prospects[court.attacker][number(cards[card]) - 1]
+        cdef bint hidden = not has(court.face_up, slot)
+        cdef int rows[8]
+        cdef int size = not hidden, face, i
+        faces.numbers[0] = number(court.pile[slot])
+        for face in range(1, 1 + FACES * hidden):
+            faces.numbers[size] = face
+            size += pool.numbers[face] != 0
+        faces.count = size
+        rows[0] = hand_row(scene, cards[(card + 1) % 3], cards[(card + 2) % 3])
+        for i in range(size):
+            face = faces.numbers[i]
+            faces.prospects[i] = &prospects[face - 1]
+            self.network.add_rows(
+                faces.sums[i], sum, rows, 1 + list_card(rows + 1, scene, pool, face, hidden)
+            )
+
     cdef void _rate_gains(
-        self, const Court* court, const Scene* scene, const Unit* sum, int spent, int gains,
+        self, const Court* court, const Scene* scene, const Faces* faces, int spent,
         float* chances,
     ) noexcept nogil:
-        # The attacker's chance after each gain in the set, when the block costs `spent` tokens.
-        cdef int rows[2 * GAINS]
-        cdef int listed[GAINS]
-        cdef float learned[GAINS]
-        cdef int other = court.attacker ^ 1, size = 0, i, lead
+        # The attacker's chance after each gain at each face, when the block costs `spent` tokens.
+        cdef int by_gain[MOST_POINTS + 1][2]
+        cdef int rows[GAINS][2]
+        cdef float leads[FACES * GAINS]
+        cdef const Prospect* prospect
+        cdef int other = court.attacker ^ 1, face, place, i
         cdef int before = court.scores[other] - court.scores[other ^ 1]
         cdef float level = self.game.laws.shoot_out if other else 1 - self.game.laws.shoot_out
-        while size == 0 or gains:
-            listed[size] = lowest(gains)
-            gains &= gains - 1
-            list_score(rows + 2 * size, scene, before - listed[size], court.tokens[other] - spent)
-            size += 1
+        cdef float slope = self.slopes[scene.done % ALL_ATTACKS], foresight = self.foresight
+        cdef float drift = self.drifts[scene.done % ALL_ATTACKS][other]
+        for i in range(MOST_POINTS + 1):
+            list_score(by_gain[i], scene, before - i, court.tokens[other] - spent)
+        for face in range(faces.count):
+            prospect = faces.prospects[face]
+            for place in range(GAINS):
+                leads[GAINS * face + place] = before - prospect.gains[place]
+            for place in range(GAINS):
+                memcpy(rows[place], by_gain[prospect.gains[place]], sizeof(rows[place]))
+            memset(chances + GAINS * face, 0, GAINS * sizeof(float))
+            # The dearest block always works, so nothing is gained.
+            self.network.score(
+                chances + GAINS * face, faces.sums[face], 0, &rows[0][0], 2,
+                1 if spent == 2 else prospect.size,
+            )
         if scene.done == ALL_ATTACKS:
-            for i in range(size):
-                lead = before - listed[i]
-                chances[listed[i]] = (lead < 0) + (lead == 0) * level
-            return
-        self.network.score(learned, sum, 0, rows, 2, size)
-        for i in range(size):
-            chances[listed[i]] = 1 - logistic(self.slopes[scene.done] * (
-                before - listed[i] + self.drifts[scene.done][other] + self.foresight * learned[i]
-            ))
+            for i in range(GAINS * faces.count):
+                chances[i] = (leads[i] < 0) + (leads[i] == 0) * level
+        else:
+            for i in range(GAINS * faces.count):
+                chances[i] = <float>1 - logistic(
+                    slope * (leads[i] + drift + foresight * chances[i])
+                )
 
     cdef int _rate(
         self, const Court* court, const Pool* pool, const Scene* scene, const Unit* sum,
-        int card, int slot, float* values,
+        int card, int slot, float floor, float* values,
     ) noexcept nogil:
-        cdef const Laws* laws = &self.game.laws
-        cdef int seat = court.attacker, attack = court.cards[seat][card]
-        cdef int tokens = court.tokens[seat ^ 1], face, spent, colour, block, gains
-        cdef int rows[8]
-        cdef Unit with_card[MAX_WIDTH]
-        cdef float chances[GAINS]
-        # By tokens spent: the sum of the chances if the block works, and what a foul adds to it.
-        cdef float stopped[3]
-        cdef float fouled[3][3]
-        cdef float unblocked = 0, foul
-        cdef Shot plain, after_foul
-        rows[0] = hand_row(
-            scene, court.cards[seat][(card + 1) % 3], court.cards[seat][(card + 2) % 3]
-        )
+        # It stops at the cheapest blocks that hold the attacker to `floor`.
+        cdef float chances[FACES * GAINS]
+        cdef Faces faces
+        cdef int spent, block = 0
+        cdef float least = 1
+        cdef Totals totals
+        self._list_faces(court, pool, scene, sum, card, slot, &faces)
         if has(court.face_up, slot):
-            plain = laws.shots[attack][court.pile[slot]][NO_BLOCK]
-            gains = list_card(rows + 1, scene, pool, number(court.pile[slot]), False)
-            self.network.add_rows(with_card, sum, rows, 1 + gains)
-            self._rate_gains(court, scene, with_card, 0, gains_of(plain), chances)
-            values[0] = expected(laws, seat, plain, chances)
+            self._rate_gains(court, scene, &faces, 0, chances)
+            values[0] = expected(faces.prospects[0].plain, chances)
             return 1
-        for spent in range(3):
-            stopped[spent] = fouled[spent][0] = fouled[spent][1] = fouled[spent][2] = 0
-        for face in range(1, 7):
-            if not pool.numbers[face]:
-                continue
-            plain = laws.shots[attack][face - 1][NO_BLOCK]
-            after_foul = laws.shots[attack][face - 1][BLUE]
-            gains = list_card(rows + 1, scene, pool, face, True)
-            self.network.add_rows(with_card, sum, rows, 1 + gains)
-            for spent in range(tokens + 1):
-                gains = 1 | gains_of(after_foul) * (spent < 2) | gains_of(plain) * (spent == 0)
-                self._rate_gains(court, scene, with_card, spent, gains, chances)
-                stopped[spent] += pool.numbers[face] * chances[0]
-                if spent == 0:
-                    unblocked += pool.numbers[face] * expected(laws, seat, plain, chances)
-                if spent < 2:
-                    foul = expected(laws, seat, after_foul, chances) - chances[0]
-                    for colour in range(3):
-                        fouled[spent][colour] += pool.kinds[6 * colour + face - 1] * foul
-        values[NO_BLOCK] = unblocked / pool.size
-        for block in range(1, block_choices(tokens)):
-            spent = block_cost(block)
-            foul = stopped[spent]
-            for colour in range(3):
-                foul += fouled[spent][colour] * (not block_works(block, 6 * colour))
-            values[block] = foul / pool.size
-        return block_choices(tokens)
+        for spent in range(court.tokens[court.attacker ^ 1] + 1):
+            self._rate_gains(court, scene, &faces, spent, chances)
+            add_up(&totals, pool, &faces, chances)
+            while block < block_choices(spent):
+                values[block] = total_after(&totals, block) / pool.size
+                least = min(least, values[block])
+                block += 1
+            if least <= floor:
+                break
+        return block
 
     cdef int rate_blocks(
         self, const Court* court, const Pool* pool, int slot, float* values
@@ -178,7 +242,7 @@ cdef class Planner:
         cdef Scene scene
         cdef Unit sum[MAX_WIDTH]
         self._take(court, slot, &scene, sum)
-        return self._rate(court, pool, &scene, sum, 0, slot, values)
+        return self._rate(court, pool, &scene, sum, 0, slot, -1, values)
 
     cdef Plan plan(self, const Court* court, const Pool* pool) noexcept nogil:
         cdef Plan best = Plan(-1, 0, 0, 0)
@@ -198,7 +262,7 @@ cdef class Planner:
                 if has(numbers, number(court.cards[court.attacker][card])):
                     continue
                 numbers |= 1 << number(court.cards[court.attacker][card])
-                blocks = self._rate(court, pool, &scene, sum, card, slot, values)
+                blocks = self._rate(court, pool, &scene, sum, card, slot, best.value, values)
                 block = best_block(values, blocks)
                 if values[block] > best.value:
                     best = Plan(values[block], card, slot, block)

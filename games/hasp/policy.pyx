@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from facedown.engine.bits cimport above, count, has, lowest
+from facedown.engine.bits cimport above, count, has, if_any, lowest, only
 from facedown.games.hasp.rules cimport ALL, NAMING, PREDICTING, V7, VILLAGE, Hasp
 from facedown.engine.tricks.play cimport (
     NO_CALL, PLAYING, SUIT_WIDTH, TRUMP_CLASS, Play, followers, next_seat,
@@ -72,8 +72,8 @@ cdef class HaspPolicy(Policy):
             card = lowest(cards)
             cards &= cards - 1
             suit = followers(play, card)
-            kind = 2 if has(play.trumps, card) else count(sight.hand & suit) > 1
-            kind = 4 * kind + count_out(sight, suit & above(card), 4)
+            kind = <int>if_any(has(play.trumps, card), 2, sight.hand & suit != only(card))
+            kind = 4 * kind + capped(count((sight.out & suit) >> card), 4)
             repeat(lister, 9 * kind + self.grade[card], 108)
         skip(lister, 108)
 

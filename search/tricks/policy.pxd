@@ -1,14 +1,14 @@
 # A learned policy for a trick game. It reads only the mover's hand and what is public.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 
-from facedown.engine.bits cimport above, below, count, has, highest, lowest
+from facedown.engine.bits cimport count, has, highest, if_any, lowest
 from facedown.engine.game cimport State, Turn
 from facedown.engine.tricks.position cimport MAX_OPTIONS, TrickGame
 from facedown.engine.tricks.play cimport (
     TRUMP_CLASS, Play, class_of, followers, next_seat, suit_cards,
 )
-from facedown.search.network cimport Lister, Network, capped, note, repeat, skip
+from facedown.search.network cimport Lister, Network, capped, note, skip
 
 
 cdef enum:
@@ -33,7 +33,9 @@ cdef struct Sight:
     uint64_t out                # neither gone nor in this hand
     int scale                   # turns a count of those into one that suits the heads, in 256ths
     int after                   # seats still to play in this trick
-    uint8_t voids[3]            # of the next two of them, and of the rest together
+    uint64_t ahead              # a byte for each class: see `voids_ahead`
+    int beaten_by               # how many cards out, up to 3, follow and beat the trick's best
+    uint8_t digits[16]          # each count of one suit's cards, scaled, and at most 9
 
 
 cdef class Policy:
@@ -56,17 +58,33 @@ cdef class Policy:
     cdef void play_on(self, State* state, Turn turn, uint64_t luck, int tricks_left) noexcept nogil
 
 
+cdef inline uint64_t lacks(int voids) noexcept nogil:
+    # A byte for each class: 1 if the seat lacks it, and 2 if it lacks trumps as well.
+    return ((voids * <uint64_t>0x10204081) & 0x0101010101ULL) << has(voids, TRUMP_CLASS)
+
+
 cdef inline Sight look(const Play* play, int scale) noexcept nogil:
     cdef Sight sight
-    cdef int seat = play.seat, step
+    cdef int seat = play.seat, step, _step, voids
+    cdef uint16_t cards
     sight.hand = play.hands[seat]
     sight.out = ~(play.gone | sight.hand)
     sight.scale = scale
     sight.after = play.seats - 1 - play.in_trick
-    sight.voids[0] = sight.voids[1] = sight.voids[2] = 0
-    for step in range(sight.after):
+    for cards in range(16):
+        sight.digits[cards] = min(<int16_t>(<uint16_t>(cards * scale + 255) >> 8), <int16_t>9)
+    sight.beaten_by = count_out(&sight, play.beats & play.led, 4)
+    # The next two seats, and the rest together. Three steps always are quicker than `after` steps.
+    sight.ahead = 0
+    for step in range(3):
         seat = next_seat(play, seat)
-        sight.voids[min(step, 2)] |= play.voids[seat]
+        voids = play.voids[seat] & -(step < sight.after)
+        if step < 2:
+            sight.ahead = 3 * (sight.ahead + lacks(voids))
+    for _step in range(3, sight.after):
+        seat = next_seat(play, seat)
+        voids |= play.voids[seat]
+    sight.ahead += lacks(voids)
     return sight
 
 
@@ -76,32 +94,36 @@ cdef inline int count_out(const Sight* sight, uint64_t cards, int size) noexcept
 
 cdef inline int standing(const Play* play, const Sight* sight, int card) noexcept nogil:
     # Below 200: whether it is a trump, and how many of its suit are out above and below it.
-    cdef uint64_t suit = followers(play, card)
+    cdef uint64_t out = sight.out & followers(play, card)
+    cdef size_t higher = count(out >> card)
     return (
         100 * has(play.trumps, card)
-        + 10 * count_out(sight, suit & above(card), 10) + count_out(sight, suit & below(card), 10)
+        + 10 * sight.digits[higher] + sight.digits[count(out) - higher]
     )
 
 
 cdef inline int voids_ahead(const Sight* sight, int card_class) noexcept nogil:
     # Below 27: for each seat still to play, whether it lacks the class, and trumps as well.
-    cdef int pattern = 0, step, lacks
-    for step in range(3):
-        lacks = has(sight.voids[step], card_class)
-        pattern = 3 * pattern + lacks + (lacks & has(sight.voids[step], TRUMP_CLASS))
-    return pattern
+    return <uint8_t>(sight.ahead >> 8 * card_class)
+
+
+cdef inline void put(Lister* lister, int value) noexcept nogil:
+    # `repeat` for a value that is sure to fit.
+    lister.next[0] = lister.block + value
+    lister.next += 1
 
 
 cdef inline void note_hand(Lister* lister, const Play* play, const Sight* sight) noexcept nogil:
     cdef uint64_t cards = sight.hand, suit
-    cdef int index
+    cdef int index, length
     while cards:
-        repeat(lister, standing(play, sight, lowest(cards)), 200)
+        put(lister, standing(play, sight, lowest(cards)))
         cards &= cards - 1
     skip(lister, 200)
     for index in range(4):
         suit = suit_cards(index) & ~play.trumps
-        repeat(lister, 10 * capped(count(sight.hand & suit), 6) + count_out(sight, suit, 10), 60)
+        length = capped(count(sight.hand & suit), 6)
+        put(lister, 10 * length + sight.digits[count(sight.out & suit)])
     skip(lister, 60)
     index = capped(count(sight.hand & play.trumps), 8)
     note(lister, 11 * index + count_out(sight, play.trumps, 11), 88)
@@ -111,17 +133,19 @@ cdef inline void note_hand(Lister* lister, const Play* play, const Sight* sight)
 cdef inline void note_card(
     Lister* lister, const Play* play, const Sight* sight, int card
 ) noexcept nogil:
-    cdef uint64_t suit = followers(play, card), own = sight.hand & suit
-    cdef uint64_t led = play.led if play.in_trick else suit
+    cdef uint64_t suit = followers(play, card), own = sight.hand & suit, out = sight.out & suit
     cdef int trump = has(play.trumps, card), wins = has(play.beats, card)
-    cdef int role = 2 * trump + has(led, card)
-    cdef int led_class = play.led_class if play.in_trick else class_of(play, card)
+    cdef size_t higher = count(out >> card)
+    cdef int over = sight.digits[higher], under = sight.digits[count(out) - higher]
+    cdef int follows = has(play.led, card), led_class = play.led_class
+    if play.in_trick == 0:
+        follows, led_class = 1, class_of(play, card)
     # What could still take the trick by following: from this card, or from the one that leads it.
-    cdef uint64_t threats = suit & above(card) if wins else play.beats & led
-    cdef int danger = 4 * wins + count_out(sight, threats, 4)
-    cdef int top = count_out(sight, suit & above(highest(own)), 4)
-    cdef int place = capped(count(own & above(card)), 3), length = capped(count(own) - 1, 4)
-    note(lister, standing(play, sight, card), 200)
-    note(lister, ((4 * trump + length) * 3 + place) * 4 + top, 96)
-    note(lister, (4 * danger + capped(sight.after, 4)) * 4 + role, 128)
-    note(lister, 27 * (2 * trump + wins) + voids_ahead(sight, led_class), 108)
+    cdef int danger = <int>if_any(wins, 4 + capped(over, 4), sight.beaten_by)
+    cdef int top = capped(sight.digits[count(out >> highest(own))], 4)
+    cdef int place = capped(count(own >> card) - 1, 3), length = capped(count(own) - 1, 4)
+    put(lister, 100 * trump + 10 * over + under)
+    put(lister, 200 + ((4 * trump + length) * 3 + place) * 4 + top)
+    put(lister, 296 + (4 * danger + capped(sight.after, 4)) * 4 + 2 * trump + follows)
+    put(lister, 424 + 27 * (2 * trump + wins) + voids_ahead(sight, led_class))
+    skip(lister, 532)
