@@ -7,9 +7,10 @@ counts, and then the cards within each group. Hands without a limit take theirs 
 
 cimport cython
 from libc.stdlib cimport calloc, free, realloc
+from libc.string cimport memcpy
 
-from facedown.engine.bits cimport count
-from facedown.engine.rng cimport draw_fraction, draw_members
+from facedown.engine.bits cimport count, list_members
+from facedown.engine.rng cimport draw_fraction, draw_listed, draw_members
 
 import math
 
@@ -36,6 +37,7 @@ cdef class Dealer:
             self.allowed[self.hands] = allowed[seat]
             self.hands += 1
         if not limited:
+            list_members(self.cards, pool)
             return
         groups = [pool]
         for seat in limited:
@@ -137,6 +139,7 @@ cdef class Dealer:
         cdef const Stage* stage = self.stages
         cdef const Split* split
         cdef int hand, group, size, half
+        cdef uint8_t listed[64]
         cdef double target
         cdef Rng local = rng[0]
         for hand in range(self.limited):
@@ -154,9 +157,17 @@ cdef class Dealer:
             pool ^= cards
             hands[self.seat[hand]] |= cards
             stage = self.stages + split.next_stage
+        size = count(pool)
+        if not self.limited:
+            memcpy(listed, self.cards, sizeof(listed))
         for hand in range(self.limited, self.hands):
-            if self.need[hand] == count(pool):
-                hands[self.seat[hand]] |= pool
+            if self.need[hand] == size:
+                cards = pool
+            elif self.limited:
+                cards = draw_members(&local, &pool, self.need[hand])
             else:
-                hands[self.seat[hand]] |= draw_members(&local, &pool, self.need[hand])
+                cards = draw_listed(&local, listed, size, self.need[hand])
+                pool ^= cards
+            hands[self.seat[hand]] |= cards
+            size -= self.need[hand]
         rng[0] = local

@@ -2,9 +2,12 @@
 
 from libc.stdint cimport int8_t, uint8_t, uint16_t, uint64_t
 
-from facedown.engine.bits cimport above, all_if, below, either, has, only
+from facedown.engine.bits cimport above, all_if, below, either, has, if_any, only
 from facedown.engine.game cimport MAX_SEATS
 
+
+cdef extern from "tricks/suits.h" nogil:
+    uint64_t fd_followers(int card, uint64_t trumps) noexcept
 
 cdef enum:
     SUIT_WIDTH = 13
@@ -47,7 +50,7 @@ cdef inline uint64_t suit_cards(int suit) noexcept nogil:
 
 
 cdef inline int class_of(const Play* play, int card) noexcept nogil:
-    return TRUMP_CLASS if has(play.trumps, card) else <unsigned int>card // SUIT_WIDTH
+    return <int>if_any(has(play.trumps, card), TRUMP_CLASS, <unsigned int>card // SUIT_WIDTH)
 
 
 cdef inline uint64_t class_cards(const Play* play, int card_class) noexcept nogil:
@@ -55,8 +58,7 @@ cdef inline uint64_t class_cards(const Play* play, int card_class) noexcept nogi
 
 
 cdef inline uint64_t followers(const Play* play, int card) noexcept nogil:
-    cdef uint64_t suit = suit_cards(<unsigned int>card // SUIT_WIDTH)
-    return either(play.trumps & all_if(has(play.trumps, card)), suit)
+    return fd_followers(card, play.trumps)
 
 
 cdef inline uint64_t ruled_out(const Play* play, int seat) noexcept nogil:
@@ -95,22 +97,20 @@ cdef inline void note_forced_lead(Play* play, int card) noexcept nogil:
 cdef inline uint64_t play_card(Play* play, int card) noexcept nogil:
     # Returns the trick if the card completes it; its taker is then to move.
     cdef int seat = play.seat
-    cdef uint64_t bit = only(card), trick = play.trick | bit, wins, stronger
+    cdef uint64_t bit = only(card), trick = play.trick | bit, stronger
     play.hands[seat] &= ~bit
     play.gone |= bit
     if play.in_trick == 0:
         play.led = followers(play, card)
         play.led_class = class_of(play, card)
         play.beats = play.led | play.trumps
-    play.voids[seat] |= (
-        (not bit & play.led) << play.led_class
-        | ((play.must_ruff != 0) & (not bit & (play.led | play.must_ruff))) << TRUMP_CLASS
-    )
-    wins = all_if(has(play.beats, card))
-    stronger = play.beats & above(card) | play.trumps & all_if(not has(play.trumps, card))
-    stronger &= play.trumps | all_if(not has(play.trumps, card))
-    play.beats = stronger & wins | play.beats & ~wins
-    play.winner = <uint8_t>(seat & wins | play.winner & ~wins)
+    play.voids[seat] |= (not bit & play.led) << play.led_class
+    if play.must_ruff:
+        play.voids[seat] |= (not bit & (play.led | play.must_ruff)) << TRUMP_CLASS
+    stronger = play.beats & above(card)
+    stronger = if_any(bit & play.trumps, stronger & play.trumps, stronger | play.trumps)
+    play.winner = <uint8_t>if_any(bit & play.beats, seat, play.winner)
+    play.beats = if_any(bit & play.beats, stronger, play.beats)
     play.in_trick += 1
     if play.in_trick < play.seats:
         play.trick = trick

@@ -10,7 +10,7 @@ from facedown.engine.tricks.passing cimport PASSED, PASSING, open_passing, pass_
 from facedown.engine.tricks.play cimport (
     OVER, PLAYING, free_leads, note_forced_lead, open_trick, play_card, playable, suit_cards,
 )
-from facedown.engine.tricks.playout cimport play_random_trick_from
+from facedown.engine.tricks.playout cimport finish_random_trick, play_random_trick_from
 from facedown.engine.tricks.position cimport TrickPosition
 
 CARDS_PASSED = PASSED
@@ -146,10 +146,15 @@ cdef class Hearts(TrickGame):
         cdef uint64_t won[SEATS]
         cdef uint64_t cards, hand, gone
         cdef int leader, seat, _trick
-        while play.in_trick or play.tricks_left == self.tricks:
+        while play.tricks_left == self.tricks:
             self._make(play, lowest(draw_member(&local, legal(play))))
         won[0] = won[1] = won[2] = won[3] = 0
         leader, gone = play.seat, play.gone
+        if play.in_trick:
+            leader = finish_random_trick(play, SEATS, &local, &cards)
+            play.tricks_left -= 1
+            won[leader] = play.trick | cards
+            gone |= cards
         for _trick in range(play.tricks_left):
             if not self.counters & ~gone:
                 break

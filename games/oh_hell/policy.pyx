@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from facedown.engine.bits cimport count, has, lowest
+from facedown.engine.bits cimport count, has, if_any, lowest
 from facedown.games.oh_hell.rules cimport BIDDING, BONUS, OhHell
 from facedown.engine.tricks.play cimport NO_CALL, TRUMP_CLASS, Play, followers, next_seat
 from facedown.search.network cimport Lister, capped, clamped, note, repeat, skip
@@ -23,7 +23,7 @@ cdef enum:
 
 cdef inline int distance(const Play* play, int seat) noexcept nogil:
     cdef int need = play.calls[seat] - play.taken[seat]
-    return MISSED if need < 0 or need > play.tricks_left else min(need + MADE, <int>SHORT)
+    return <int>if_any(<unsigned int>need > play.tricks_left, MISSED, min(need + MADE, <int>SHORT))
 
 
 @cython.final
@@ -53,7 +53,7 @@ cdef class OhHellPolicy(Policy):
                 wanted += max(play.calls[seat] - play.taken[seat], 0)
                 bidders += 1
             # The next three seats to play; or one that has played, and is or is not winning.
-            where = min(step - 1, 2) if step <= sight.after else 3 + (seat == play.winner)
+            where = <int>if_any(step <= sight.after, min(step - 1, 2), 3 + (seat == play.winner))
             repeat(&lister, 10 * where + 2 * theirs + has(play.voids[seat], TRUMP_CLASS), 50)
         skip(&lister, 50)
         note(&lister, 5 * capped(play.tricks_left, 18) + play.seats - 3, 90)

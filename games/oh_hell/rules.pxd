@@ -1,5 +1,6 @@
 cimport cython
 
+from facedown.engine.bits cimport if_any
 from facedown.engine.game cimport MAX_SEATS, Outcome
 from facedown.engine.tricks.position cimport TrickGame
 from facedown.engine.tricks.play cimport FIRST_OWN_PHASE, Play
@@ -32,7 +33,7 @@ cdef class OhHell(TrickGame):
     cdef inline int score(self, const Play* play, int seat) noexcept nogil:
         cdef int taken = play.taken[seat], miss = taken - play.calls[seat]
         if self.scoring == TRICKS:
-            return taken + BONUS * (miss == 0)
-        return (taken + BONUS) * (miss == 0) - max(miss, -miss) * (self.scoring == PENALTY)
+            return taken + <int>if_any(miss, 0, BONUS)
+        return <int>if_any(miss, 0, taken + BONUS) - max(miss, -miss) * (self.scoring == PENALTY)
 
     cdef void _judge_match(self, Outcome* outcome) noexcept nogil

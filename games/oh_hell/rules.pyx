@@ -11,7 +11,7 @@ from facedown.engine.tricks.position cimport TrickPosition
 from facedown.engine.tricks.play cimport (
     OVER, PLAYING, SUIT_WIDTH, Play, next_seat, play_card, playable, suit_cards,
 )
-from facedown.engine.tricks.playout cimport play_random_trick
+from facedown.engine.tricks.playout cimport finish_random_trick, play_random_trick
 
 BID_BONUS = BONUS
 
@@ -35,14 +35,6 @@ cdef inline void make(Play* play, int move) noexcept nogil:
         play.seat = next_seat(play, play.seat)
     elif play_card(play, move) and play.tricks_left == 0:
         play.phase = OVER
-
-
-cdef inline void play_random_tricks(Play* play, int seats, Rng* rng) noexcept nogil:
-    cdef int leader = play.seat, _trick
-    cdef uint64_t cards
-    for _trick in range(play.tricks_left):
-        leader = play_random_trick(play, seats, leader, rng, &cards)
-        play.taken[leader] += 1
 
 
 @cython.final
@@ -98,14 +90,18 @@ cdef class OhHell(TrickGame):
     cdef void playout(self, State* state, Rng* rng, Outcome* outcome) noexcept nogil:
         cdef Play* play = <Play*>state
         cdef Rng local = rng[0]
-        cdef int seat
-        while play.phase == BIDDING or play.in_trick:
+        cdef uint64_t cards
+        cdef int seat, _trick
+        while play.phase == BIDDING:
             make(play, lowest(draw_member(&local, legal(play, self.hook))))
-        # A constant lets the compiler unroll the trick for four seats.
-        if self.seats == 4:
-            play_random_tricks(play, 4, &local)
-        else:
-            play_random_tricks(play, self.seats, &local)
+        seat = play.seat
+        if play.in_trick:
+            seat = finish_random_trick(play, self.seats, &local, &cards)
+            play.taken[seat] += 1
+            play.tricks_left -= 1
+        for _trick in range(play.tricks_left):
+            seat = play_random_trick(play, self.seats, seat, &local, &cards)
+            play.taken[seat] += 1
         for seat in range(self.seats):
             outcome.margin[seat] = self.score(play, seat)
             outcome.reward[seat] = (outcome.margin[seat] - self.worst) * self.per_point

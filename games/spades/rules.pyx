@@ -9,7 +9,7 @@ from facedown.engine.tricks.odds cimport win_chances
 from facedown.engine.tricks.play cimport (
     OVER, PLAYING, free_leads, next_seat, note_forced_lead, play_card, playable, suit_cards,
 )
-from facedown.engine.tricks.playout cimport play_random_trick_from
+from facedown.engine.tricks.playout cimport finish_random_trick, play_random_trick_from
 from facedown.engine.tricks.position cimport TrickPosition
 
 BAGS_PER_PENALTY = FULL_BAGS
@@ -124,9 +124,14 @@ cdef class Spades(TrickGame):
         cdef Rng local = rng[0]
         cdef uint64_t cards, hand, gone
         cdef int leader, _trick
-        while play.phase == BIDDING or play.in_trick:
+        while play.phase == BIDDING:
             self._make(play, lowest(draw_member(&local, legal(play))))
         leader, gone = play.seat, play.gone
+        if play.in_trick:
+            leader = finish_random_trick(play, SEATS, &local, &cards)
+            play.taken[leader] += 1
+            play.tricks_left -= 1
+            gone |= cards
         for _trick in range(play.tricks_left):
             hand = play.hands[leader]
             hand = either(hand & free_leads(gone, self.guarded, play.trumps), hand)
