@@ -1,11 +1,13 @@
 """Tells whether another machine would play a tournament as this one does."""
 
 import hashlib
+from contextlib import closing
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 from facedown.arena.functions import source_digest
+from facedown.arena.guard import GuardedDirector
 from facedown.arena.settings import Settings
 from facedown.arena.values import locate
 from facedown.base.version import __version__
@@ -42,4 +44,8 @@ def difference(settings: Settings) -> str:
             found = read_weights(locate(bot.home, what)).digest
         if found != bot.source:
             return f"has {'another' if found else 'no'} {what}"
+    if settings.source:
+        # It loads the rules in another process, since this one outlasts their edits.
+        with closing(GuardedDirector(settings)) as director:
+            director.wake()
     return ""

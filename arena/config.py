@@ -11,17 +11,21 @@ from facedown.arena.values import known_keys, locate
 from facedown.base.errors import InvalidArgumentError
 from facedown.base.reading import MAX_MESSAGE_BYTES, decode_text
 from facedown.base.text import fold_name, quote
+from facedown.engine.loading import load_file
 
 _KEYS = (
     *("game", "bots", "rules", "partner", "gauntlet", "deals", "seed", "sprt", "move_timeout_ms"),
-    *("out", "jobs", "scheduler"),
+    *("load", "out", "jobs", "scheduler"),
 )
 _PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _BOOLEAN = re.compile(r"(?<==)\s*(true|false)(?=\s*(#.*)?$)", re.IGNORECASE | re.MULTILINE)
 
 
 def read_file(path: Path) -> dict[str, Any]:
-    """The options by their proper names. Paths in the file start from the file's folder."""
+    """The options by their proper names. Paths in the file start from the file's folder.
+
+    It runs the files of games that `load` names.
+    """
     try:
         with path.open("rb") as file:
             data = file.read(MAX_MESSAGE_BYTES + 1)
@@ -34,6 +38,11 @@ def read_file(path: Path) -> dict[str, Any]:
         raise InvalidArgumentError(str(error), str(path)) from None
     if not isinstance(options.get("rules", {}), dict):
         raise InvalidArgumentError("rules: must be a table, under a line [rules]", str(path))
+    files = options.pop("load", [])
+    for file in files if isinstance(files, list) else [files]:
+        if not isinstance(file, str):
+            raise InvalidArgumentError("load: must be a file's path, or a list of them", str(path))
+        load_file(locate(path.parent, file))
     if isinstance(options.get("out"), str):
         options["out"] = locate(path.parent, options["out"])
     return options | {"home": path.parent}

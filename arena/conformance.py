@@ -16,6 +16,7 @@ from facedown.base.text import quote
 from facedown.engine.match import new_match
 from facedown.engine.registry import GAMES, open_view
 from facedown.engine.spec import GameSpec
+from facedown.engine.turns import turns
 from facedown.v1.bot_service_pb2 import GetMoveResponse
 from facedown.v1.game_pb2 import Observation
 
@@ -52,7 +53,7 @@ class Examiner:
 
     def findings(self) -> Iterator[Finding]:
         """A failure would be a fault in a tournament. A warning departs from the API's letter."""
-        self._player.check(next(iter(self._positions.values()))[0])
+        self._player.check(lambda: next(iter(self._positions.values()))[0])
         for title, positions in self._positions.items():
             yield self._find(f"Legal moves in {title}", "fail", self._plays, positions)
         if not self._answers:
@@ -79,10 +80,10 @@ class Examiner:
         phases: dict[str, list[Observation]] = {}
         for seed in range(_POSITIONS_PER_PHASE):
             match = new_match(game.id, seed=seed, rules=rules)
-            while not match.over:
-                observation = match.observation(match.turn)
+            for turn in turns(match):
+                observation = turn.observation()
                 phases.setdefault(open_view(observation).phase, []).append(observation)
-                match.play(luck.choice(match.legal_moves()))
+                turn.play(luck.choice(turn.legal_moves()))
         self._endings.append(match.observation(0))
         self._positions[f"{game.title}, {seats} players"] = [
             position

@@ -5,16 +5,18 @@ from typing import Any
 
 from facedown.arena.entrants import Entrant
 from facedown.arena.isolated import IsolatedPlayer
-from facedown.arena.player import ILLEGAL_MOVE, BuiltinPlayer, FaultError, Player
+from facedown.arena.player import ILLEGAL_MOVE, BuiltinPlayer, FaultError, Player, Watch, unwatched
 from facedown.arena.settings import Settings
-from facedown.base.errors import FacedownError, InvalidArgumentError
+from facedown.arena.values import printable
+from facedown.base.errors import FacedownError, InvalidArgumentError, RulesError
 from facedown.base.text import quote
 from facedown.base.version import __version__
-from facedown.engine.match import new_match
+from facedown.engine.match import Match, new_match
 from facedown.engine.registry import GAMES, complete_rules
 from facedown.engine.turns import Turn, turns
 from facedown.search.seeds import derive
 from facedown.search.skills import SkilledGame
+from facedown.v1.game_pb2 import Observation
 
 ENTRY_VERSION = 1
 _ISOLATED_BUILTIN_SECONDS = 3600.0
@@ -23,16 +25,18 @@ _ISOLATED_BUILTIN_SECONDS = 3600.0
 class Director:
     """Holds one thread's players. With `isolate`, a built-in bot gets a process as well."""
 
-    def __init__(self, settings: Settings, isolate: bool = False) -> None:
+    def __init__(self, settings: Settings, isolate: bool = False, watch: Watch = unwatched) -> None:
         self._settings = settings
+        self._watch = watch
         self._rules = complete_rules(GAMES[settings.game], settings.rules)
         self._players = [self._open(entrant, isolate) for entrant in settings.bots]
 
     def check(self) -> None:
-        match = new_match(self._settings.game, seed=0, rules=self._rules)
         for entrant, player in zip(self._settings.bots, self._players, strict=True):
             try:
-                player.check(match.observation(match.turn))
+                player.check(self._first_observation)
+            except RulesError:
+                continue
             except FacedownError as error:
                 raise InvalidArgumentError(str(error), entrant.name) from None
 
@@ -42,40 +46,63 @@ class Director:
 
     def play(self, index: int) -> dict[str, Any]:
         settings = self._settings
-        deal, slot = divmod(index, settings.schedule.matches_per_deal)
-        lineup = settings.schedule.lineups(settings.seed, deal)[slot]
-        names = [bot.name for bot in settings.bots]
-        deal_seed = derive(settings.seed, f"deal/{deal}")
-        match = new_match(settings.game, seed=deal_seed, rules=self._rules)
+        deal, lineup = settings.lineup_of(index)
         # A stream apart from the deal's, so a bot's seed says nothing about the cards.
         first_seed = derive(settings.seed, f"bots/{settings.schedule.label(deal, lineup)}") % 2**52
         clocks = {bot: _Clock() for bot in lineup.bots}
         faults: dict[int, dict[str, Any]] = {}
-        for turn in turns(match):
-            bot, legal, seed = lineup.bots[turn.seat], turn.legal_moves(), first_seed + turn.number
-            if bot not in faults:
-                try:
-                    _move(turn, legal, self._players[bot], seed, clocks[bot])
-                    continue
-                except FaultError as fault:
-                    faults[bot] = {"bot": names[bot], "seat": turn.seat, "move": turn.number}
-                    faults[bot] |= {"kind": fault.kind, "detail": fault.detail}
-            turn.play(legal[derive(seed, "stand-in") % len(legal)])
-        record = match.record() | {
-            "tournament": {
-                "version": ENTRY_VERSION,
-                "id": settings.id,
-                "facedown": __version__,
-                "match": index,
-                "deal": deal,
-                "seats": list(settings.seated(lineup)),
-                "sides": list(match.sides),
-                "entrants": [names[bot] for bot in lineup.entrants],
-                "faults": list(faults.values()),
-                "timings": {names[bot]: clock.to_json() for bot, clock in clocks.items()},
-            }
+        match = None
+        try:
+            match = self._deal(derive(settings.seed, f"deal/{deal}"))
+            for turn in turns(match):
+                bot, seed = lineup.bots[turn.seat], first_seed + turn.number
+                self._watch(True)
+                if bot not in faults:
+                    try:
+                        self._move(turn, self._players[bot], seed, clocks[bot])
+                        continue
+                    except FaultError as fault:
+                        faults[bot] = _fault_json(fault, settings.bots[bot].name, turn)
+                legal = turn.legal_moves()
+                self._watch(True)
+                turn.play(legal[derive(seed, "stand-in") % len(legal)])
+        except RulesError as error:
+            return (match.record() if match else {}) | failed_record(settings, index, str(error))
+        conduct = {
+            "faults": list(faults.values()),
+            "timings": {settings.bots[bot].name: clock.to_json() for bot, clock in clocks.items()},
         }
-        return with_luck(record)
+        return with_luck(match.record() | {"tournament": _entry(settings, index) | conduct})
+
+    def _deal(self, seed: int) -> Match:
+        self._watch(True)
+        return new_match(self._settings.game, seed=seed, rules=self._rules)
+
+    def _first_observation(self) -> Observation:
+        try:
+            match = self._deal(0)
+            return match.observation(match.turn)
+        finally:
+            self._watch(False)
+
+    def _move(self, turn: Turn, player: Player, seed: int, clock: "_Clock") -> None:
+        legal = turn.legal_moves()
+        if len(legal) == 1 and not player.asked_when_forced:
+            turn.play(legal[0])
+            return
+        self._watch(isinstance(player, BuiltinPlayer))
+        player.wake()
+        observation = turn.observation()
+        started = time.perf_counter()
+        move, iterations = player.choose(observation, seed)
+        if len(legal) > 1:
+            clock.add(time.perf_counter() - started, iterations)
+        self._watch(True)
+        try:
+            turn.play(move)
+        except InvalidArgumentError:
+            reason = f"{quote(player.redact(move))} is not a legal move here"
+            raise FaultError(ILLEGAL_MOVE, reason) from None
 
     def _open(self, entrant: Entrant, isolate: bool) -> Player:
         allowance = (entrant.time_ms + self._settings.move_timeout_ms) / 1000
@@ -84,9 +111,15 @@ class Director:
 
             return RemotePlayer(entrant, allowance)
         if entrant.kind == "builtin" and not isolate:
-            return BuiltinPlayer(entrant)
+            return BuiltinPlayer(entrant, self._watch)
         seconds = _ISOLATED_BUILTIN_SECONDS if entrant.kind == "builtin" else allowance
-        return IsolatedPlayer(entrant, self._settings.game, self._settings.rules, seconds)
+        return IsolatedPlayer(entrant, self._settings, seconds)
+
+
+def failed_record(settings: Settings, index: int, cause: str) -> dict[str, Any]:
+    """Of a match that the game's own rules could not finish."""
+    entry = _entry(settings, index) | {"faults": [], "timings": {}, "failure": printable(cause)}
+    return {"game": settings.game, "rules": settings.rules, "tournament": entry}
 
 
 def with_luck(record: dict[str, Any]) -> dict[str, Any]:
@@ -120,18 +153,20 @@ class _Clock:
         }
 
 
-def _move(turn: Turn, legal: list[str], player: Player, seed: int, clock: _Clock) -> None:
-    if len(legal) == 1 and not player.asked_when_forced:
-        turn.play(legal[0])
-        return
-    player.wake()
-    observation = turn.observation()
-    started = time.perf_counter()
-    move, iterations = player.choose(observation, seed)
-    if len(legal) > 1:
-        clock.add(time.perf_counter() - started, iterations)
-    try:
-        turn.play(move)
-    except InvalidArgumentError:
-        reason = f"{quote(player.redact(move))} is not a legal move here"
-        raise FaultError(ILLEGAL_MOVE, reason) from None
+def _entry(settings: Settings, index: int) -> dict[str, Any]:
+    deal, lineup = settings.lineup_of(index)
+    return {
+        "version": ENTRY_VERSION,
+        "id": settings.id,
+        "facedown": __version__,
+        "match": index,
+        "deal": deal,
+        "seats": list(settings.seated(lineup)),
+        "sides": list(settings.schedule.sides),
+        "entrants": [settings.entrants[entrant].name for entrant in lineup.entrants],
+    }
+
+
+def _fault_json(fault: FaultError, bot: str, turn: Turn) -> dict[str, Any]:
+    where = {"bot": bot, "seat": turn.seat, "move": turn.number}
+    return where | {"kind": fault.kind, "detail": fault.detail}

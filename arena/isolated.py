@@ -11,6 +11,7 @@ from typing import Any
 from facedown.arena.entrants import Entrant
 from facedown.arena.functions import load_function
 from facedown.arena.kept import kept_child
+from facedown.arena.own import lift_memory_limit, load_game
 from facedown.arena.player import (
     CRASH,
     ILLEGAL_MOVE,
@@ -20,6 +21,7 @@ from facedown.arena.player import (
     FaultError,
     Player,
 )
+from facedown.arena.settings import Settings
 from facedown.base.child import Child, ChildDiedError
 from facedown.base.errors import FacedownError, InvalidArgumentError
 from facedown.base.text import quote
@@ -34,13 +36,13 @@ _chooser: Chooser
 
 
 class IsolatedPlayer(Player):
-    def __init__(self, entrant: Entrant, game: str, rules: object, allowance: float) -> None:
-        self._loading = (entrant, game, rules)
+    def __init__(self, entrant: Entrant, settings: Settings, allowance: float) -> None:
+        self._loading = (entrant, settings)
         self._allowance = allowance
         self._child: Child | None = None
         self.asked_when_forced = entrant.kind == "function"
 
-    def check(self, observation: Observation) -> None:
+    def check(self, observe: Callable[[], Observation]) -> None:
         try:
             self.wake()
         except FaultError as fault:
@@ -96,14 +98,17 @@ def _guarded(seconds: float, function: Callable[..., object], *arguments: object
             faulthandler.cancel_dump_traceback_later()
 
 
-def _load(entrant: Entrant, game: str, rules: object) -> None:
+def _load(entrant: Entrant, settings: Settings) -> None:
     global _chooser
+    if settings.source:
+        lift_memory_limit()
+        load_game(settings)
     if entrant.kind == "builtin":
         _chooser = BuiltinPlayer(entrant).choose
     elif entrant.kind == "openspiel":
         from facedown.arena.openspiel import Peer
 
-        _chooser = Peer(game, rules, **entrant.options).choose
+        _chooser = Peer(settings.game, settings.rules, **entrant.options).choose
     else:
         _chooser = _seeded(load_function(entrant.target, entrant.home, entrant.options))
 

@@ -1,18 +1,28 @@
 """What the director asks of any kind of entrant, and the ways in which one can fail."""
 
+import time
 from abc import ABC, abstractmethod
-from pathlib import Path
+from collections.abc import Callable
 from typing import NamedTuple
 
 from facedown.arena.entrants import Entrant
 from facedown.arena.values import locate, printable
+from facedown.base.errors import RulesError
 from facedown.engine.registry import open_view
-from facedown.search.driver import think
+from facedown.search.driver import Search
 from facedown.search.weights import read_weights
 from facedown.v1.game_pb2 import Observation
 
 CRASH, TIMEOUT, DISCONNECT, ILLEGAL_MOVE = "crash", "timeout", "disconnect", "illegalMove"
 FAULT_KINDS = (CRASH, TIMEOUT, DISCONNECT, ILLEGAL_MOVE)
+_SLICE_SECONDS = 0.2
+
+Watch = Callable[[bool], None]
+"""Is told True whenever the rules have moved on, and False before a wait for an outside bot."""
+
+
+def unwatched(running: bool) -> None:
+    """Built-in rules need no watching."""
 
 
 class FaultError(Exception):
@@ -40,7 +50,7 @@ class Player(ABC):
     def choose(self, observation: Observation, seed: int) -> Choice:
         """Answers within the entrant's allowance, or raises `FaultError`."""
 
-    def check(self, observation: Observation) -> None:  # noqa: B027
+    def check(self, observe: Callable[[], Observation]) -> None:  # noqa: B027
         """Before a run: refuses an entrant that is set up wrongly, as opposed to playing badly."""
 
     def wake(self) -> None:  # noqa: B027
@@ -59,15 +69,22 @@ class BuiltinPlayer(Player):
 
     asked_when_forced = False
 
-    def __init__(self, entrant: Entrant) -> None:
+    def __init__(self, entrant: Entrant, watch: Watch = unwatched) -> None:
+        self._watch = watch
         self._bot = entrant.request_bot()
         folder = entrant.options.get("weights")
-        self._weights = read_weights(None if folder is None else locate(Path(entrant.home), folder))
+        self._weights = read_weights(None if folder is None else locate(entrant.home, folder))
 
     def choose(self, observation: Observation, seed: int) -> Choice:
         self._bot.seed = seed
         try:
-            answer = think(open_view(observation), self._bot, weights=self._weights)
+            search = Search(open_view(observation, trusted=True), self._bot, weights=self._weights)
+            self._watch(True)
+            while not search.run(pause_at=time.monotonic() + _SLICE_SECONDS):
+                self._watch(True)
+            answer = search.answer()
+        except RulesError:
+            raise
         except Exception as error:
             raise FaultError.crash(error) from error
         return Choice(answer.move, answer.iterations)

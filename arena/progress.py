@@ -32,6 +32,7 @@ class Progress:
         )
         self._task = self._bar.add_task("", total=self._total, completed=tally.matches)
         self._shown = shown
+        self._failures = len(tally.failures)
         self._live: Live | None = None
         self._due = time.monotonic() + _LOG_SECONDS
 
@@ -64,7 +65,11 @@ class Progress:
         matches = self._tally.matches
         if self._live:
             self._bar.update(self._task, completed=matches)
-        if not self._shown or matches % self._per_deal or time.monotonic() < self._due:
+        for failure in self._tally.failures[self._failures :]:
+            self._failures += 1
+            self.warn(f"match {failure['firstMatch']} does not count: {failure['detail']}")
+        between_deals = self._tally.deals and not matches % self._per_deal
+        if not (self._shown and between_deals) or time.monotonic() < self._due:
             return
         results = self._tally.results()
         if self._live:

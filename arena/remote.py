@@ -1,6 +1,7 @@
 """An entrant behind gRPC. Its token is read where the match is played, and goes nowhere else."""
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 from facedown.arena.entrants import BUDGET, Entrant
@@ -40,7 +41,8 @@ class RemotePlayer(Player):
             raise FaultError(_FAULTS.get(type(error), CRASH), self.redact(str(error))) from None
         return Choice(answer.move, answer.iterations)
 
-    def check(self, observation: Observation) -> None:
+    def check(self, observe: Callable[[], Observation]) -> None:
+        observation = observe()
         try:
             self.ask(observation, 0)
         except FacedownError as error:

@@ -20,7 +20,7 @@ from facedown.arena.tasks import check_entrants
 from facedown.arena.values import whole
 from facedown.base.child import in_child
 from facedown.base.cores import usable_cores
-from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
+from facedown.base.errors import FailedPreconditionError, InvalidArgumentError, RulesError
 
 
 def run(
@@ -59,6 +59,8 @@ def run(
                     _play(pool, settings, folder, tally, display)
             for file in folder.tidy():
                 display.note(f"{file} keeps the matches whose lineups {RECORD_FILE} does not have")
+        if not tally.deals:
+            raise RulesError(f"no deal was played to the end: {tally.failures[0]['detail']}")
         results = tally.results()
         if out is not None:
             write_reports(folder, results)

@@ -39,11 +39,22 @@ class Schedule:
     def matches_per_deal(self) -> int:
         return len(self.lineups(0, 0))
 
+    @property
+    def cooperative(self) -> bool:
+        """With one side, each entrant plays a deal alone, and their scores are compared."""
+        return self._side_count == 1
+
     def groups(self) -> list[tuple[int, ...]]:
         """The sets of entrants that meet."""
+        if self.gauntlet and not self.cooperative:
+            return [*self.pairs()]
+        return list(combinations(range(self.entrants), self._group_size))
+
+    def pairs(self) -> list[tuple[int, int]]:
+        """The entrants that are compared."""
         if self.gauntlet:
             return [(0, other) for other in range(1, self.entrants)]
-        return list(combinations(range(self.entrants), self._group_size))
+        return list(combinations(range(self.entrants), 2))
 
     def lineups(self, seed: int, deal: int) -> list[Lineup]:
         """The matches of one deal, all different."""
@@ -64,7 +75,7 @@ class Schedule:
 
     @property
     def _group_size(self) -> int:
-        return 2 if self.gauntlet else min(self.entrants, self._side_count)
+        return min(2 if self.gauntlet else self.entrants, self._side_count)
 
 
 @lru_cache(maxsize=4)

@@ -18,7 +18,7 @@ from facedown.base.text import quote
 from facedown.base.version import __version__
 from facedown.engine.match import new_match
 from facedown.engine.registry import complete_rules, find_game
-from facedown.engine.spec import GameSpec
+from facedown.engine.spec import GameSpec, OwnSpec
 from facedown.search.bots import check_bot
 
 DEFAULT_DEALS = 100
@@ -48,6 +48,8 @@ class Settings:
     seed: int
     move_timeout_ms: int
     sprt: SprtBounds | None
+    source: str = ""
+    """Where another process finds a user's own game. The rules hold its version."""
 
     @property
     def bots(self) -> tuple[Entrant, ...]:
@@ -81,6 +83,11 @@ class Settings:
         """What the records know their tournament by. More deals do not change it."""
         return digest_of(self.to_json() | {"deals": None, "facedown": None})
 
+    def lineup_of(self, match: int) -> tuple[int, Lineup]:
+        """A match's deal, and who sits where."""
+        deal, slot = divmod(match, self.schedule.matches_per_deal)
+        return deal, self.schedule.lineups(self.seed, deal)[slot]
+
     def seated(self, lineup: Lineup) -> tuple[str, ...]:
         """The name at each seat."""
         return tuple(self.bots[bot].name for bot in lineup.bots)
@@ -107,13 +114,20 @@ def read_settings(
         raise InvalidArgumentError("is required", "game")
     spec = find_game(game)
     complete = complete_rules(spec, rules)
-    sides = new_match(spec.id, seed=0, rules=complete).sides
+    if not isinstance(spec, OwnSpec):
+        source, sides = "", new_match(spec.id, seed=0, rules=complete).sides
+    elif spec.source:
+        source, sides = spec.source, spec.sides(complete)
+    else:
+        raise InvalidArgumentError(
+            "runs in other processes, so it must be written in a file", "game"
+        )
     home = (home or Path()).resolve()
     entrants = _read_entrants(spec, bots, home)
     helper = None
     if partner is not None:
-        if len(set(sides)) == len(sides):
-            raise InvalidArgumentError("needs a game that is played in teams", "partner")
+        if len(set(sides)) == len(sides) or len(set(map(sides.count, sides))) > 1:
+            raise InvalidArgumentError("needs a game that is played in equal teams", "partner")
         helper = _read_bot(spec, partner, home, None, "partner")
         helper = replace(helper, name=f"{helper.name} (partner)")
         if any(entrant.name == helper.name for entrant in entrants):
@@ -133,6 +147,7 @@ def read_settings(
         seed=whole(0 if seed is None else seed, 0, 2**128, "seed"),
         move_timeout_ms=read_move_timeout(move_timeout_ms),
         sprt=bounds,
+        source=source,
     )
 
 

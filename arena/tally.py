@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import combinations
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from facedown.arena.intervals import Interval, Moments, mean_interval, share_interval
 from facedown.arena.luck import WithoutLuck
@@ -20,18 +20,27 @@ _OUTCOMES = ("wins", "draws", "losses", "forfeits")
 _FORFEIT = (False, False, 0)
 # The bots that every release plays alike.
 _BASELINES = ("random", "greedy", "ismcts")
+_MOST_FAILURES = 20
+
+
+class _Result(NamedTuple):
+    """One match, by side."""
+
+    entrants: list[int]
+    ranks: list[tuple[bool, bool, float]]
+    scores: list[float]
+    luck: list[float] | None = None
 
 
 class Tally:
-    """Takes the matches in order. Ask for results between deals."""
+    """Takes the matches in order. Ask for results between deals, once one has counted."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._per_deal = settings.schedule.matches_per_deal
         self._names = [entrant.name for entrant in settings.entrants]
         self._numbers = {name: number for number, name in enumerate(self._names)}
-        groups = settings.schedule.groups()
-        self._pairs = sorted({pair for group in groups for pair in combinations(group, 2)})
+        self._pairs = settings.schedule.pairs()
         self._ratings = Ratings(len(self._names), self._pairs)
         self._sprt = Sprt(settings.sprt) if settings.sprt else None
         # Keyed by a measure's name and the entrants that it is about.
@@ -39,6 +48,7 @@ class Tally:
         self._deals: defaultdict[tuple[Any, ...], Moments] = defaultdict(Moments)
         self._sizes: dict[tuple[Any, ...], int] = {}
         self._all_scores = Moments()
+        self._fractions = False
         self._outcomes: Counter[tuple[int, str]] = Counter()
         self._faults: dict[tuple[str, str], dict[str, Any]] = {}
         self._timings = {bot.name: dict.fromkeys(_CLOCK, 0.0) for bot in settings.bots}
@@ -46,33 +56,34 @@ class Tally:
         self._better = -1 if GAMES[settings.game].lowest_wins else 1
         self._releases: defaultdict[str, set[str]] = defaultdict(set)
         self._stopped = 0
+        self._failures: dict[str, dict[str, Any]] = {}
+        self._waiting: list[_Result | None] = []
+        """This deal's matches so far. None for one that failed."""
+        self.deals = 0
+        """Those that count: a deal with a failed match does not."""
         self.matches = 0
 
     @property
-    def deals(self) -> int:
-        return self.matches // self._per_deal
-
-    @property
     def finished(self) -> bool:
-        return self.deals == self._settings.deals or bool(self._sprt and self._sprt.accepted)
+        return self.matches == self._settings.matches or bool(self._sprt and self._sprt.accepted)
 
     def add(self, record: Mapping[str, Any]) -> None:
         entry = record["tournament"]
-        entrants = [self._numbers[name] for name in entry["entrants"]]
-        forfeited = {self._numbers.get(fault["bot"]) for fault in entry["faults"]}
-        winners = {entry["sides"][seat] for seat in record["winners"]}
-        ranks = [
-            (True, side in winners, self._better * score) if entrant not in forfeited else _FORFEIT
-            for side, (entrant, score) in enumerate(zip(entrants, record["scores"], strict=True))
-        ]
-        held = self._add_result(entrants, ranks, record["scores"])
-        if "luck" in entry:
-            self._without_luck.add(held, entry["luck"])
-        self._add_conduct(entry)
-        self._stopped += not record["over"]
+        if "failure" in entry:
+            self._add_failure(entry)
+        else:
+            self._add_conduct(entry)
+            self._stopped += not record["over"]
+        self._waiting.append(None if "failure" in entry else self._read_result(record))
         self.matches += 1
-        if self.matches % self._per_deal == 0:
-            self._close_deal()
+        if len(self._waiting) == self._per_deal:
+            if len(played := list(filter(None, self._waiting))) == self._per_deal:
+                self._close_deal(played)
+            self._waiting.clear()
+
+    @property
+    def failures(self) -> list[dict[str, Any]]:
+        return list(self._failures.values())
 
     def results(self) -> dict[str, Any]:
         ratings, gaps = self._ratings.fit()
@@ -117,6 +128,7 @@ class Tally:
                     if len(self._releases[bot.name]) > 1
                 ],
                 "faults": list(self._faults.values()),
+                "failures": self.failures,
                 "timings": {name: _per_move(clock) for name, clock in self._timings.items()},
             }
         )
@@ -124,19 +136,30 @@ class Tally:
 
     def _score_interval(self, *key: object) -> Interval:
         # A sample too small or too even to show its own spread borrows that of all the scores.
-        spread = max(self._all_scores.squares / self._all_scores.count, 1.0)
+        spread = self._all_scores.squares / self._all_scores.count
+        spread = spread if spread and self._fractions else max(spread, 1.0)
         return mean_interval(self._deals[key], spread * _scale(key) ** 2 / self._sizes[key])
 
-    def _add_result(
-        self, entrants: list[int], ranks: list[tuple[bool, bool, float]], scores: list[float]
-    ) -> dict[int, list[int]]:
-        """Gives the sides that each entrant held."""
+    def _read_result(self, record: Mapping[str, Any]) -> _Result:
+        entry, scores = record["tournament"], list(map(float, record["scores"]))
+        entrants = [self._numbers[name] for name in entry["entrants"]]
+        forfeited = {self._numbers.get(fault["bot"]) for fault in entry["faults"]}
+        winners = {entry["sides"][seat] for seat in record["winners"]}
+        ranks = [
+            _FORFEIT if entrant in forfeited else (True, side in winners, self._better * score)
+            for side, (entrant, score) in enumerate(zip(entrants, scores, strict=True))
+        ]
+        return _Result(entrants, ranks, scores, entry.get("luck"))
+
+    def _add_result(self, result: _Result) -> None:
+        entrants, ranks, scores, luck = result
         deal, best = self._this_deal, max(ranks)
         held: dict[int, list[int]] = {}
         for side, entrant in enumerate(entrants):
             held.setdefault(entrant, []).append(side)
             deal["score", entrant].append(scores[side])
             self._all_scores.add(scores[side])
+            self._fractions |= not scores[side].is_integer()
         for entrant, sides in held.items():
             played_on = ranks[sides[0]][0]
             share = played_on * sum(ranks[side] == best for side in sides) / ranks.count(best)
@@ -151,7 +174,15 @@ class Tally:
             ]
             deal["lead", first, second] += [scores[side] for side in held[first]]
             deal["lead", first, second] += [-scores[side] for side in held[second]]
-        return held
+        if luck:
+            self._without_luck.add(held, luck)
+
+    def _add_failure(self, entry: Mapping[str, Any]) -> None:
+        detail = entry["failure"]
+        if detail not in self._failures and len(self._failures) >= _MOST_FAILURES:
+            detail = "other causes"
+        first = {"detail": detail, "count": 0, "firstMatch": entry["match"] + 1}
+        self._failures.setdefault(detail, first)["count"] += 1
 
     def _add_conduct(self, entry: Mapping[str, Any]) -> None:
         for fault in entry["faults"]:
@@ -165,7 +196,12 @@ class Tally:
                 longest = key == "longestMs"
                 total[key] = max(total[key], clock[key]) if longest else total[key] + clock[key]
 
-    def _close_deal(self) -> None:
+    def _close_deal(self, results: list[_Result]) -> None:
+        self.deals += 1
+        if self._settings.schedule.cooperative:
+            results = _side_by_side(results, len(self._names))
+        for result in results:
+            self._add_result(result)
         means = {key: fmean(values) for key, values in self._this_deal.items()}
         self._sizes = self._sizes or {key: len(values) for key, values in self._this_deal.items()}
         self._this_deal.clear()
@@ -176,6 +212,19 @@ class Tally:
         self._ratings.add(shares)
         if self._sprt:
             self._sprt.add(shares[0])
+
+
+def _side_by_side(results: list[_Result], entrants: int) -> list[_Result]:
+    """Takes the matches that the entrants played alone, in the same seats, for one between them."""
+    places = len(results) // entrants
+    return [
+        _Result(
+            [result.entrants[0] for result in alike],
+            [result.ranks[0] for result in alike],
+            [result.scores[0] for result in alike],
+        )
+        for alike in (results[place::places] for place in range(places))
+    ]
 
 
 def _scale(key: tuple[Any, ...]) -> int:

@@ -8,12 +8,14 @@ from threading import Lock, Timer
 from typing import Any
 
 from facedown.arena.director import Director
+from facedown.arena.guard import GuardedDirector
 from facedown.arena.settings import Settings
 
 # A Dask worker is not told when a tournament is killed, and must not keep its entrants for ever.
 IDLE_SECONDS = 30.0
 
-_idle: dict[str, dict[Director, Timer]] = {}
+_Director = Director | GuardedDirector
+_idle: dict[str, dict[_Director, Timer]] = {}
 _idle_lock = Lock()
 
 
@@ -27,7 +29,7 @@ def play_batch(
 ) -> tuple[list[str], float]:
     """The record lines, and the seconds that they took."""
     started = time.perf_counter()
-    with closing(Director(settings, isolate)) if isolate else _borrow(run, settings) as director:
+    with closing(_open(settings, isolate)) if isolate else _borrow(run, settings) as director:
         lines = [record_line(director.play(index)) for index in matches]
     return lines, time.perf_counter() - started
 
@@ -43,14 +45,18 @@ def release(run: str) -> None:
             director.close()
 
 
+def _open(settings: Settings, isolate: bool) -> _Director:
+    return GuardedDirector(settings) if settings.source else Director(settings, isolate)
+
+
 @contextmanager
-def _borrow(run: str, settings: Settings) -> Iterator[Director]:
+def _borrow(run: str, settings: Settings) -> Iterator[_Director]:
     with _idle_lock:
         spare = _idle.setdefault(run, {})
         director, expiry = spare.popitem() if spare else (None, None)
     if expiry:
         expiry.cancel()
-    director = director or Director(settings)
+    director = director or _open(settings, isolate=False)
     try:
         yield director
     finally:
@@ -63,7 +69,7 @@ def _borrow(run: str, settings: Settings) -> Iterator[Director]:
                 director.close()
 
 
-def _expire(spare: dict[Director, Timer], director: Director) -> None:
+def _expire(spare: dict[_Director, Timer], director: _Director) -> None:
     with _idle_lock:
         if spare.pop(director, None):
             director.close()

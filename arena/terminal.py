@@ -18,7 +18,9 @@ def print_results(results: Results) -> None:
     if not console.is_terminal:
         console.width = _UNLIMITED_WIDTH
     console.print(
-        Text.assemble((wording.title(results), "bold"), ": ", wording.conditions(results))
+        Text.assemble(
+            (wording.title(results), "bold"), ": ", printable(wording.conditions(results), 2000)
+        )
     )
     luck = [_luck_table(results)] if results["withoutLuck"] else []
     for part in (standings_table(results), _pairs_table(results), *luck):

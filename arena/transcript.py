@@ -34,15 +34,23 @@ def transcript(record: Mapping[str, Any], positions: bool) -> Iterator[str]:
             if fault.get("move") == index:
                 kind = fault_name(str(fault.get("kind")))
                 yield f"{'':6}{fault.get('bot')}: {kind} ({fault.get('detail')}); random from here"
-        hand = " ".join(getattr(getattr(observation, match.game), "hand", ()))
-        yield f"{index + 1:4}  seat {seat}  {move:14}{f'holding {hand}' if hand else ''}".rstrip()
+        hand = " ".join(getattr(getattr(observation, GAMES[end.game].field), "hand", ()))
+        yield f"{index + 1:4}  seat {seat}  {move:13} {f'holding {hand}' if hand else ''}".rstrip()
     yield ""
     winners = " and ".join(f"seat {seat}" for seat in end.winners)
     yield f"{_scores(end)}, won by {winners}" if end.over else f"Unfinished at {_scores(end)}"
+    if failure := failure_of(record):
+        yield f"The rules went no further: {failure}"
+
+
+def failure_of(record: object) -> str:
+    """Why a tournament could not finish the match, if it could not."""
+    entry = record.get("tournament") if isinstance(record, Mapping) else None
+    return str(entry.get("failure", "")) if isinstance(entry, Mapping) else ""
 
 
 def _scores(match: Match) -> str:
-    return "-".join(map(str, match.scores))
+    return (", " if min(match.scores) < 0 else "-").join(map(str, match.scores))
 
 
 def _list(value: object) -> list[Any]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from facedown.engine.registry import GAMES
+from facedown.engine.spec import OwnSpec
 from facedown.engine.turns import MAX_MOVES
 
 Results = Mapping[str, Any]
@@ -35,11 +36,20 @@ def conditions(results: Results) -> str:
         f"{results['matches']:,} matches",
         f"seed {settings['seed']}",
     ]
-    for key, value in settings["rules"].items():
+    rules = settings["rules"]
+    if isinstance(GAMES[settings["game"]], OwnSpec):
+        parts.append(f"rules version {rules['version']}")
+        # Options are stored as floats, whole numbers too.
+        rules = json.loads(json.dumps(rules.get("options", {})), parse_float=_number)
+    for key, value in rules.items():
         parts.append(f"{key}={value if isinstance(value, str) else json.dumps(value)}")
     if settings["partner"]:
         parts.append(f"partner {settings['partner']['bot']}")
     return ", ".join(parts)
+
+
+def _number(text: str) -> float:
+    return int(float(text)) if text.endswith(".0") else float(text)
 
 
 def sprt_line(results: Results) -> str:
@@ -66,6 +76,11 @@ def notes(results: Results) -> list[str]:
         f"{fault['bot']}: {fault['count']:,} × {fault_name(fault['kind'])}, "
         f"first in match {fault['firstMatch']}: {fault['firstDetail']}"
         for fault in results["faults"]
+    ]
+    lines += [
+        f"{failure['count']:,} × failed, and left out with the deal, "
+        f"first in match {failure['firstMatch']}: {failure['detail']}"
+        for failure in results["failures"]
     ]
     if GAMES[results["settings"]["game"]].lowest_wins:
         lines.append("The lowest score wins, so a negative difference of scores is a lead.")

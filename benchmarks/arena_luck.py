@@ -6,11 +6,13 @@ from typing import Any
 from facedown import run_tournament
 
 # Budgets of iterations, so that the figures do not depend on the machine.
-BOTS = ["expert:iterations=50", "ismcts:iterations=200"]
+BOTS = ["expert:iterations=32", "ismcts:iterations=200"]
 SETUPS: dict[str, tuple[str, dict[str, int] | None]] = {
     "Hasp, 4 players": ("hasp", None),
     "Hasp, 3 players": ("hasp", {"players": 3}),
     "Hasp, 2 players": ("hasp", {"players": 2}),
+    "Hearts": ("hearts", None),
+    "Spades": ("spades", None),
     "Basketball": ("basketball", None),
 }
 
@@ -21,7 +23,7 @@ def show(interval: dict[str, Any]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=300)
+    parser.add_argument("--deals", type=int, default=200)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     print("| Game | Ahead | Without luck | Variance ratio |\n|---|---|---|---|")

@@ -7,6 +7,7 @@ import psutil
 from tests.support import REPOSITORY
 
 BOTS = REPOSITORY / "tests/arena/bots.py"
+RULES = BOTS.with_name("own_rules.py")
 COMMAND = [sys.executable, "-c", "from facedown._cli import main; main()"]
 SHORT = {"tricks": 3}
 

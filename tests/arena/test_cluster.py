@@ -1,10 +1,12 @@
 """A real Dask scheduler and two worker processes, all on loopback."""
 
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -13,7 +15,9 @@ from facedown.arena import isolated, run_tournament, tasks
 from facedown.arena.builds import difference
 from facedown.arena.kept import kept_child
 from facedown.arena.settings import read_settings
-from tests.arena.helpers import BOTS, SHORT, recorded, wait_until, without_timings
+from facedown.engine import registry
+from facedown.engine.loading import load_file
+from tests.arena.helpers import BOTS, RULES, SHORT, recorded, wait_until, without_timings
 from tests.support import require_module
 
 distributed = require_module("distributed")
@@ -84,6 +88,18 @@ def test_workers_may_die_and_join_and_only_those_like_ours_play(cluster, tmp_pat
     assert all(f"warning: the worker {flaw}" in warnings for flaw in flaws)
     assert results["standings"] == play(tmp_path / "local", jobs=1)["standings"]
     assert without_timings(out) == without_timings(tmp_path / "local")
+
+
+def test_a_worker_loads_an_own_game_by_its_path(cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr(registry, "_registered", {})
+    file = Path(shutil.copy(RULES, tmp_path))
+    load_file(file)
+    worker = cluster.join()
+    options = {"deals": 2, "scheduler": cluster.scheduler_address, "move_timeout_ms": 60_000}
+    assert run_tournament("duel", ["random", "random"], **options)["deals"] == 2
+    file.write_text(file.read_text().replace("/ 10", "/ 5"))
+    with pytest.raises(facedown.FailedPreconditionError, match=f"{worker.address} .*not version"):
+        run_tournament("duel", ["random", "random"], **options)
 
 
 def test_a_worker_with_another_file_of_a_function_is_named(tmp_path):

@@ -27,7 +27,7 @@ def replay(
 ) -> None:
     """Show a recorded match, and verify its moves and its result against the rules."""
     from facedown._cli.records import read_records
-    from facedown.arena.transcript import transcript
+    from facedown.arena.transcript import failure_of, transcript
     from facedown.base.reading import parse_json
     from facedown.engine.match import restore
 
@@ -37,6 +37,11 @@ def replay(
     for number, text in read_records(file, line):
         try:
             record = parse_json(text, limit=len(text))
+            if (failure := failure_of(record)) and "moves" not in record:
+                print(printable(f"Line {number} has no moves to verify: {failure}"))
+                if every:
+                    continue
+                return
             restore(record)
         except FacedownError as error:
             raise InvalidArgumentError(str(error), f"line {number}") from None
