@@ -45,6 +45,10 @@ class Child:
         Thread(target=self._listen, daemon=True).start()
 
     @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
     def alive(self) -> bool:
         return not self._closed and self._process.poll() is None
 

@@ -8,11 +8,17 @@ from facedown.v1.bot_service_pb2 import AnalyzeRequest, GetMoveRequest
 from facedown.v1.game_pb2 import Observation
 
 MAX_BATCH = 256
+MAX_LOG_BYTES = 4 << 20
+
+
+def as_observation(source: object) -> Observation:
+    """A client cannot know whether its server takes the long logs of own games."""
+    return read_message(source, Observation, MAX_LOG_BYTES)
 
 
 def move_request(observation: object, beliefs: bool, **bot: object) -> GetMoveRequest:
     request = read_message({"bot": bot, "beliefs": beliefs}, GetMoveRequest)
-    request.observation.CopyFrom(read_message(observation, Observation))
+    request.observation.CopyFrom(as_observation(observation))
     return request
 
 
@@ -28,5 +34,5 @@ def analyze_request(
 ) -> AnalyzeRequest:
     fields = {"bot": bot, "beliefs": beliefs, "interval_ms": interval_ms}
     request = read_message(fields, AnalyzeRequest)
-    request.observation.CopyFrom(read_message(observation, Observation))
+    request.observation.CopyFrom(as_observation(observation))
     return request

@@ -7,10 +7,15 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 from facedown.base.errors import FacedownError, InvalidArgumentError
 from facedown.base.reading import read_message
-from facedown.base.requests import MAX_BATCH, analyze_request, check_batch, move_request
+from facedown.base.requests import (
+    MAX_BATCH,
+    analyze_request,
+    as_observation,
+    check_batch,
+    move_request,
+)
 from facedown.base.status import from_failure
 from facedown.v1 import bot_service_pb2 as pb
-from facedown.v1.game_pb2 import Observation
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -68,7 +73,7 @@ class Calls:
         request, unread = read_message(fields, pb.GetMovesRequest), {}
         for index, observation in enumerate(check_batch(list(islice(observations, MAX_BATCH + 1)))):
             try:
-                request.observations.append(read_message(observation, Observation))
+                request.observations.append(as_observation(observation))
             except InvalidArgumentError as error:
                 unread[index] = error
 
@@ -103,14 +108,14 @@ class Calls:
 
     def legal_moves(self, observation: object, *, timeout: float | None = None) -> Call[list[str]]:
         """The seat's moves, sorted."""
-        request = pb.GetLegalMovesRequest(observation=read_message(observation, Observation))
+        request = pb.GetLegalMovesRequest(observation=as_observation(observation))
         return Call("GetLegalMoves", request, timeout, lambda response: list(response.moves))
 
     def describe(
         self, observation: object, *, timeout: float | None = None
     ) -> Call[pb.DescribeResponse]:
         """What a user interface needs, for any seat, on turn or not."""
-        request = pb.DescribeRequest(observation=read_message(observation, Observation))
+        request = pb.DescribeRequest(observation=as_observation(observation))
         return Call("Describe", request, timeout)
 
     def list_games(self, *, timeout: float | None = None) -> Call[pb.ListGamesResponse]:

@@ -20,7 +20,7 @@ from facedown.server.runner import Runner
 from facedown.server.scheduler import Scheduler
 from facedown.server.service import methods_of
 from facedown.server.settings import Settings
-from facedown.server.tables import TableService
+from facedown.server.tables.service import TableService
 from facedown.v1 import bot_service_pb2, table_service_pb2
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ from facedown.base.errors import (
     InvalidArgumentError,
     UnauthenticatedError,
 )
-from facedown.base.reading import MAX_MESSAGE_BYTES
+from facedown.engine.registry import message_limit
 from facedown.server.logs import log
 from facedown.server.metrics import Metrics
 from facedown.server.service import Call, Method
@@ -27,7 +27,7 @@ class Dispatcher:
     def __init__(self, methods: Sequence[Method], token: str | None, metrics: Metrics) -> None:
         self.methods = methods
         self.metrics = metrics
-        self.max_message_bytes = MAX_MESSAGE_BYTES
+        self.max_message_bytes = message_limit()
         self.healthy = True
         self.closing = asyncio.Event()
         self._token = token

@@ -5,19 +5,25 @@ from collections import deque
 from collections.abc import Callable
 from typing import TypeVar
 
-from facedown.engine.registry import open_view
+from facedown.base.errors import FacedownError
+from facedown.engine.registry import game_of, open_view
+from facedown.engine.spec import OWN, OwnSpec
 from facedown.search.budget import read_budget
 from facedown.search.driver import Search
 from facedown.search.weights import read_weights
 from facedown.search.worker import Cancel
-from facedown.server.batch import Lane
+from facedown.server.batch import Lane, as_result
+from facedown.server.errands import Errand, RemoteSearch
 from facedown.server.jobs import Work
 from facedown.server.scheduler import Scheduler
 from facedown.server.settings import Settings
+from facedown.server.workers import Workers
 from facedown.v1 import bot_service_pb2 as pb
 from facedown.v1.game_pb2 import Observation
 
 _Result = TypeVar("_Result")
+
+_RULES_MEMORY_MB = 256
 
 
 class Runner:
@@ -26,9 +32,15 @@ class Runner:
     def __init__(self, settings: Settings) -> None:
         self.weights = read_weights(settings.weights)
         self.scheduler = Scheduler(settings)
+        self._workers = Workers(
+            most=2 * self.scheduler.cores + 2,
+            longest_request=settings.rules_seconds,
+            memory_mb=2 * settings.search_memory_mb + _RULES_MEMORY_MB,
+        )
 
     def close(self) -> None:
         self.scheduler.close()
+        self._workers.close()
 
     def search(
         self,
@@ -40,18 +52,41 @@ class Runner:
         reports: bool = False,
     ) -> Work[pb.GetMoveResponse]:
         """Work for the scheduler. With `reports` it can give its answer so far."""
-        return self._search_here(observation, bot, beliefs, value_forced)
+        if not isinstance(game := game_of(observation), OwnSpec):
+            return self._search_here(observation, bot, beliefs, value_forced)
+        return RemoteSearch(
+            self._workers,
+            game,
+            pb.GetMoveRequest(observation=observation, bot=bot, beliefs=beliefs),
+            value_forced=value_forced,
+            reports=reports,
+            memory_mb=self.scheduler.search_memory_mb,
+        )
+
+    async def in_worker(
+        self,
+        game: OwnSpec,
+        function: Callable[..., _Result],
+        *arguments: object,
+        for_table: bool = False,
+    ) -> _Result:
+        errand = Errand(self._workers, game, function, *arguments)
+        result: _Result = await self.scheduler.run(errand, for_table=for_table)
+        return result
 
     async def read(
         self, function: Callable[[Observation], _Result], observation: Observation
     ) -> _Result:
         """For a function that only opens the observation."""
+        if isinstance(game := game_of(observation), OwnSpec):
+            return await self.in_worker(game, function, observation)
         return function(observation)
 
     async def search_all(self, request: pb.GetMovesRequest, deadline: float) -> list[pb.MoveResult]:
         observations, bot, beliefs = request.observations, request.bot, request.beliefs
         each, results = read_budget(bot), {}
-        here = deque(range(len(observations)))
+        here = deque(i for i, seen in enumerate(observations) if not seen.HasField(OWN))
+        elsewhere = deque(i for i, seen in enumerate(observations) if seen.HasField(OWN))
 
         def open_search(index: int, cancel: Cancel) -> Search:
             return self._search_here(observations[index], bot, beliefs, False, cancel)
@@ -59,10 +94,20 @@ class Runner:
         async def run_lane(lane: Lane) -> None:
             results.update(await self.scheduler.run(lane, deadline))
 
+        async def run_singly() -> None:
+            while elsewhere:
+                index = elsewhere.popleft()
+                try:
+                    search = self.search(observations[index], bot, beliefs=beliefs)
+                    results[index] = as_result(await self.scheduler.run(search, deadline))
+                except FacedownError as error:
+                    results[index] = as_result(error)
+
         cores = self.scheduler.cores
         lanes = [Lane(here, open_search, each) for _ in range(min(cores, len(here)))]
         refusals = await asyncio.gather(
             *map(run_lane, lanes),
+            *(run_singly() for _ in range(min(cores, len(elsewhere)))),
             return_exceptions=True,
         )
         # If one lane got a place in the queue, it has done the others' part too.

@@ -31,6 +31,7 @@ class Settings:
     max_search_ms: int = MAX_TIME_MS
     search_memory_mb: int = DEFAULT_MEMORY_MB
     total_memory_mb: int | None = None
+    rules_seconds: int = 5
     drain_seconds: int | None = None
     grace_seconds: int = 20
     weights: Path | None = None
@@ -47,6 +48,7 @@ class Settings:
             ("max_search_ms", 1, 86_400_000),
             ("search_memory_mb", 1, 65_536),
             ("total_memory_mb", 2 * self.search_memory_mb, 2**24),
+            ("rules_seconds", 1, 3600),
             ("drain_seconds", 0, 3600),
             ("grace_seconds", 0, 3600),
             ("max_tables", 0, 10**9),

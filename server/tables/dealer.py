@@ -45,7 +45,7 @@ class Moment:
     attempts: tuple[Attempt, ...] = ()
 
     def describe(self, seat: int) -> DescribeResponse:
-        return open_view(Observation.FromString(self.observations[seat])).describe()
+        return open_view(Observation.FromString(self.observations[seat]), trusted=True).describe()
 
 
 class Progress(NamedTuple):
@@ -106,7 +106,9 @@ class Dealer:
         self._chance.attempts.clear()
         match.play(move, seat)
         new_round = match.round != number
-        gains = tuple(now - before for now, before in zip(match.scores, scores, strict=True))
+        gains = tuple(
+            round(now) - round(before) for now, before in zip(match.scores, scores, strict=True)
+        )
         moved = Moment(
             self._observe(match.previous_round if new_round else match.observation),
             to_move=() if new_round else match.to_move,

@@ -9,11 +9,12 @@ from facedown.base.errors import (
     InvalidArgumentError,
     ResourceExhaustedError,
 )
-from facedown.engine.registry import BUILT_IN, GAMES
+from facedown.engine.registry import GAMES
+from facedown.engine.spec import OwnSpec
 from facedown.engine.turns import MAX_MOVES
 from facedown.engine.typed import read_move
 from facedown.server.runner import Runner
-from facedown.server.tables.dealer import Dealer, Moment, Progress, Setup
+from facedown.server.tables.dealer import Dealer, Moment, Progress, Setup, with_dealer
 from facedown.server.tables.seating import Seating
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.bot_service_pb2 import DescribeResponse
@@ -21,7 +22,7 @@ from facedown.v1.game_pb2 import Observation
 
 _Result = TypeVar("_Result")
 
-_EVENTS_PER_ERRAND = 8
+_EVENTS_AT_A_TIME = 10
 
 
 class History:
@@ -34,14 +35,15 @@ class History:
 
     def __init__(self, runner: Runner, seating: Seating, record: Mapping[str, Any]) -> None:
         self.seating = seating
-        self.is_own = record["game"] not in BUILT_IN
+        self.game = GAMES[record["game"]]
         self._runner = runner
         self._record = record
         self._players = seating.public_players()
         seats = range(len(self._players))
         people = tuple(seat for seat in seats if not seating.is_bot(seat))
         # An own game's observation is its whole log, which is too much to keep for every event.
-        watched = tuple(seat for seat in seats if seating.seat_hashes[seat] and not self.is_own)
+        is_own = isinstance(self.game, OwnSpec)
+        watched = tuple(seat for seat in seats if seating.seat_hashes[seat] and not is_own)
         self._setup = Setup(seating.seed, people, watched)
         self._dealer: Dealer | None = None
         self._moments: list[Moment] = []
@@ -87,7 +89,7 @@ class History:
             raise FailedPreconditionError(f"{turn} has not come yet: get the view again", "turn")
         sequence = self._sequences[seat][turn - 1]
         made = self._moments[sequence - 1].move
-        if read_move(move, GAMES[self._record["game"]].parse_move, [made]) != made:
+        if read_move(move, self.game.parse_move, [made]) != made:
             reason = f"{turn} is stale, as the seat made another move in it: get the view again"
             raise FailedPreconditionError(reason, "turn")
         return sequence
@@ -113,7 +115,7 @@ class History:
     async def events(self, seat: int, after: int, last: int) -> AsyncGenerator[pb.TableEvent, None]:
         """Other calls get their turn between them."""
         while after < last:
-            wanted = range(after + 1, min(after + _EVENTS_PER_ERRAND, last) + 1)
+            wanted = range(after + 1, min(after + _EVENTS_AT_A_TIME, last) + 1)
             descriptions = await self._describe(seat, wanted)
             for sequence, description in zip(wanted, descriptions, strict=True):
                 yield self._event(seat, sequence, description)
@@ -121,7 +123,19 @@ class History:
                 await asyncio.sleep(0)
 
     async def _describe(self, seat: int, sequences: range) -> list[DescribeResponse]:
-        return [self._moments[sequence - 1].describe(seat) for sequence in sequences]
+        if not isinstance(self.game, OwnSpec):
+            return [self._moments[sequence - 1].describe(seat) for sequence in sequences]
+        setup = self._setup._replace(watched=(seat,), only_at=sequences)
+        return await self._runner.in_worker(
+            self.game,
+            with_dealer,
+            setup,
+            self._record,
+            Dealer.describe,
+            seat,
+            sequences,
+            for_table=True,
+        )
 
     def _event(self, seat: int, sequence: int, description: DescribeResponse) -> pb.TableEvent:
         moment = self._moments[sequence - 1]
@@ -152,6 +166,16 @@ class History:
 
     async def _ask(self, method: Callable[..., _Result], *arguments: object) -> _Result:
         """Calls a method of a dealer that stands at the last committed move."""
+        if isinstance(self.game, OwnSpec):
+            return await self._runner.in_worker(
+                self.game,
+                with_dealer,
+                self._setup,
+                self._record,
+                method,
+                *arguments,
+                for_table=True,
+            )
         if self._dealer is None or len(self._dealer.moments) != self.sequence:
             self._dealer = await asyncio.to_thread(Dealer, self._setup, self._record)
         return method(self._dealer, *arguments)

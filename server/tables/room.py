@@ -18,6 +18,8 @@ from facedown.base.errors import (
     RulesError,
     UnavailableError,
 )
+from facedown.base.text import quote
+from facedown.engine.registry import GAMES
 from facedown.server.logs import log
 from facedown.server.runner import Runner
 from facedown.server.tables.bots import Bots
@@ -143,6 +145,11 @@ class Room:
             raise not_found()
         try:
             seating, record = Seating.from_json(row.seating), json.loads(row.record)
+            if (game := record["game"]) not in GAMES:
+                raise RulesError(
+                    f"the game {quote(game)} is not loaded. Nothing is lost: start the server with "
+                    "--load and its file"
+                )
             return await History.open(self._runner, seating, record)
         except (RulesError, ResourceExhaustedError, UnavailableError):
             raise

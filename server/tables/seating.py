@@ -11,7 +11,7 @@ from typing import Any, Self
 from google.protobuf.json_format import MessageToDict, ParseDict
 
 from facedown.base.errors import InvalidArgumentError
-from facedown.engine.registry import GAMES, complete_rules, find_game
+from facedown.engine.registry import GAMES, complete_rules, find_game, game_of
 from facedown.engine.spec import GameSpec
 from facedown.search.bots import check_bot
 from facedown.search.seeds import derive
@@ -71,22 +71,19 @@ def is_seated(stored: str, token: str) -> bool:
 
 def read_rules(request: CreateTableRequest) -> tuple[GameSpec, Any]:
     """The game and its complete rules."""
-    name = request.game or request.rules.WhichOneof("game")
-    if not name:
+    if not (request.game or request.rules.WhichOneof("game")):
         raise InvalidArgumentError(f"is required: choose {', '.join(GAMES)}", "game")
-    game = find_game(name)
+    game = find_game(request.game) if request.game else game_of(request.rules)
     seats = len(request.players)
     if seats not in game.seat_counts:
         counts = " or ".join(map(str, game.seat_counts))
         raise InvalidArgumentError(f"must list {counts} players, not {seats}", "players")
     rules = Rules()
-    if len(game.seat_counts) > 1:
-        getattr(rules, game.id).players = seats
-    rules.MergeFrom(request.rules)
+    rules.CopyFrom(request.rules)
     rules.DiscardUnknownFields()
-    complete = complete_rules(game, rules)
-    if getattr(complete, "players", seats) != seats:
-        reason = f"must list {complete.players} players, as the rules say, not {seats}"
+    complete = complete_rules(game, rules, players=seats)
+    if (wanted := game.players(complete)) != seats:
+        reason = f"must list {wanted} players, as the rules say, not {seats}"
         raise InvalidArgumentError(reason, "players")
     return game, complete
 

@@ -14,6 +14,7 @@ from platformdirs import user_data_path
 
 from facedown.base.errors import FailedPreconditionError, InvalidArgumentError, UnavailableError
 from facedown.engine.checks import in_range
+from facedown.engine.spec import OwnSpec
 from facedown.search.review import plan_review
 from facedown.server.runner import Runner
 from facedown.server.service import Call
@@ -133,8 +134,13 @@ class TableService:
     async def get_review(self, request: pb.GetReviewRequest, call: Call) -> pb.GetReviewResponse:
         table, seat = await self._seat(request)
         table.require_over("review")
+        game = table.history.game
         plan = partial(plan_review, table.history.latest.record, seat, request.bot)
-        review, decisions = await asyncio.to_thread(plan)
+        review, decisions = await (
+            self._runner.in_worker(game, plan)
+            if isinstance(game, OwnSpec)
+            else asyncio.to_thread(plan)
+        )
         for decision, sequence in zip(decisions, table.history.sequences(seat), strict=True):
             while (bot := decision.next_bot()) is not None:
                 decision.add(await self._search(decision.observation, bot))

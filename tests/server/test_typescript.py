@@ -9,7 +9,7 @@ import pytest
 from facedown.base.reading import read_message
 from facedown.v1.game_pb2 import Observation
 from tests.embedding.test_guide import attempt, run
-from tests.server.helpers import HASP, POSITIONS
+from tests.server.helpers import HASP, POSITIONS, serving
 from tests.support import REPOSITORY, missing, require_program
 
 
@@ -64,3 +64,27 @@ def test_what_is_wrong_is_still_refused_by_name(node):
     """
     for message, words in zip(node(code, wrong), ("tei", '"x"', "given twice"), strict=True):
         assert words in message
+
+
+def test_it_plays_a_game_of_your_own(node, tmp_path):
+    code = """
+        import { connect, rulesFromJson } from "facedown-client";
+        const { bots, tables } = connect(given);
+        const bot = { iterations: 20 };
+        const { tableId, seatTokens } = await tables.createTable({
+          rules: rulesFromJson({ own: { game: "whist", options: { tricks: 2 } } }),
+          players: [{}, { bot }, { bot }, { bot }],
+        });
+        const seat = { tableId, seatToken: seatTokens[0] };
+        for await (const { event } of tables.watchEvents(seat)) {
+          if (event?.view.turn) {
+            const { observation } = event.view.description;
+            const { move } = await bots.getMove({ observation, bot });
+            await tables.playMove({ ...seat, move, turn: event.view.turn });
+          }
+          if (event?.view.over) console.log(JSON.stringify(event.view.description.scores));
+        }
+    """
+    whist = REPOSITORY / "examples" / "games" / "whist.py"
+    with serving(tmp_path, "--load", whist, "--http-port", "0") as server:
+        assert sum(node(code, server.http_url)) == 2

@@ -12,7 +12,8 @@ from facedown import errors
 from facedown.server.runner import Runner
 from facedown.server.service import Call
 from facedown.server.settings import Settings
-from facedown.server.tables import TableService, room
+from facedown.server.tables import room
+from facedown.server.tables.service import TableService
 from facedown.server.tables.store import FILE_NAME, Store
 from facedown.server.tables.table import MAX_WAITERS
 from facedown.v1 import table_service_pb2 as pb

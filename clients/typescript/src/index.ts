@@ -19,6 +19,7 @@ export * from "./gen/facedown/v1/game_pb.js";
 export * from "./gen/facedown/v1/hasp_pb.js";
 export * from "./gen/facedown/v1/hearts_pb.js";
 export * from "./gen/facedown/v1/oh_hell_pb.js";
+export * from "./gen/facedown/v1/own_pb.js";
 export * from "./gen/facedown/v1/spades_pb.js";
 export * from "./gen/facedown/v1/table_service_pb.js";
 export * from "./gen/facedown/v1/tricks_pb.js";

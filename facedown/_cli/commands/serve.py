@@ -71,6 +71,9 @@ def serve(
         int | None,
         _flag("total-memory-mb", "The memory of all searches.", "512 a core, at least 2048"),
     ] = None,
+    rules_seconds: Annotated[
+        int | None, _flag("rules-seconds", "When a loaded game's rules count as hung.", "5")
+    ] = None,
     drain_seconds: Annotated[
         int | None,
         _flag("drain-seconds", "How long to serve on after SIGTERM.", "5, or 0 on loopback"),

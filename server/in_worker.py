@@ -1,0 +1,108 @@
+"""What runs inside a worker process."""
+
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib import import_module
+from typing import NamedTuple
+
+import psutil
+
+from facedown.base.errors import FacedownError, InternalError, RulesError
+from facedown.engine.loading import load
+from facedown.engine.registry import open_view, own_games
+from facedown.search.driver import Search
+from facedown.v1.bot_service_pb2 import GetMoveRequest, GetMoveResponse
+
+_searches: dict[int, Search] = {}
+
+
+class OutOfMemoryError(FacedownError):
+    """The process should be replaced, as the rules may still hold what they took."""
+
+
+class Edition(NamedTuple):
+    """A game as the server knows it."""
+
+    id: str
+    source: str
+    version: str
+
+
+class Step(NamedTuple):
+    """Where a search stands after a turn."""
+
+    ended: bool
+    iterations: int
+    time_up: float
+    answer: GetMoveResponse | None
+
+
+def serve(
+    dropped: Sequence[int], function: Callable[..., object], arguments: Sequence[object]
+) -> object:
+    """No exception's text leaves the process, even by stderr: it could name a hidden card."""
+    for key in dropped:
+        _searches.pop(key, None)
+    try:
+        return function(*arguments)
+    except BaseException as error:
+        if not _is_out_of_memory(error):
+            if isinstance(error, FacedownError):
+                raise
+            raise InternalError(f"the game failed with {type(error).__name__}") from None
+    raise OutOfMemoryError("took more memory than a worker process may have")
+
+
+def start(sources: Sequence[str], memory_mb: int) -> None:
+    # Imported later, they would count against the time of the first call.
+    for module in ("search.calls", "search.review", "server.tables.dealer"):
+        import_module(f"facedown.{module}")
+    for source in sources:
+        # One file's fault must not stop the other games. `with_game` reports it.
+        with suppress(FacedownError):
+            load([source])
+    # Only Linux enforces this limit on every kind of allocation.
+    if sys.platform == "linux":
+        import resource
+
+        most = psutil.Process().memory_info().data + (memory_mb << 20)
+        _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if hard == resource.RLIM_INFINITY or most < hard:
+            resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+
+
+def with_game(game: Edition, function: Callable[..., object], *arguments: object) -> object:
+    """A worker reads the game's file anew, and that may have changed since the server did."""
+    with suppress(FacedownError):
+        load([game.source] if game.id not in own_games() else [])
+    if (loaded := own_games().get(game.id)) is None or loaded.version != game.version:
+        raise RulesError(
+            f"the file of {game.id} has changed or gone since the server started: restart it"
+        )
+    return function(*arguments)
+
+
+def open_search(key: int, request: GetMoveRequest, value_forced: bool, memory_mb: int) -> None:
+    _searches[key] = Search(
+        open_view(request.observation),
+        request.bot,
+        beliefs=request.beliefs,
+        value_forced=value_forced,
+        memory_mb=memory_mb,
+    )
+
+
+def run_search(key: int, pause_at: float, deadline: float, reports: bool) -> Step:
+    search = _searches[key]
+    ended = search.run(cores=1, pause_at=pause_at, deadline=deadline)
+    answer = search.answer() if ended or reports else None
+    if ended:
+        del _searches[key]
+    return Step(ended, search.iterations, search.time_up, answer)
+
+
+def _is_out_of_memory(error: BaseException | None) -> bool:
+    while error and not isinstance(error, MemoryError):
+        error = error.__context__
+    return error is not None
