@@ -46,18 +46,29 @@ class FacedownBot(pyspiel.Bot):  # type: ignore[misc]
         self._twin.check_game(game)
         budget = {"iterations": iterations, "time_ms": time_ms, "threads": threads}
         self._bot = read_message({"name": bot, "seed": seed} | budget, Bot)
-        check_bot(GAMES[game.get_type().short_name], self._bot)
+        self._is_random = check_bot(GAMES[game.get_type().short_name], self._bot).name == "random"
 
     def step(self, state: pyspiel.State) -> int:
-        player = 0 if state.current_player() < 0 else state.current_player()
-        answer = think(open_view(to_observation(state, player)), self._bot)
-        # OpenSpiel's spades allows fewer leads than ours.
-        actions = (self._twin.ACTIONS[candidate.move] for candidate in answer.candidates)
-        return next(action for action in actions if action in state.legal_actions())
+        return self.step_with_policy(state)[1]
 
     def step_with_policy(self, state: pyspiel.State) -> tuple[list[tuple[int, float]], int]:
-        action = self.step(state)
-        return [(action, 1.0)], action
+        """Each legal action's share of the search, and the best action, which is not drawn."""
+        player = 0 if state.current_player() < 0 else state.current_player()
+        answer = think(open_view(to_observation(state, player)), self._bot)
+        actions = self._twin.ACTIONS
+        weights = {actions[c.move]: c.visits or self._is_random for c in answer.candidates}
+        # OpenSpiel's spades allows fewer leads than ours.
+        weights = {action: weights[action] for action in weights if action in state.legal_actions()}
+        best = next(iter(weights))
+        weights[best] = weights[best] or 1
+        total = sum(weights.values())
+        return [(action, weights[action] / total) for action in sorted(weights)], best
+
+    def provides_policy(self) -> bool:
+        return True
+
+    def get_policy(self, state: pyspiel.State) -> list[tuple[int, float]]:
+        return self.step_with_policy(state)[0]
 
     def restart(self) -> None:
         """There is nothing to forget: no move depends on an earlier call."""
