@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from facedown.base.errors import GameOverError, NotYourTurnError
+from facedown.engine.arrays import Encoding
 from facedown.engine.chance import Chance
+from facedown.engine.follower import Follower
 from facedown.engine.game import InfoSet
 from facedown.engine.twin import Twin
 from facedown.v1.bot_service_pb2 import DescribeResponse
@@ -147,6 +149,10 @@ class GameSpec:
     lowest_wins: bool = False
     twin: Callable[[], Twin] | None = None
     """Imports the way to and from OpenSpiel, if that plays the game too."""
+    follower: type[Follower[Any]] | None = None
+    """For `facedown advise`."""
+    encoding: Encoding | None = None
+    """For `facedown.pettingzoo`."""
 
     @property
     def field(self) -> str:

@@ -1,10 +1,12 @@
-"""Reads a move as a person types it."""
+"""Reads moves as a person types them."""
 
-from collections.abc import Callable, Iterable
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from facedown.base.errors import InvalidArgumentError
-from facedown.base.text import quote
+from facedown.base.text import fold, quote
 
 
 def read_move(text: str, parse_move: Callable[[str], str], due: Iterable[str]) -> str:
@@ -26,3 +28,15 @@ def read_move(text: str, parse_move: Callable[[str], str], due: Iterable[str]) -
         if not meant:
             raise
         return meant.pop()
+
+
+def words(text: str) -> list[str]:
+    """Splits a line at spaces and commas, but not at those around a move's colon."""
+    plain = re.sub(r"\s*:\s*", ":", unicodedata.normalize("NFKC", text))
+    return re.findall(r"[^\s,;、]+", plain)
+
+
+def first_move(typed: Sequence[str], verbs: Iterable[str]) -> tuple[str, list[str]]:
+    """Of a line's words, those of its first move, as in `play b5`, and the rest."""
+    length = 2 if fold(typed[0]) in verbs else 1
+    return " ".join(typed[:length]), list(typed[length:])

@@ -27,7 +27,7 @@ from facedown.server.app import running
 from facedown.server.settings import Settings
 from facedown.v1 import bot_service_pb2, table_service_pb2
 
-MODULES = ("facedown", "facedown.errors", "facedown.openspiel")
+MODULES = ("facedown", "facedown.errors", "facedown.openspiel", "facedown.pettingzoo")
 DEMAND = " requires "
 _PROTOCOLS = ("__enter__", "__exit__", "__aenter__", "__aexit__")
 

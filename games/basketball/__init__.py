@@ -1,5 +1,7 @@
 """A Japanese basketball card game for two. See docs/games/basketball.md."""
 
+from facedown.games.basketball.advice import BasketballFollower
+from facedown.games.basketball.arrays import ENCODING
 from facedown.games.basketball.course import COURSES
 from facedown.games.basketball.greedy import greedy
 from facedown.games.basketball.levels import knowledge
@@ -19,6 +21,8 @@ GAME = SkilledGame(
     parse_move=parse_move,
     view=BasketballView,
     referee=BasketballReferee,
+    follower=BasketballFollower,
+    encoding=ENCODING,
     greedy=greedy,
     knowledge=knowledge,
     courses=COURSES,

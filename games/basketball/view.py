@@ -24,7 +24,7 @@ class BasketballView(View):
     def __init__(self, message: BasketballObservation) -> None:
         self.facts = at = Facts(message)
         self.seat = at.seat
-        self.position = position = _public_position(at)
+        self.position = position = public_position(at)
         self.info_set = CourtInfoSet(position, at.seat, kinds(at.unseen))
         self.moves = {}
         if position.phase == "over":
@@ -119,7 +119,7 @@ class BasketballView(View):
         return lines
 
 
-def _public_position(at: Facts) -> CourtPosition:
+def public_position(at: Facts) -> CourtPosition:
     """The position with a stand-in for each card that the seat cannot see."""
     cards = [kinds(at.attack_cards[seat : seat + 1]) for seat in range(2)]
     cards[at.seat] += sorted(kinds(at.hand))

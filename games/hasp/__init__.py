@@ -1,5 +1,7 @@
 """Hasp, by Christian Kruchten and Dennis Kirps. See docs/games/hasp.md."""
 
+from facedown.games.hasp.advice import HaspFollower
+from facedown.games.hasp.arrays import ENCODING
 from facedown.games.hasp.course import COURSES
 from facedown.games.hasp.greedy import greedy
 from facedown.games.hasp.levels import knowledge
@@ -19,6 +21,8 @@ GAME = SkilledGame(
     parse_move=NOTATION.parse_move,
     view=HaspView,
     referee=HaspReferee,
+    follower=HaspFollower,
+    encoding=ENCODING,
     greedy=greedy,
     knowledge=knowledge,
     courses=COURSES,

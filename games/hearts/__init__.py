@@ -3,6 +3,8 @@
 from functools import partial
 from importlib import import_module
 
+from facedown.games.hearts.advice import HeartsFollower
+from facedown.games.hearts.arrays import ENCODING
 from facedown.games.hearts.course import COURSES
 from facedown.games.hearts.greedy import greedy
 from facedown.games.hearts.levels import knowledge
@@ -22,6 +24,8 @@ GAME = SkilledGame(
     parse_move=NOTATION.parse_move,
     view=HeartsView,
     referee=HeartsReferee,
+    follower=HeartsFollower,
+    encoding=ENCODING,
     lowest_wins=True,
     twin=partial(import_module, f"{__name__}.twin"),
     greedy=greedy,

@@ -3,6 +3,8 @@
 from functools import partial
 from importlib import import_module
 
+from facedown.games.oh_hell.advice import OhHellFollower
+from facedown.games.oh_hell.arrays import ENCODING
 from facedown.games.oh_hell.course import COURSES
 from facedown.games.oh_hell.greedy import greedy
 from facedown.games.oh_hell.levels import knowledge
@@ -22,6 +24,8 @@ GAME = SkilledGame(
     parse_move=NOTATION.parse_move,
     view=OhHellView,
     referee=OhHellReferee,
+    follower=OhHellFollower,
+    encoding=ENCODING,
     value_name="expected share of the top score",
     top_score=top_score,
     twin=partial(import_module, f"{__name__}.twin"),

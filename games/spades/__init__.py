@@ -3,6 +3,8 @@
 from functools import partial
 from importlib import import_module
 
+from facedown.games.spades.advice import SpadesFollower
+from facedown.games.spades.arrays import ENCODING
 from facedown.games.spades.course import COURSES
 from facedown.games.spades.greedy import greedy
 from facedown.games.spades.levels import knowledge
@@ -22,6 +24,8 @@ GAME = SkilledGame(
     parse_move=NOTATION.parse_move,
     view=SpadesView,
     referee=SpadesReferee,
+    follower=SpadesFollower,
+    encoding=ENCODING,
     twin=partial(import_module, f"{__name__}.twin"),
     greedy=greedy,
     knowledge=knowledge,

@@ -1,0 +1,25 @@
+"""A game as numbers, for agents that learn."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+Parts = dict[str, list[float]]
+
+
+class Encoding(NamedTuple):
+    """Trained agents depend on every place in these, so none may ever move."""
+
+    moves: Sequence[str]
+    """Every move of the game, by action number."""
+    parts: Callable[[Any], Parts]
+    """A view as named lists of numbers from -1 to 1. Their lengths depend on the rules alone."""
+
+
+def marks(options: Iterable[object], *chosen: object) -> list[float]:
+    """How often each option is among those chosen."""
+    return [chosen.count(option) for option in options]
+
+
+def from_seat(seat: int, seats: int) -> list[int]:
+    """The seats clockwise from this one, so that an agent can sit anywhere."""
+    return [(seat + step) % seats for step in range(seats)]

@@ -1,0 +1,178 @@
+"""The PettingZoo environments."""
+
+import random
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import facedown
+from facedown.engine.registry import BUILT_IN
+from tests.support import REPOSITORY, require_module
+
+require_module("pettingzoo")
+
+from pettingzoo.test import api_test, seed_test  # noqa: E402
+
+from facedown.pettingzoo import encode, env, layout, moves  # noqa: E402
+
+SHORT = {"hasp": {"targetScore": 3}, "hearts": {"rounds": 2}, "spades": {"rounds": 2}}
+PAGE = (REPOSITORY / "docs/pettingzoo.md").read_text(encoding="utf-8")
+
+every_game = pytest.mark.parametrize("game", BUILT_IN)
+
+
+def episode(environment, seed):
+    """Each step's agent, arrays, reward and info, under seeded random play."""
+    luck, steps = random.Random(0), []
+    environment.reset(seed=seed)
+    for agent in environment.agent_iter():
+        seen, reward, ended, cut, info = environment.last()
+        steps.append((agent, seen, reward, info))
+        environment.step(None if ended or cut else luck.choice(np.flatnonzero(seen["action_mask"])))
+    return steps
+
+
+# PettingZoo warns of these for every game with an action mask, but for its own.
+@pytest.mark.filterwarnings("ignore:Observation (is not a NumPy|space for each agent)")
+@pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
+@pytest.mark.filterwarnings("error")
+@every_game
+@pytest.mark.parametrize("bots", [None, {0: "ismcts:iterations=10"}])
+def test_pettingzoos_own_tests_pass(game, bots):
+    api_test(env(game, SHORT.get(game), bots=bots), num_cycles=200)
+    seed_test(lambda: env(game, SHORT.get(game), bots=bots), num_cycles=50)
+
+
+@every_game
+def test_an_episode_is_the_match_of_its_seed_as_each_seat_sees_it(game):
+    match = facedown.new_match(game, seed=5, rules=SHORT.get(game))
+    steps = episode(env(game, SHORT.get(game)), seed=5)
+    record = steps[-1][3]["record"]
+    for (agent, seen, reward, _), (seat, move) in zip(steps, record["moves"], strict=False):
+        assert (agent, reward) == (f"player_{seat}", 0)
+        assert np.array_equal(seen["observation"], encode(match.observation(seat))["observation"])
+        legal = [moves(game)[action] for action in np.flatnonzero(seen["action_mask"])]
+        assert sorted(legal) == match.legal_moves(seat)
+        match.play(move, seat)
+    assert match.record() == record
+    rewards = {int(agent[-1]): reward for agent, _, reward, _ in steps[-match.seats :]}
+    assert [s for s in sorted(rewards) if rewards[s] == max(rewards.values())] == match.winners
+
+
+@every_game
+def test_the_arrays_tell_every_turn_from_every_other(game):
+    arrays = [
+        seen["observation"].tobytes() for _, seen, _, _ in episode(env(game, SHORT.get(game)), 1)
+    ]
+    assert len(set(arrays)) == len(arrays)
+
+
+@every_game
+def test_the_page_gives_every_part_in_order_with_the_sizes(game):
+    parts = layout(game)
+    size = max(part.stop for part in parts.values())
+    row = re.search(
+        rf"^\| `{game}` \| {len(moves(game))}:.*\| {size:,} \|(.*)\|$", PAGE, re.MULTILINE
+    )
+    shared = re.findall(r"^\| `(\w+)`", PAGE.split("### ")[1], re.MULTILINE)
+    own = re.findall(r"`(\w+)`", row[1])
+    assert list(parts) == (shared if "shared" in row[1] else []) + own
+    for name in own:
+        assert re.search(rf"^\| `{name}` \|", PAGE, re.MULTILINE)
+
+
+def test_a_schedule_keeps_the_length_and_is_played_to_win():
+    steps = episode(env("oh_hell", {"schedule": [1, 13], "scoring": "penalty"}), seed=1)
+    assert {len(seen["observation"]) for _, seen, _, _ in steps} == {
+        layout("oh_hell")["last_round"].stop
+    }
+    assert {reward for _, _, reward, _ in steps[-4:]} == {1, -1}
+
+
+def test_the_arrays_show_nothing_of_another_seats_pass():
+    def first_seen_by_seat_1(choice):
+        environment = env("hearts")
+        environment.reset(seed=1)
+        while environment.agent_selection == "player_0":
+            environment.step(np.flatnonzero(environment.last()[0]["action_mask"])[choice])
+        return environment.last()[0]["observation"].tolist()
+
+    assert first_seen_by_seat_1(0) == first_seen_by_seat_1(-1)
+
+
+def test_the_parts_of_a_trick_game_count_seats_from_the_observer():
+    played = ["bid:1", "bid:0", "bid:0", "play:C2", "play:H5", "play:CA", "play:D3"]
+    rules = {"players": 3, "tricks": 2}
+    seen = {"rules": rules, "seat": 1, "dealer": 2, "hand": ["SA"], "turnedUp": "S2"}
+    array = encode({"ohHell": seen | {"moves": played}})["observation"]
+    cards = [move[5:] for move in moves("oh_hell")[:52]]
+
+    def part(name):
+        return array[layout("oh_hell", rules)[name]]
+
+    def named(name):
+        return [[cards[i] for i in np.flatnonzero(row)] for row in part(name).reshape(-1, 52)]
+
+    assert (named("hand"), named("trick"), named("turned_up")) == ([["SA"]], [["D3"]], [["S2"]])
+    assert named("played") == [["H5"], ["CA", "D3"], ["C2"]]
+    assert {card[0] for card in named("ruled_out")[0]} == {"C"}
+    assert (part("when")[cards.index("C2")], part("when")[cards.index("D3")]) == (0.5, 1)
+    assert part("bids").reshape(3, -1).argmax(axis=1).tolist() == [0, 0, 1]
+    assert (part("to_move").tolist(), part("tricks").tolist()) == ([0, 0, 1], [0, 0.5, 0])
+
+
+def test_a_bot_plays_its_seat_and_a_seed_fixes_the_later_episodes():
+    def records():
+        environment = env("oh_hell", bots={0: "greedy", 2: "beginner", 3: "random"})
+        assert environment.possible_agents == ["player_1"]
+        return [episode(environment, seed)[-1][3]["record"] for seed in (7, None)]
+
+    first, second = records()
+    assert [first, second] == records()
+    assert first["chance"] != second["chance"]
+    match = facedown.new_match("oh_hell", seed=7)
+    for seat, move in first["moves"]:
+        if seat == 0:
+            assert move == facedown.best_move(match.observation(0), "greedy").move
+        match.play(move)
+
+
+@pytest.mark.parametrize("action", [-1, 10**6, 1.5, None, "bid:1", 0])
+def test_a_wrong_action_is_refused_and_changes_nothing(action):
+    environment = env("oh_hell", render_mode="ansi")
+    environment.reset(seed=1)
+    before = environment.render()
+    with pytest.raises(facedown.InvalidArgumentError):
+        environment.step(action)
+    assert environment.render() == before
+
+
+@pytest.mark.parametrize(
+    ("bots", "why"),
+    [
+        ({2: "greedy"}, "not a seat"),
+        ({0: "oracle"}, r"bots\[0\]: 'oracle' is not a bot"),
+        ({0: "grpc://127.0.0.1:1"}, "built-in"),
+        ({0: "random", 1: "random"}, "leave a seat"),
+    ],
+)
+def test_wrong_bots_are_refused(bots, why):
+    with pytest.raises(facedown.InvalidArgumentError, match=why):
+        env("basketball", bots=bots)
+
+
+def test_the_pages_example(capsys):
+    exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], {})
+    assert re.fullmatch(r"-?1\.0 \[\d+, \d+\]\n", capsys.readouterr().out)
+
+
+def test_the_example_learns_and_enters_a_tournament(tmp_path):
+    def points_after(episodes):
+        command = [sys.executable, REPOSITORY / "examples/trained_agent.py", str(episodes)]
+        out = subprocess.check_output(command, cwd=tmp_path, text=True)
+        return float(re.search(r"agent: ([\d.]+) points", out)[1])
+
+    assert points_after(500) > points_after(0) + 0.5
