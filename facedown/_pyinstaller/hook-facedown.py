@@ -5,14 +5,28 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from PyInstaller import isolated
 from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
 from facedown import games
 
 _CLIENTS = {"Client": "facedown.clients.client", "AsyncClient": "facedown.clients.async_client"}
 
-# Games are imported by name, and PyInstaller cannot see what a compiled module imports.
-hiddenimports = ["importlib.resources", "struct", "zlib"]
+
+def _loaded_by_the_games() -> list[str]:
+    """PyInstaller cannot see what compiled modules import, so another process tries them."""
+    import sys
+
+    import facedown
+
+    _ = facedown.list_games(), facedown.game, facedown.review
+    return [name for name in sys.modules if name in sys.stdlib_module_names] + [
+        "importlib.resources"
+    ]
+
+
+hiddenimports = isolated.call(_loaded_by_the_games)
+# Games are imported by name.
 for _package in ("engine", "search", "games"):
     hiddenimports += collect_submodules(f"facedown.{_package}")
 # These bind Facedown's own imports only. A program that imports NumPy itself still gets it.

@@ -83,6 +83,16 @@ def test_python(aimed, heading):
 
 
 EVERY_BOT = """
+@facedown.game(seats=2)
+def higher(table):
+    deck = table.pile("deck", "123456")
+    deck.shuffle()
+    hands = [table.pile(f"hand {seat}", seen_by=seat) for seat in range(2)]
+    played = []
+    for seat, hand in enumerate(hands):
+        played.append(int((yield table.ask(seat, deck.deal(hand, 2)))))
+    return played
+
 for game in facedown.list_games().games:
     match = facedown.new_match(game.id, seed=1)
     seen = match.observation(match.turn)
