@@ -1,11 +1,15 @@
-"""Real servers on loopback, for every test folder."""
+"""Real servers on loopback, and the command line, for every test folder."""
 
+import io
 import os
+import sys
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 
 import facedown
+from facedown._cli import main
 from facedown.server.app import running
 from facedown.server.settings import Settings
 
@@ -49,3 +53,19 @@ def start_server(tmp_path):
             return stack.enter_context(running(_settings(data_dir, **changes)))
 
         yield start
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Runs the `facedown` command in this process."""
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["facedown", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin))))
+        monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=ended.value.code, out=out, err=err)
+
+    return run

@@ -11,13 +11,19 @@ import typer
 import facedown
 from facedown._cli import commands
 from facedown._cli.loading import with_load_flag
+from facedown._cli.switches import PlainSwitches
 from facedown.base.errors import FacedownError
 
 _WITHOUT_OWN_GAMES = ("bench", "check_game")
 
 
 def build_app() -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        cls=PlainSwitches,
+    )
     app.callback()(_before_any_command)
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}").register(app)

@@ -10,10 +10,11 @@ import typer
 
 import facedown
 from facedown._cli import printable
+from facedown._cli.rules import read_rules
 from facedown.base.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
-    from facedown.v1.bot_service_pb2 import AnalyzeResponse, GetMoveResponse
+    from facedown.v1.bot_service_pb2 import AnalyzeResponse, DescribeResponse, GetMoveResponse
     from facedown.v1.game_pb2 import Observation
 
 _REMOTE = "Asking a server"
@@ -42,7 +43,13 @@ Server = Annotated[
 ]
 Token = Annotated[
     str | None,
-    typer.Option(envvar="FACEDOWN_TOKEN", help="Its bearer token.", rich_help_panel=_REMOTE),
+    typer.Option(
+        "--token",
+        metavar="TOKEN",
+        envvar="FACEDOWN_TOKEN",
+        help="Its bearer token.",
+        rich_help_panel=_REMOTE,
+    ),
 ]
 UseTls = Annotated[
     bool, typer.Option("--tls", envvar="FACEDOWN_TLS", help="Use TLS.", rich_help_panel=_REMOTE)
@@ -61,19 +68,26 @@ Timeout = Annotated[
 ]
 
 
-def read_observation(file: str) -> "Observation":
-    from facedown.base.reading import MAX_MESSAGE_BYTES, read_message
-    from facedown.v1.game_pb2 import Observation
+def read_observation(file: str, rules_file: Path | None, flags: list[str] | None) -> "Observation":
+    from google.protobuf.json_format import MessageToDict
+
+    from facedown.engine import registry
 
     try:
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
             # One byte more than the limit is enough to refuse an input of any size.
-            data = source.read(MAX_MESSAGE_BYTES + 1)
+            data = source.read(registry.message_limit() + 1)
     except OSError as error:
         raise InvalidArgumentError(f"cannot read {file}: {error.strerror}") from None
     if not data.strip():
         raise InvalidArgumentError("the input is empty: give an observation in JSON")
-    return read_message(data, Observation)
+    observation = registry.read_observation(data)
+    if rules_file or flags:
+        game = registry.game_of(observation)
+        rules = getattr(observation, game.field).rules
+        changed = read_rules(game.id, rules_file, flags, base=MessageToDict(rules))
+        rules.CopyFrom(registry.complete_rules(game, changed))
+    return observation
 
 
 @contextmanager
@@ -94,12 +108,13 @@ def as_json(answer: "GetMoveResponse | AnalyzeResponse", indent: int | None) -> 
     return MessageToJson(answer, indent=indent)
 
 
-def answer_text(game: str, answer: "GetMoveResponse | AnalyzeResponse") -> str:
+def answer_text(position: "DescribeResponse", answer: "GetMoveResponse | AnalyzeResponse") -> str:
     from facedown.engine.registry import GAMES
 
     parts = [f"Best move: {printable(answer.move)}"]
     if answer.candidates:
-        parts.append(_candidates(answer, GAMES[game].value_name))
+        [(_, seen)] = position.observation.ListFields()
+        parts.append(_candidates(answer, GAMES[position.game].value_name_under(seen.rules)))
     if answer.beliefs:
         parts.append(_beliefs(answer))
     return "\n\n".join([*parts, _conditions(answer)]).rstrip()

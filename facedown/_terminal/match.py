@@ -5,18 +5,21 @@ from collections.abc import Callable, Iterable
 
 from rich.console import Console
 
+from facedown._terminal import keyboard
 from facedown._terminal.menu import Menu
-from facedown._terminal.narrator import Narrator, Sight
+from facedown._terminal.narrator import Narrator, Sight, say
 from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import fold
 from facedown.engine.match import Match
 from facedown.engine.registry import GAMES, open_view
+from facedown.engine.spec import OwnSpec
 from facedown.engine.turns import MAX_MOVES, Turn, turns
 from facedown.search.bots import check_bot
 from facedown.search.driver import think
 from facedown.search.review import review
 from facedown.search.seeds import derive
 from facedown.v1.bot_service_pb2 import Bot
+from facedown.v1.game_pb2 import Observation
 
 HELP = "Type a move or its key in the menu, or hint, show, help or quit."
 _HINT_TIME_MS = 500
@@ -37,7 +40,7 @@ class TerminalMatch:
         *,
         pace: float = 0,
         console: Console | None = None,
-        ask: Callable[[str], str] = input,
+        ask: Callable[[str], str] = keyboard.ask,
     ) -> None:
         self._match = match
         self._seat = seat
@@ -47,19 +50,24 @@ class TerminalMatch:
         self._ask = ask
         self._game = game = GAMES[match.game]
         self._level = check_bot(game, bot).name
-        self._sight = Sight(match.observation(seat))
-        top_score = game.top_score(getattr(match.rules, game.id)) if game.top_score else None
-        self._narrator = Narrator(seat, match.sides, game.value_name, top_score)
+        self._sight = _sight(match.observation(seat))
+        self._narrator = Narrator.of(game, getattr(match.rules, game.field), seat, match.sides)
+        self._help = [game.how_to_play, HELP] if isinstance(game, OwnSpec) else [HELP]
+        self._chosen: list[str] = []
+        self._last_said = ""
 
     def play(self) -> bool:
         """Plays to the end, or until the person leaves, and says whether it was the end."""
         match = self._match
-        self._say([self._welcome(), HELP])
+        self._say([self._welcome(), *self._help, *(self._sight.story or [])])
         try:
             # Where seats choose at once the person goes first, so no choice is shown early.
             for turn in turns(match, first=self._seat):
-                own = turn.seat == self._seat
-                self._make(turn, self._ask_for_move() if own else self._bot_move(turn))
+                if turn.seat == self._seat:
+                    self._chosen = self._chosen or self._ask_for_moves()
+                    self._make(turn, self._chosen.pop(0))
+                else:
+                    self._make(turn, self._bot_move(turn))
         except (EOFError, KeyboardInterrupt):
             self._say(["", "You left the match."])
             return False
@@ -84,14 +92,17 @@ class TerminalMatch:
             if side == sides[self._seat] and seat != self._seat
         ]
         title = f"{self._game.title} against {self._level}"
-        return f"{title}. You are seat {self._seat}{''.join(partners)}."
+        aim = " The lowest score wins." if self._game.lowest_wins else ""
+        return f"{title}. You are seat {self._seat}{''.join(partners)}.{aim}"
 
-    def _ask_for_move(self) -> str:
+    def _ask_for_moves(self) -> list[str]:
         menu = Menu(self._match.legal_moves(self._seat), self._game.parse_move)
+        most = self._sight.detail("cards_to_pass", 1)
         self._show(menu)
         while True:
-            text = self._ask("> ")
-            match fold(text):
+            text = self._ask(f"Choose {most}> " if most > 1 else "> ")
+            # An own game may have a move that is called as a command is.
+            match None if menu.named(text) else fold(text):
                 case "quit" | "exit" | "q":
                     raise EOFError
                 case "hint" | "?":
@@ -99,10 +110,10 @@ class TerminalMatch:
                 case "show":
                     self._show(menu)
                 case "help":
-                    self._say([HELP])
+                    self._say(self._help)
                 case _:
                     try:
-                        return menu.read(text)
+                        return menu.read_several(text, most) if most > 1 else [menu.read(text)]
                     except InvalidArgumentError as error:
                         self._say([f"{error}. {HELP}" if text.strip() else HELP], "yellow")
 
@@ -117,7 +128,7 @@ class TerminalMatch:
     def _hint(self) -> None:
         iterations = self._judge_iterations()
         judge = Bot(iterations=iterations, time_ms=None if iterations else _HINT_TIME_MS, seed=0)
-        view = open_view(self._match.observation(self._seat))
+        view = open_view(self._match.observation(self._seat), trusted=True)
         self._say(self._narrator.hint(think(view, judge, beliefs=True, value_forced=True)))
 
     def _bot_move(self, turn: Turn) -> str:
@@ -125,17 +136,26 @@ class TerminalMatch:
         bot = Bot()
         bot.CopyFrom(self._bot)
         bot.seed = derive(self._bot.seed, f"move/{turn.number}")
-        move = think(open_view(turn.observation()), bot).move
-        time.sleep(max(started + self._pace - time.monotonic(), 0))
+        move = think(open_view(turn.observation(), trusted=True), bot).move
+        if not self._match._is_secret(turn.seat):
+            time.sleep(max(started + self._pace - time.monotonic(), 0))
         return move
 
     def _make(self, turn: Turn, move: str) -> None:
         match, before, round_before = self._match, self._sight, self._match.round
+        hidden = turn.seat != self._seat and match._is_secret(turn.seat)
         turn.play(move)
-        self._sight = Sight(match.observation(self._seat))
+        move = "chooses in secret" if hidden else move
+        self._sight = _sight(match.observation(self._seat))
+        if self._sight.story is not None:
+            self._say(self._sight.story[len(before.story or []) :])
+            return
         new_round = match.round != round_before
-        after = Sight(match.previous_round(self._seat)) if new_round else self._sight
-        self._say([self._narrator.move(turn.seat, move)])
+        after = _sight(match.previous_round(self._seat)) if new_round else self._sight
+        line = self._narrator.move(turn.seat, move)
+        if not hidden or line != self._last_said:
+            self._say([line])
+        self._last_said = line
         self._say((f"  {line}" for line in self._narrator.outcome(move, before, after)), "cyan")
         if new_round:
             self._say(["", after.description.text, ""])
@@ -144,5 +164,8 @@ class TerminalMatch:
                 time.sleep(3 * self._pace)
 
     def _say(self, lines: Iterable[str], style: str | None = None) -> None:
-        for line in lines:
-            self._console.out(line, style=style, highlight=False)
+        say(self._console, lines, style)
+
+
+def _sight(observation: Observation) -> Sight:
+    return Sight(open_view(observation, trusted=True))

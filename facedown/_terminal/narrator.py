@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
+from typing import Any, Self
 
-from facedown.engine.registry import open_view
+from rich.console import Console
+
+from facedown.engine.spec import GameSpec, View
 from facedown.v1.bot_service_pb2 import Belief, GetMoveResponse
-from facedown.v1.game_pb2 import Observation
 from facedown.v1.table_service_pb2 import Review
 
 _CARDS_A_PLACE = 8
@@ -16,17 +17,26 @@ _MISTAKES_SHOWN = 3
 _NOISE = 0.05
 
 
+def say(console: Console, lines: Iterable[str], style: str | None = None) -> None:
+    """An author's moves and names must not steer the terminal."""
+    for line in lines:
+        plain = "".join(c if c.isprintable() or c == "\n" else " " for c in line)
+        console.out(plain, style=style, highlight=False)
+
+
 class Sight:
     """One seat's position at one moment."""
 
-    def __init__(self, observation: Observation) -> None:
-        view = open_view(observation)
+    def __init__(self, view: View) -> None:
         self.description = view.describe()
+        self.story = view.story()
         self.unseen = Counter(card for _, card in view.unseen())
+        self._field = self.description.WhichOneof("details") or ""
+        self.hand = Counter(getattr(getattr(self.description.observation, self._field), "hand", ()))
 
     def detail(self, name: str, default: Any) -> Any:
         """A field of the game's own description, if the game has it."""
-        return getattr(getattr(self.description, self.description.game), name, default)
+        return getattr(getattr(self.description, self._field), name, default)
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,11 @@ class Narrator:
     value_name: str
     top_score: int | None
 
+    @classmethod
+    def of(cls, game: GameSpec, rules: Any, seat: int, sides: Sequence[int]) -> Self:
+        top_score = game.top_score(rules) if game.top_score else None
+        return cls(seat, sides, game.value_name_under(rules), top_score)
+
     def name(self, seat: int) -> str:
         return "you" if seat == self.seat else f"seat {seat}"
 
@@ -46,8 +61,14 @@ class Narrator:
 
     def outcome(self, move: str, before: Sight, after: Sight) -> Iterator[str]:
         """What a move brought to light, and what it came to."""
-        if shown := before.unseen - after.unseen - Counter([move.partition(":")[2]]):
-            yield f"Now seen: {' '.join(sorted(shown.elements()))}"
+        shown = before.unseen - after.unseen - Counter([move.partition(":")[2]])
+        received = shown & (after.hand - before.hand)
+        for what, cards in (("You get", received), ("Now seen", shown - received)):
+            if cards:
+                yield f"{what}: {' '.join(sorted(cards.elements()))}"
+        yield from self.results(before, after)
+
+    def results(self, before: Sight, after: Sight) -> Iterator[str]:
         for trick in after.detail("tricks", [])[len(before.detail("tricks", [])) :]:
             yield f"The trick ({' '.join(trick.cards)}) goes to {self.name(trick.winner)}"
         scores = after.description.scores
@@ -57,18 +78,18 @@ class Narrator:
             if new != old
         ]
         if gains:
-            yield f"{', '.join(gains)}. Score {'-'.join(map(str, scores))}"
+            yield f"{', '.join(gains)}. Score {_score(scores)}"
         elif after.detail("attacks_left", 0) < before.detail("attacks_left", 0):
             yield "No points"
 
-    def result(self, winners: Sequence[int], scores: Sequence[int]) -> str:
+    def result(self, winners: Sequence[int], scores: Sequence[float]) -> str:
         if self.seat not in winners:
             verdict = f"You lose to {self._seats(winners)}"
         elif rivals := [seat for seat in winners if self.sides[seat] != self.sides[self.seat]]:
             verdict = f"You share the win with {self._seats(rivals)}"
         else:
             verdict = "You win"
-        return f"{verdict}. Final score {'-'.join(map(str, scores))}"
+        return f"{verdict}. Final score {_score(scores)}"
 
     def hint(self, answer: GetMoveResponse) -> Iterator[str]:
         yield f"Best first, with your {self._value_title()}:"
@@ -107,6 +128,10 @@ class Narrator:
 
     def _value(self, value: float) -> str:
         return f"{value * self.top_score:.1f}" if self.top_score else f"{value:.1%}"
+
+
+def _score(scores: Sequence[float]) -> str:
+    return (", " if min(scores) < 0 else "-").join(f"{score:.10g}" for score in scores)
 
 
 def _likeliest(beliefs: Sequence[Belief]) -> Iterator[str]:

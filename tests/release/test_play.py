@@ -11,7 +11,7 @@ import facedown
 from facedown._terminal.match import TerminalMatch
 from facedown._terminal.menu import Menu
 from facedown._terminal.narrator import Narrator
-from facedown.engine.registry import GAMES
+from facedown.engine.registry import BUILT_IN, GAMES
 from facedown.v1.bot_service_pb2 import Belief, Bot, GetMoveResponse, Place
 from facedown.v1.table_service_pb2 import Review, ReviewedMove
 
@@ -47,16 +47,20 @@ class Sitting:
         return line
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", BUILT_IN)
 @pytest.mark.parametrize("seat", [0, 1])
 def test_a_whole_match_shows_every_move_and_the_result(game, seat):
-    sitting = Sitting(game, seat=seat)
+    sitting = Sitting(
+        game, seat=seat, rules={"rounds": 2} if game in ("hearts", "spades") else None
+    )
     match = sitting.match
     assert sitting.finished
     shown = re.findall(r"^(You|Seat \d): (\w+:\w+)$", sitting.text, re.MULTILINE)
-    assert shown == [("You" if by == seat else f"Seat {by}", move) for by, move in match.moves]
+    public = [(by, move) for by, move in match.moves if by == seat or not move.startswith("pass:")]
+    assert shown == [("You" if by == seat else f"Seat {by}", move) for by, move in public]
     verdict = "You (win|share)" if seat in match.winners else "You lose"
-    assert re.search(f"{verdict}.*Final score {'-'.join(map(str, match.scores))}\n", sitting.text)
+    score = "(-|, )".join(map(str, match.scores))
+    assert re.search(f"{verdict}.*Final score {score}\n", sitting.text)
     assert set(re.findall(r"Seat (\d) holds", sitting.text)) == {str(seat)}
 
     sitting.terminal.review()
@@ -81,6 +85,24 @@ def test_each_round_and_trick_says_what_it_came_to():
     assert Sitting("oh_hell", rules={"tricks": 5}).text.count("The trick (") == 5
 
 
+def test_three_cards_are_passed_on_one_line_and_the_others_stay_hidden():
+    hand = facedown.new_match("hearts", seed=3).observation(0).hearts.hand
+    sitting = Sitting("hearts", "1 1 2", "1 2 3 4", f"1, pass {hand[5].lower()}", hand[12])
+    assert sitting.text.count("choose up to 3 different moves") == 2
+    seen = sitting.match.observation(0).hearts
+    assert seen.passed == [hand[0], hand[5], hand[12]]
+    assert "The lowest score wins" in sitting.text
+    assert f"You get: {' '.join(seen.received)}\n" in sitting.text
+    told = re.findall(r"^Seat (\d): (pass.*|chooses in secret)", sitting.text, re.MULTILINE)
+    assert told == [(seat, "chooses in secret") for seat in "123"]
+
+
+def test_a_schedule_is_played_round_by_round_for_a_winning_chance():
+    rules = {"schedule": [2, 1, 2], "scoring": "penalty"}
+    assert re.findall(r"^Round (\d)$", Sitting("oh_hell", rules=rules).text, re.M) == ["2", "3"]
+    assert "your winning chance" in Sitting("oh_hell", "hint", rules=rules).text
+
+
 @pytest.mark.parametrize("seat", [0, 1])
 def test_the_other_tip_off_card_comes_only_after_ours(seat):
     undecided = Sitting("basketball", "hint", "show", seat=seat)
@@ -89,7 +111,7 @@ def test_the_other_tip_off_card_comes_only_after_ours(seat):
     assert text.index("You: open:") < text.index(f"Seat {1 - seat}: open:")
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", BUILT_IN)
 def test_a_hint_values_every_move_and_places_the_cards(game):
     sitting = Sitting(game, "HINT")
     for move in sitting.match.legal_moves(0):

@@ -1,6 +1,5 @@
 """`facedown play`, as a process."""
 
-import io
 import json
 import os
 import signal
@@ -13,7 +12,6 @@ from urllib.request import urlopen
 import psutil
 import pytest
 
-from facedown._cli import main
 from facedown._cli.commands import play as command
 from facedown.engine.match import restore
 from tests.server.helpers import wait_until
@@ -27,18 +25,14 @@ posix_only = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
 
 
 @pytest.fixture
-def play(monkeypatch, capsys):
-    """Runs the command in this process, typing `keys` and then the end of input."""
+def play(run):
+    """Types `keys`, and then the end of input."""
 
-    def run(*arguments, keys=()):
-        lines = "".join(f"{key}\n" for key in keys)
-        monkeypatch.setattr(sys, "stdin", io.StringIO(lines))
-        monkeypatch.setattr(sys, "argv", ["facedown", "play", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
+    def play(*arguments, keys=()):
+        result = run("play", *arguments, stdin="".join(f"{key}\n" for key in keys).encode())
+        return result.code, result.out, result.err
 
-    return run
+    return play
 
 
 def test_a_seed_and_a_budget_repeat_a_match(play, tmp_path):
@@ -111,7 +105,7 @@ def started(*arguments, **environment):
 @posix_only
 def test_ctrl_c_leaves_the_match():
     with started("hasp", "--seed", 1) as process:
-        # Python's input() drops an interrupt that comes while it is still showing the prompt.
+        # Python would not see a signal that came just before it began to read.
         shown = ""
         while not shown.endswith("\n> "):
             shown += process.stdout.read(1) or pytest.fail(f"no prompt came after {shown}")

@@ -1,34 +1,17 @@
 """`facedown move`, `analyze` and `bench`."""
 
-import io
 import json
-import sys
-from types import SimpleNamespace
 
 import pytest
 
 import facedown
-from facedown._cli import main, position
+from facedown._cli import position
 from facedown.engine.registry import GAMES
 from facedown.v1 import bot_service_pb2 as pb
 from tests.server.helpers import BAD_CARD, HASP, NOT_ON_TURN, POSITIONS
 
 SAMPLE = POSITIONS / "hasp.json"
 BUDGET = ("--bot", "ismcts", "--iterations", 400, "--seed", 1)
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    def run(*arguments, stdin=b""):
-        monkeypatch.setattr(sys, "argv", ["facedown", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-        with pytest.raises(SystemExit) as ended:
-            main()
-        out, err = capsys.readouterr()
-        return SimpleNamespace(code=ended.value.code, out=out, err=err)
-
-    return run
 
 
 @pytest.mark.parametrize("file", sorted(POSITIONS.glob("*.json")), ids=lambda file: file.name)
@@ -91,7 +74,7 @@ def test_a_file_that_cannot_be_read_is_named(run, tmp_path):
 
 def test_another_servers_text_cannot_steer_the_terminal():
     answer = pb.GetMoveResponse(move="\x1b[2J", candidates=[pb.Candidate(move="\x1b[2J")])
-    assert position.answer_text("hasp", answer).count(r"\x1b[2J") == 2
+    assert position.answer_text(facedown.describe(HASP), answer).count(r"\x1b[2J") == 2
 
 
 def test_analyze_prints_progress_apart_from_its_result(run, server):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import facedown
-from facedown._cli import position, printable
+from facedown._cli import position, printable, rules
 
 if TYPE_CHECKING:
     from facedown.v1.bot_service_pb2 import AnalyzeResponse
@@ -20,6 +20,8 @@ def register(app: typer.Typer) -> None:
 
 def analyze(
     file: position.File,
+    rule: rules.Rule = None,
+    rules_file: rules.RulesFile = None,
     bot: position.BotName = None,
     iterations: position.Iterations = None,
     time_ms: Annotated[
@@ -40,7 +42,7 @@ def analyze(
     timeout: position.Timeout = 120,
 ) -> None:
     """Watch the values of a position's moves settle. Ctrl-C stops it early."""
-    observation = position.read_observation(file)
+    observation = position.read_observation(file, rules_file, rule)
     description = facedown.describe(observation)
     if iterations is None and time_ms is None:
         time_ms = _DEFAULT_TIME_MS
@@ -66,7 +68,7 @@ def analyze(
             if last is None:
                 raise
     if last is not None and not as_json:
-        print(description.text, position.answer_text(description.game, last), sep="\n\n")
+        print(description.text, position.answer_text(description, last), sep="\n\n")
 
 
 def _progress(update: "AnalyzeResponse") -> str:

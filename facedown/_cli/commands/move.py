@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import facedown
-from facedown._cli import position
+from facedown._cli import position, rules
 
 
 def register(app: typer.Typer) -> None:
@@ -14,6 +14,8 @@ def register(app: typer.Typer) -> None:
 
 def move(
     file: position.File,
+    rule: rules.Rule = None,
+    rules_file: rules.RulesFile = None,
     bot: position.BotName = None,
     iterations: position.Iterations = None,
     time_ms: Annotated[
@@ -30,7 +32,7 @@ def move(
     timeout: position.Timeout = 120,
 ) -> None:
     """Show a position and rank its moves."""
-    observation = position.read_observation(file)
+    observation = position.read_observation(file, rules_file, rule)
     description = facedown.describe(observation)
     with position.open_bots(server, token, tls_ca or tls, timeout) as bots:
         answer = bots.best_move(
@@ -45,4 +47,4 @@ def move(
     if as_json:
         print(position.as_json(answer, indent=2))
     else:
-        print(description.text, position.answer_text(description.game, answer), sep="\n\n")
+        print(description.text, position.answer_text(description, answer), sep="\n\n")

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from facedown._cli import rules
 from facedown.base.errors import InvalidArgumentError
 
 _TERMINAL, _BROWSER = "In the terminal", "In a browser"
@@ -30,10 +31,8 @@ def play(
         _option(_TERMINAL, "Any bot. Default: the strongest.", "--level", "--bot", metavar="NAME"),
     ] = None,
     seat: Annotated[int | None, _option(_TERMINAL, "Your seat. Default: 0.")] = None,
-    rule: Annotated[
-        list[str] | None,
-        _option(_TERMINAL, "An option, such as players=3. Repeatable.", metavar="KEY=VALUE"),
-    ] = None,
+    rule: rules.Rule = None,
+    rules_file: rules.RulesFile = None,
     seed: Annotated[int | None, _option(_TERMINAL, "The same seed deals the same cards.")] = None,
     iterations: Annotated[
         int | None, _option(_TERMINAL, "The budget of each bot's move, hint and reviewed move.")
@@ -67,13 +66,15 @@ def play(
     if web:
         terminal_only = {"level": level, "seat": seat, "rule": rule or None, "seed": seed}
         terminal_only |= {"iterations": iterations, "time-ms": time_ms, "pace-ms": pace_ms}
-        _refuse(terminal_only | {"save": save}, "is for the terminal: the page has its own choices")
+        files = {"rules": rules_file, "save": save}
+        _refuse(terminal_only | files, "is for the terminal: the page has its own choices")
         _play_in_browser(game, http_port, data_dir, open_browser=not no_browser)
     else:
         _refuse({"http-port": http_port, "no-browser": no_browser or None}, "needs --web")
         if pace_ms is None:
             pace_ms = 500 if sys.stdout.isatty() else 0
-        _play_in_terminal(game, rule or [], seat or 0, seed, settings, pace_ms, save)
+        options = rules.read_rules(game, rules_file, rule)
+        _play_in_terminal(game, options, seat or 0, seed, settings, pace_ms, save)
 
 
 def _refuse(flags: dict[str, Any], reason: str) -> None:
@@ -84,7 +85,7 @@ def _refuse(flags: dict[str, Any], reason: str) -> None:
 
 def _play_in_terminal(
     game: str,
-    rules: list[str],
+    options: dict[str, Any],
     seat: int,
     seed: int | None,
     settings: dict[str, Any],
@@ -92,18 +93,13 @@ def _play_in_terminal(
     save: Path | None,
 ) -> None:
     from facedown._terminal.match import TerminalMatch
-    from facedown.arena.config import read_rule_flags
     from facedown.base.reading import read_message
     from facedown.engine.match import new_match
     from facedown.search.seeds import derive
     from facedown.v1.bot_service_pb2 import GetMoveRequest
 
-    if sys.stdin.isatty():
-        with suppress(ImportError):
-            import readline  # noqa: F401 (gives input() its line editing)
-
     seed = secrets.randbelow(10**9) if seed is None else seed
-    match = new_match(game, seed=seed, rules=read_rule_flags(rules))
+    match = new_match(game, seed=seed, rules=options)
     bot = read_message({"bot": settings | {"seed": derive(seed, "bots")}}, GetMoveRequest).bot
     terminal = TerminalMatch(match, seat, bot, pace=pace_ms / 1000)
     if save:

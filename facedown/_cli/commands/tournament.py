@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from facedown._cli import rules
 from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import fold, fold_name
 
@@ -35,9 +36,8 @@ def tournament(
     ] = None,
     seed: Annotated[int | None, Option(help="Fixes all the luck.", show_default="0")] = None,
     players: Annotated[int | None, Option(help="The number of seats.")] = None,
-    rule: Annotated[
-        list[str] | None, Option(metavar="KEY=VALUE", help="A rule option. Repeat it for more.")
-    ] = None,
+    rule: rules.Rule = None,
+    rules_file: rules.RulesFile = None,
     partner: Annotated[
         str | None, Option(metavar="BOT", help="Every entrant's partner in a team game.")
     ] = None,
@@ -95,6 +95,8 @@ def tournament(
         gauntlet=gauntlet,
         move_timeout_ms=move_timeout_ms,
     )
+    if rules_file and "game" in options:
+        options["rules"] = rules.read_rules(options["game"], rules_file, None, options.get("rules"))
     changes = config.read_rule_flags(rule or [])
     if players is not None and "players" in map(fold_name, changes):
         raise InvalidArgumentError("give --players or --rule players=N, not both")

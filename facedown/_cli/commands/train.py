@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+from facedown._cli.rules import RulesFile, read_rules
 from facedown.base.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ def train(
             show_default="a mix of options",
         ),
     ] = None,
+    rules_file: RulesFile = None,
     network: Annotated[
         list[str] | None, Option(metavar="NAME", help="Only this network.", show_default="all")
     ] = None,
@@ -55,7 +57,6 @@ def train(
     checkpoint_seconds: Annotated[float, Option(min=0, help="Between checkpoints.")] = 20,
 ) -> None:
     """Train a game's weights by self-play, and match them against the shipped ones."""
-    from facedown.arena.config import read_rule_flags
     from facedown.base.cores import usable_cores
     from facedown.engine.registry import complete_rules, find_game
     from facedown.training import train as training
@@ -64,7 +65,8 @@ def train(
     if not 0 < effort <= _MOST_EFFORT:
         raise InvalidArgumentError(f"must be above 0 and at most {_MOST_EFFORT}", "--effort")
     spec, out = find_game(game), out.expanduser()
-    rules = complete_rules(spec, read_rule_flags(rule)) if rule else None
+    given = read_rules(spec.id, rules_file, rule)
+    rules = complete_rules(spec, given) if rule or rules_file else None
     plan = Plan(rules, effort, seed, from_shipped)
     courses = training.choose_courses(spec, network or [], plan)
     try:

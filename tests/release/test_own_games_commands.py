@@ -1,0 +1,64 @@
+"""The terminal and the commands, with a game that a user wrote."""
+
+import json
+
+import pytest
+from google.protobuf.json_format import MessageToJson
+
+import facedown
+from facedown.engine.loading import load_file
+from tests.support import require_module
+
+GAME = '''
+import facedown
+
+@facedown.game(seats=2, options={"stake": 1.5})
+def guess(table, stake):
+    """Hide a word, and guess the other's."""
+    deck = table.pile("deck", ["A", "B", "C"])
+    deck.shuffle()
+    for seat in (0, 1):
+        deck.deal(table.pile(f"hand {seat}", seen_by=seat))
+    own = yield table.ask(0, ["Q", "show", "2", "Raise it", "\\x1b[2J"])
+    yield table.ask(1, ["moon", "sun"], secret=True)
+    yield table.ask(0, ["a", "b"])
+    return [stake if own == "Raise it" else 0, -1]
+'''
+
+
+@pytest.fixture
+def file(tmp_path, monkeypatch):
+    monkeypatch.setattr("facedown.engine.registry._registered", {})
+    (tmp_path / "guess.py").write_text(GAME)
+    return tmp_path / "guess.py"
+
+
+@pytest.mark.parametrize(
+    ("typed", "move", "score"),
+    [("q", "Q", 0), ("SHOW", "show", 0), ("2", "2", 0), ("raise  IT", "Raise it", 2.5)],
+)
+def test_play_tells_the_story_and_keeps_its_secrets(run, file, typed, move, score):
+    flags = ["--load", file, "--iterations", 20, "--rule", "stake=2.5"]
+    result = run("play", "guess", *flags, stdin=f"help\nhint\n{typed}\nb\n".encode())
+    assert (result.code, result.err) == (0, "")
+    assert result.out.count("Hide a word") == 2
+    assert "  Deck: " in result.out
+    assert f"You: {move}\nSeat 1: a secret choice\n" in result.out
+    assert result.out.count("deck is shuffled") == 1
+    assert f"You win. Final score {score}, -1\n" in result.out
+    assert not any(hidden in result.out for hidden in ("moon", "sun", "\x1b"))
+
+
+def test_move_reads_its_observation_and_rules(run, file):
+    load_file(file)
+    seen = MessageToJson(facedown.new_match("guess", seed=1).observation(0)).encode()
+    flags = ["-", "--load", file, "--iterations", 200, "--json"]
+    answer = json.loads(run("move", *flags, "--rule", "stake=-5", stdin=seen).out)
+    assert {c["move"] for c in answer["candidates"] if not c["value"]} == {"Raise it"}
+
+
+def test_advise_and_pettingzoo_refuse_it_clearly(run, file):
+    assert "only a built-in game" in run("advise", "guess", "--load", file).err
+    require_module("pettingzoo")
+    with pytest.raises(facedown.InvalidArgumentError, match="choose a built-in game"):
+        require_module("facedown.pettingzoo").env("guess")
