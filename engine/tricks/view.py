@@ -1,6 +1,9 @@
 """Checks a trick game's observation by replaying its moves as an onlooker."""
 
 from collections.abc import Sequence
+from functools import reduce
+from itertools import combinations
+from operator import or_
 from typing import Any, ClassVar
 
 from facedown.base.errors import InvalidArgumentError
@@ -32,7 +35,8 @@ class TrickView(View):
                 raise InvalidArgumentError("is longer than any deal allows", field)
         self._start = self._first_position(message, game)
         self.position = position = self._start.copy()
-        self.history = self._replay(message.moves)
+        self.history = list(message.moves)
+        self._replay()
         self.hand = self._read_hand(message.hand)
         self.after = standing
         """The standing with this round counted, if it is over."""
@@ -114,11 +118,35 @@ class TrickView(View):
         try:
             self.info_set = TrickInfoSet(game, self.position, self.seat, self.hand, floor, span)
         except ValueError:
-            raise InvalidArgumentError(
-                "no deal fits these moves and this hand: the unseen cards cannot fill the other "
-                "hands, given the suits that those seats have shown they lack",
-                "moves",
-            ) from None
+            reason = f"no deal fits these moves and this hand: {self._why_no_deal()}"
+            raise InvalidArgumentError(reason, "moves") from None
+
+    def _why_no_deal(self) -> str:
+        """Names the fewest seats that cannot be dealt. By Hall's theorem there are such seats."""
+        position = self.position
+        others = [seat for seat in range(position.game.seats) if seat != self.seat]
+        unseen = ~reduce(or_, map(position.shown, others), position.gone | self.hand)
+        for seats in (
+            group for size in range(len(others)) for group in combinations(others, size + 1)
+        ):
+            need = sum(position.held(seat) - position.shown(seat).bit_count() for seat in seats)
+            allowed = reduce(or_, (position.game.deck & ~position.ruled_out(s) for s in seats))
+            if need > (room := (unseen & allowed).bit_count()):
+                who = " and ".join(f"seat {seat}" for seat in seats)
+                barred = members(unseen & position.game.deck & ~allowed)
+                proofs = {self._move_that_denies(seat, card) for seat in seats for card in barred}
+                after = f" after {', '.join(sorted(proofs))}" if proofs else ""
+                return f"{who} must hold {need} of the unseen cards, but only {room} fit{after}"
+        return "the unseen cards cannot fill the other hands"
+
+    def _move_that_denies(self, seat: int, card: int) -> str:
+        """The first move to show that the seat lacks the card."""
+        position = self._start.copy()
+        for move in self.history:
+            position.witness(self.notation.moves.meanings[move][1])
+            if position.ruled_out(seat) >> card & 1:
+                break
+        return move.partition(":")[2]
 
     def _first_position(self, message: Any, game: TrickGame) -> TrickPosition:
         """The round before the first of the observation's moves."""
@@ -137,8 +165,8 @@ class TrickView(View):
             raise InvalidArgumentError(f"{name} is not used with {game.seats} players", "turnedUp")
         return TrickPosition(game, dealer, self.notation.cards.meanings[name])
 
-    def _replay(self, texts: Sequence[str]) -> list[str]:
-        position, meanings, history = self.position, self.notation.moves.meanings, list(texts)
+    def _replay(self) -> None:
+        position, meanings, history = self.position, self.notation.moves.meanings, self.history
         for index, move in enumerate(history):
             if move not in meanings:
                 due = self.notation.phase_names.get(position.phase, "play")
@@ -146,7 +174,6 @@ class TrickView(View):
             phase, number = meanings[move]
             if phase != position.phase or not position.witness(number):
                 raise InvalidArgumentError(self._why_not(move, phase, number), f"moves[{index}]")
-        return history
 
     def _read_typed(self, text: str, due: str, index: int) -> str:
         try:
@@ -186,7 +213,8 @@ class TrickView(View):
             if other != seat and position.shown(other) >> card & 1:
                 return self._how_placed(other, name)
         if position.ruled_out(seat) >> card & 1:
-            return f"seat {seat} would have had to play {name} or its like in an earlier trick"
+            played = self._move_that_denies(seat, card)
+            return f"seat {seat} would have had to play {name} or its like in place of {played}"
         return ""
 
     def _read_hand(self, texts: Any) -> int:

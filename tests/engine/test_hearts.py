@@ -167,7 +167,11 @@ PASSED = PASSING | {
         (PASSED | {"moves": ["play:C3"]}, "moves[0]: must be play:C2"),
         (PASSED | {"moves": ["C2", "pass:C3"]}, "moves[1]: seat 3 has to make a 'play:' move"),
         (PASSED | {"moves": ["C2", "CA"]}, "moves[1]: seat 3 cannot make play:CA: CA was passed"),
-        (PASSED | {"moves": ["C2", "H9"]}, "moves: no deal fits"),
+        (
+            PASSED | {"moves": ["C2", "H9"]},
+            "moves: no deal fits these moves and this hand: "
+            "seat 3 must hold 12 of the unseen cards, but only 10 fit after H9",
+        ),
         (
             PASSED | {"moves": ["C2", "C3", "C5", "D9"], "hand": PASSED["hand"][1:]},
             "moves: CA was passed to seat 1, so seat 1 would have had to play CA",

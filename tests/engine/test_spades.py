@@ -108,8 +108,21 @@ BIDS = ["bid:3"] * 4
         ({"round": -1}, "round: must be from 0"),
         ({"moves": ["bid:14"]}, "moves[0]: 'bid:14' is not a move"),
         ({"moves": ["bid:7", "bid:1", "bid:7"]}, "moves[2]: seat 2 cannot make bid:7: partners"),
-        ({"moves": [*BIDS, "play:S9"], "hand": OPENING["hand"][1:]}, "hand[0]: seat 0 would have"),
-        ({"moves": [*BIDS, "play:SA"], "dealer": 0}, "moves: no deal fits"),
+        (
+            {"moves": [*BIDS, "play:S9"], "hand": OPENING["hand"][1:]},
+            "hand[0]: seat 0 would have had to play C3 or its like in place of S9",
+        ),
+        (
+            {"moves": [*BIDS, "play:SA"], "dealer": 0},
+            "moves: no deal fits these moves and this hand: "
+            "seat 1 must hold 12 of the unseen cards, but only 8 fit after SA",
+        ),
+        (
+            {"moves": [*BIDS, "C9", "D9", "H9", "S9"], "dealer": 3, "seat": 0}
+            | {"hand": OPENING["hand"][1:]},
+            "moves: no deal fits these moves and this hand: seat 1 and seat 2 and seat 3 must "
+            "hold 36 of the unseen cards, but only 26 fit after D9, H9, S9",
+        ),
     ],
 )
 def test_refusals(change, message):
