@@ -47,7 +47,15 @@ def court_knowledge(view: Any, foresight: float, horizon: int) -> Knowledge:
 
 
 def no_inference(observation: Observation) -> str:
-    return choose(observation, lambda view: trick_knowledge(view, infers=False))
+    return choose(observation, lambda view: trick_knowledge(view, tempers=()))
+
+
+def no_solver(observation: Observation) -> str:
+    return choose(observation, lambda view: trick_knowledge(view, solves=False))
+
+
+def no_tree(observation: Observation) -> str:
+    return choose(observation, lambda view: trick_knowledge(view, plans=False))
 
 
 def no_leanings(observation: Observation) -> str:
@@ -66,7 +74,14 @@ def no_playing_on(observation: Observation) -> str:
     return choose(observation, lambda view: court_knowledge(view, foresight=1, horizon=0))
 
 
-TRICK_GAMES: list[Any] = [no_inference, random_playouts, no_leanings, "expert:iterations=1"]
+TRICK_GAMES: list[Any] = [
+    no_inference,
+    random_playouts,
+    no_leanings,
+    no_solver,
+    no_tree,
+    "expert:iterations=1",
+]
 WITHOUT = {
     "hasp": TRICK_GAMES,
     "oh_hell": TRICK_GAMES,

@@ -1,7 +1,7 @@
 """What one search may be asked for, and its defaults."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from facedown.engine.checks import option
 from facedown.v1.bot_service_pb2 import Bot
@@ -11,6 +11,7 @@ MAX_TIME_MS = 60_000
 MAX_THREADS = 64
 DEFAULT_TIME_MS = 100
 DEFAULT_MEMORY_MB = 256
+_LEAST_SHARE_A_MOVE = 16
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,11 @@ class Budget:
     time_ms: int | None
     threads: int
     seed: int
+
+    def among(self, moves: int) -> "Budget":
+        """With no more workers than can each try every move several times."""
+        most = max(self.iterations // (_LEAST_SHARE_A_MOVE * moves), 1)
+        return replace(self, threads=min(self.threads, most))
 
     def share(self, worker: int) -> int:
         """One worker's part of the iterations."""
@@ -35,7 +41,7 @@ def read_budget(bot: Bot, fixed_iterations: int | None = None) -> Budget:
     return Budget(
         iterations=iterations,
         time_ms=time_ms if timed else None,
-        threads=1 if fixed_iterations else min(threads, iterations),
+        threads=1 if fixed_iterations else threads,
         # Below 2**53, so that JavaScript holds it exactly.
         seed=bot.seed if bot.HasField("seed") else secrets.randbits(53),
     )

@@ -38,10 +38,11 @@ class Search:
         weights: Weights = SHIPPED,
     ) -> None:
         self._bot = find_bot(GAMES[view.game], bot.name, weights)
-        self.budget = read_budget(bot, self._bot.fixed_iterations)
+        budget = read_budget(bot, self._bot.fixed_iterations)
         self._memory = in_range(memory_mb, 1, 65_536, "memory_mb") << 20
         view.require_turn()
         self._view = view
+        self.budget = budget.among(len(view.moves))
         self.cancel = cancel or Cancel()
         self._wants_beliefs = beliefs
         self._beliefs: list[pb.Belief] = []
@@ -137,18 +138,19 @@ class Search:
             for index in range(budget.threads)
         ]
 
+    def _unfinished(self) -> list[tuple[Searcher, int]]:
+        """Each worker that has more to do, and its share."""
+        shares = ((worker, self.budget.share(i)) for i, worker in enumerate(self._workers))
+        return [(worker, share) for worker, share in shares if not _has_finished(worker, share)]
+
     def _work(self, cores: int | None, stop: float) -> None:
-        waiting = [
-            (worker, self.budget.share(index))
-            for index, worker in enumerate(self._workers)
-            if worker.iterations < self.budget.share(index)
-        ]
+        waiting = self._unfinished()
         lanes = 1 if len(waiting) == 1 else min(cores or usable_cores(), len(waiting))
 
         def run_lane(lane: int) -> None:
             for worker, share in waiting[lane::lanes]:
                 worker.run(share, stop - time.monotonic(), self.cancel)
-                if worker.iterations < share:
+                if not _has_finished(worker, share):
                     break
 
         others = [Thread(target=run_lane, args=(lane,)) for lane in range(1, lanes)]
@@ -161,11 +163,17 @@ class Search:
     def _why_stopped(self, deadline: float) -> "pb.StoppedBy":
         if self.iterations >= self.budget.iterations:
             return pb.STOPPED_BY_ITERATIONS
+        if not self._unfinished():
+            return pb.STOPPED_BY_PROOF
         if self.cancel.is_set():
             return pb.STOPPED_BY_CANCELLED
         if time.monotonic() < min(self.time_up, deadline):
             return pb.STOPPED_BY_UNSPECIFIED
         return pb.STOPPED_BY_TIME if self.time_up <= deadline else pb.STOPPED_BY_DEADLINE
+
+
+def _has_finished(worker: Searcher, share: int) -> bool:
+    return worker.iterations >= share or getattr(worker, "proved", False)
 
 
 def think(

@@ -1,5 +1,6 @@
 """What a worker reports about one move."""
 
+from enum import IntEnum
 from typing import NamedTuple
 
 
@@ -14,6 +15,16 @@ class Mean(NamedTuple):
         return cls(mean, max(squares / samples - mean * mean, 0.0) / samples)
 
 
+class Standing(IntEnum):
+    """What a worker knows of a move beside the best one, apart from its means."""
+
+    OUTCLASSED = -1
+    """It must not be played."""
+    OPEN = 0
+    LEVEL = 1
+    """It is as won or as lost, though its mean may differ by chance."""
+
+
 class Estimate(NamedTuple):
     move: int
     visits: int
@@ -23,3 +34,4 @@ class Estimate(NamedTuple):
     """The highest is played. It adds up over the workers."""
     reward: Mean
     margin: Mean
+    standing: Standing = Standing.OPEN

@@ -2,8 +2,16 @@
 
 from libc.stdint cimport uint64_t
 
-from facedown.engine.game cimport InfoSet, Outcome, State
+from facedown.engine.game cimport MAX_MOVES, InfoSet, Outcome, State
 from facedown.engine.rng cimport Rng
+
+
+# What is known of the legal moves without sampling. The sets are of moves.
+cdef struct Proof:
+    uint64_t outclassed     # another move does as well in every deal, and better in some
+    uint64_t exact          # `worth` is its reward, in place of what playouts find
+    float worth[MAX_MOVES]  # the mean reward with best play
+    bint whole              # every deal is accounted for, so this will not change
 
 
 cdef class Knowledge:
@@ -11,6 +19,8 @@ cdef class Knowledge:
     cdef int batch              # evaluations that take about a tenth of a millisecond
     cdef float spread           # a typical difference between two moves' rewards on one deal
     cdef float trust            # how many deals of evidence the leanings are worth
+    cdef bint tries_long_shots  # where its playouts always end alike, random ones break the tie
+    cdef Proof proof
 
     # Draws one of the seat's possible states, more often if it explains the others' moves better.
     cdef void deal(self, State* state, Rng* rng) noexcept nogil
@@ -18,3 +28,5 @@ cdef class Knowledge:
     cdef void lean(self, uint64_t legal, float* leanings) noexcept nogil
     # Makes the move and judges where it leads. All the moves of a deal get the same luck.
     cdef void evaluate(self, State* state, int move, Rng luck, Outcome* outcome) noexcept nogil
+    # Takes the proof as much further as these iterations pay for. `so_far` came before them.
+    cdef void prove(self, int iterations, long long so_far) noexcept nogil

@@ -23,6 +23,9 @@ cdef class Knowledge:
         self.info_set.game.apply(state, move, &luck, &news)
         self.info_set.game.playout(state, &luck, outcome)
 
+    cdef void prove(self, int iterations, long long so_far) noexcept nogil:
+        pass
+
     def sample_places(self, Rng seed, int deals):
         """For each card, how often it lay in each place over some deals."""
         cdef double tally[MAX_MOVES][MAX_PLACES]

@@ -4,11 +4,13 @@ import math
 from collections.abc import Sequence
 
 from facedown.engine.spec import View
-from facedown.search.estimate import Estimate, Mean
+from facedown.search.estimate import Estimate, Mean, Standing
 from facedown.search.skills import Searcher
 
 # A move that was hardly tried can have the best move's mean by luck.
 _ENOUGH_VISITS = 16
+# This close to 0 or 1, a small difference is a line that loses, or the only one that wins.
+_ALMOST_DECIDED, _FINE_RESOLUTION = 0.01, 1e-6
 
 
 def rank(view: View, workers: Sequence[Searcher]) -> list[Estimate]:
@@ -18,17 +20,31 @@ def rank(view: View, workers: Sequence[Searcher]) -> list[Estimate]:
         for estimate in worker.estimates():
             by_move.setdefault(estimate.move, []).append(estimate)
     order = sorted(
-        map(_pool, by_move.values()), key=lambda e: (-e.merit, -e.reward.value, view.cost(e.move))
+        map(_pool, by_move.values()),
+        key=lambda e: (
+            e.standing == Standing.OUTCLASSED,
+            -e.merit,
+            -e.reward.value,
+            view.cost(e.move),
+        ),
     )
-    first, resolution = order[0], workers[0].resolution
-    equal = [
-        e
-        for e in order
-        if abs(e.reward.value - first.reward.value) <= resolution
-        and e.visits >= min(first.visits / 2, _ENOUGH_VISITS)
-    ]
+    equal = _equals_of_first(order, workers[0].resolution)
     best = min(_widest_margins(equal), key=lambda e: view.cost(e.move))
     return [best, *(e for e in order if e is not best)]
+
+
+def _equals_of_first(order: list[Estimate], resolution: float) -> list[Estimate]:
+    first = order[0]
+    rivals = [
+        e
+        for e in order[1:]
+        if e.standing != Standing.OUTCLASSED and e.visits >= min(first.visits / 2, _ENOUGH_VISITS)
+    ]
+    close = [first, *(e for e in rivals if abs(e.reward.value - first.reward.value) <= resolution)]
+    top = max(e.reward.value for e in close)
+    if min(top, 1 - top) < _ALMOST_DECIDED:
+        close = [e for e in close if top - e.reward.value <= _FINE_RESOLUTION]
+    return close + [e for e in rivals if e.standing == Standing.LEVEL and e not in close]
 
 
 def _pool(parts: list[Estimate]) -> Estimate:
@@ -50,6 +66,7 @@ def _pool(parts: list[Estimate]) -> Estimate:
         sum(part.merit for part in parts),
         pooled([part.reward for part in parts]),
         pooled([part.margin for part in parts]),
+        min(part.standing for part in parts),
     )
 
 

@@ -44,7 +44,7 @@ class Decision:
 
     @cached_property
     def view(self) -> View:
-        return open_view(self.observation)
+        return open_view(self.observation, trusted=True)
 
     def next_bot(self) -> Bot | None:
         # The first search picks the best move, and so flatters it. A suspect gets a fresh one.
@@ -117,7 +117,7 @@ def plan_review(record: object, seat: int | None, bot: Bot) -> tuple[Review, lis
         end.observation(seat)
     game = GAMES[end.game]
     judge = _complete_judge(game, bot)
-    top_score = game.top_score(getattr(end.rules, game.id)) if game.top_score else None
+    top_score = game.top_score(getattr(end.rules, game.field)) if game.top_score else None
     decisions = [
         Decision(
             index,

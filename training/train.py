@@ -21,7 +21,9 @@ def choose_courses(game: GameSpec, names: Sequence[str], plan: Plan) -> Mapping[
         if plan.rules is None or course.serves(plan.rules)
     }
     if not courses:
-        raise InvalidArgumentError(f"{game.id} has no weights to train", "game")
+        raise InvalidArgumentError(
+            f"{game.id} has no weights to train: only the built-in games have", "game"
+        )
     spellings = {fold_name(name): name for name in courses}
     for name in names:
         if fold_name(name) not in spellings:

@@ -11,16 +11,21 @@ from libc.string cimport memcpy
 
 from facedown.games.basketball.position cimport CourtInfoSet
 from facedown.games.basketball.court cimport (
-    BLOCKING, BLOCKS, FIRST_SUB, KINDS, OPENING, OVER, SHUFFLING, TOSSING, Court, Laws, bring_on,
-    make, start_attacks,
+    ALL_ATTACKS, BLOCKING, BLOCKS, FIRST_SUB, KINDS, NO_BLOCK, OPENING, OVER, SHUFFLING, TOSSING,
+    Court, Laws, Shot, bring_on, make, start_attacks,
 )
 from facedown.games.basketball.rules cimport start_last_minute
-from facedown.engine.bits cimport has, lowest
+from facedown.engine.bits cimport has, lowest, only
 from facedown.engine.game cimport Outcome, State
 from facedown.engine.rng cimport Rng, draw, shuffle
 from facedown.games.basketball.features cimport Pool, pool_of
 from facedown.games.basketball.planner cimport Plan, Planner, best_block, carry_out
 from facedown.search.knowledge cimport Knowledge
+
+from facedown.engine.game import members
+
+cdef enum:
+    MOST_POINTS = 4         # of one attack: three, and a free throw
 
 # Playing on further removes bias and adds noise, so the horizon recedes as the deals add up.
 cdef enum:
@@ -71,6 +76,37 @@ cdef class CourtKnowledge(Knowledge):
         self.furthest = horizon
         self.batch = 8
         self.spread = 0.03
+        self._find_sure_wins()
+
+    cdef _find_sure_wins(self):
+        # A lead that the other seat's remaining attacks cannot close, whatever they score.
+        cdef const Court* court = <const Court*>&self.info_set.known
+        cdef int seat = self.info_set.seat, move
+        cdef int lead = court.scores[seat] - court.scores[seat ^ 1]
+        cdef int later_attacks = (ALL_ATTACKS - court.done - (seat != court.attacker)) // 2
+        cdef uint64_t legal = self.info_set.game.turn(&self.info_set.known).legal
+        if court.phase == OPENING:
+            return
+        for move in members(legal):
+            if lead + self._worst_swing(court, move) > MOST_POINTS * later_attacks:
+                self.proof.exact |= only(move)
+                self.proof.worth[move] = 1
+        if self.proof.exact:
+            self.proof.outclassed, self.proof.whole = legal ^ self.proof.exact, True
+
+    cdef int _worst_swing(self, const Court* court, int move) noexcept:
+        # What this attack does to the seat's lead, with the worst card and free throws.
+        cdef const Laws* laws = &self.planner.game.laws
+        cdef int attack = court.cards[court.attacker][0], most = 0, place
+        cdef Shot shot
+        if court.phase != BLOCKING:
+            if move >= FIRST_SUB or not has(court.face_up, move):
+                return 0
+            return laws.shots[attack][court.pile[move]][NO_BLOCK].points
+        for place in range(self.supposed):
+            shot = laws.shots[attack][self.supposed_kinds[place]][move]
+            most = max(most, shot.points + shot.throws)
+        return -most
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         cdef uint8_t order[2 * KINDS]

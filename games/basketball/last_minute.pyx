@@ -8,10 +8,14 @@ from facedown.games.basketball.court cimport (
     BLOCKING, BLOCKS, OVER, PILE_ATTACKS, Court, Laws, Shot, block_choices, block_cost,
 )
 from facedown.games.basketball.rules cimport Basketball
-from facedown.engine.bits cimport below, count, has
+from facedown.engine.bits cimport below, has, only
 from facedown.engine.game cimport Outcome, State
 from facedown.engine.rng cimport Rng
 from facedown.search.knowledge cimport Knowledge
+
+from facedown.engine.game import members
+
+cdef double ROUNDING = 1e-6
 
 cdef enum:
     CARDS = 6               # the four face down, then the attack cards
@@ -32,8 +36,8 @@ cdef class LastMinute(Knowledge):
     cdef const Laws* laws
     cdef int kinds[CARDS]
     cdef int leads[2]
-    cdef float* memo                # a chance plus 1, so that 0 is unsolved
-    cdef float chances[BLOCKS]      # the attacker's, after each block
+    cdef double* memo               # a chance plus 1, so that 0 is unsolved
+    cdef double chances[BLOCKS]     # the attacker's, after each block
     cdef float points[BLOCKS]
     cdef int best_block
 
@@ -53,7 +57,7 @@ cdef class LastMinute(Knowledge):
             below(info_set.hidden), seat, 4 + seat, 5 - seat,
             court.tokens[seat], court.tokens[seat ^ 1], 0,
         )
-        self.memo = <float*>calloc(STATES, sizeof(float))
+        self.memo = <double*>calloc(STATES, sizeof(double))
         if not self.memo:
             raise MemoryError
         for block in range(block_choices(attack.their_tokens)):
@@ -63,17 +67,28 @@ cdef class LastMinute(Knowledge):
             for place in range(info_set.hidden):
                 shot = self.laws.shots[court.cards[seat][0]][self.kinds[place]][block]
                 self.points[block] += shot.points + shot.throws * self.laws.free_throw[seat]
+        self._record_proof(court.phase == BLOCKING)
+
+    cdef _record_proof(self, bint blocking):
+        cdef double best = self.chances[self.best_block]
+        cdef int move
+        self.proof.exact = self.info_set.game.turn(&self.info_set.known).legal
+        self.proof.whole = True
+        for move in members(self.proof.exact):
+            self.proof.worth[move] = 1 - self.chances[move] if blocking else best
+            if blocking and self.chances[move] - best > ROUNDING * min(best, 1 - best):
+                self.proof.outclassed |= only(move)
 
     def __dealloc__(self):
         free(self.memo)
 
-    cdef float _chance(self, const Attack* attack) noexcept nogil:
+    cdef double _chance(self, const Attack* attack) noexcept nogil:
         cdef int lead = self.leads[attack.seat] + attack.swing, block
         cdef float level = 1 - self.laws.shoot_out if attack.seat else self.laws.shoot_out
-        cdef float least = 1
+        cdef double least = 1
         if not attack.left:
             return (lead > 0) + (lead == 0) * level
-        cdef float* memo = self.memo + (
+        cdef double* memo = self.memo + (
             (((attack.left * CARDS + attack.card) * CARDS + attack.their_card) * 3 + attack.tokens)
             * 3 + attack.their_tokens
         ) * SWINGS + attack.swing + SWINGS // 2
@@ -83,8 +98,8 @@ cdef class LastMinute(Knowledge):
             memo[0] = least + 1
         return memo[0] - 1
 
-    cdef float _after_block(self, const Attack* attack, int block) noexcept nogil:
-        cdef float total = 0
+    cdef double _after_block(self, const Attack* attack, int block) noexcept nogil:
+        cdef double total = 0, weights = 0, weight
         cdef int chosen, made
         cdef Shot shot
         cdef Attack reply
@@ -98,12 +113,13 @@ cdef class LastMinute(Knowledge):
                     attack.their_tokens - block_cost(block), attack.tokens,
                     -(attack.swing + shot.points + made),
                 )
-                total += self.laws.exactly[attack.seat][shot.throws][made] * self._chance(&reply)
-        return 1 - total / count(attack.left)
+                weight = self.laws.exactly[attack.seat][shot.throws][made]
+                total += weight * self._chance(&reply)
+                weights += weight
+        # The weights are rounded, and a certain result must still come out as exactly 0 or 1.
+        return 1 - total / weights
 
     cdef void evaluate(self, State* state, int move, Rng luck, Outcome* outcome) noexcept nogil:
         cdef int seat = self.info_set.seat
-        if (<Court*>state).phase == BLOCKING:
-            outcome.reward[seat], outcome.margin[seat] = 1 - self.chances[move], -self.points[move]
-        else:
-            outcome.reward[seat], outcome.margin[seat] = self.chances[self.best_block], 0
+        outcome.reward[seat] = self.proof.worth[move]
+        outcome.margin[seat] = -self.points[move] if (<Court*>state).phase == BLOCKING else 0

@@ -31,11 +31,10 @@ class HaspView(TrickView):
         if self.phase != "play":
             return move
         card = NOTATION.card_names[move]
-        return (
-            1000 * (self.position.trumps >> move & 1)
-            + 20 * self.setup.values[card]
-            + strength(card)
-        )
+        # A trump is worth its power to take a trick, more than its points.
+        if self.position.trumps >> move & 1:
+            return 1000 + strength(card)
+        return 20 * self.setup.values[card] + strength(card)
 
     def _why_not_call(self, move: str) -> str:
         if move in ("predict:all", "predict:none"):

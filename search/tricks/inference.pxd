@@ -9,6 +9,13 @@ from facedown.search.tricks.policy cimport Policy
 
 cdef enum:
     MEMO_BITS = 12
+    MAX_TEMPERS = 4
+
+# One way in which a seat may be playing.
+cdef struct Temper:
+    float share             # of all players
+    float sharpness         # scales the policy's logits
+    float oddness           # the share of its moves that are made at random
 
 # A move that another seat made. Each worker's Inference owns its clues, which no other thread sees.
 cdef struct Clue:
@@ -34,7 +41,8 @@ cdef class Inference:
     cdef double likelihoods[MAX_PLACES]
     cdef bint started
     cdef Memo memo[1 << MEMO_BITS]
-    cdef float oddness
+    cdef int temper_count
+    cdef Temper tempers[MAX_TEMPERS]
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil
     cdef double _likelihood(self, int seat, uint64_t hand) noexcept nogil

@@ -3,6 +3,9 @@
 A Metropolis chain walks over the legal deals. It proposes whole new deals from the exact dealer,
 which keeps every legal deal within reach, and exchanges between two hands, which are accepted more
 often. No move is ever taken to be impossible, so an odd player misleads it only so far.
+
+Each seat is taken to have one of a few tempers, from following the policy closely to ignoring it.
+Its moves weigh those too, so a seat that no hand explains is soon read no more.
 """
 
 cimport cython
@@ -17,13 +20,28 @@ from facedown.search.tricks.policy cimport MAX_OPTIONS
 cdef enum:
     WARM_UP = 12
 
-# Others follow the policy less closely than it follows itself, so its logits are softened.
-cdef float SHARPNESS = 0.7
+# The share, the sharpness and the oddness of each.
+TEMPERS = ((0.65, 0.8, 0.03), (0.27, 0.2, 0.03), (0.08, 0.0, 1.0))
+
+
+cdef inline float chance_of(
+    const Temper* temper, const float* logits, int options, int chosen
+) noexcept nogil:
+    cdef float top = logits[0], total = 0
+    cdef int option
+    if temper.oddness == 1:
+        return <float>1 / options
+    for option in range(options):
+        top = max(top, logits[option])
+    for option in range(options):
+        total += expf(temper.sharpness * (logits[option] - top))
+    cdef float sensible = expf(temper.sharpness * (logits[chosen] - top)) / total
+    return (1 - temper.oddness) * sensible + temper.oddness / options
 
 
 @cython.final
 cdef class Inference:
-    def __cinit__(self, TrickInfoSet info_set not None, Policy policy not None, float oddness):
+    def __cinit__(self, TrickInfoSet info_set not None, Policy policy not None, tempers):
         cdef int seats = info_set.game.seats, seat, step, clues = 0, held = 0
         cdef const Play* known = <const Play*>&info_set.known
         cdef State state
@@ -32,7 +50,14 @@ cdef class Inference:
         cdef News news
         cdef Rng unused = 0
         self.info_set, self.policy = info_set, policy
-        self.oddness = oddness
+        if not 0 < len(tempers) <= MAX_TEMPERS:
+            raise ValueError("too many tempers, or none")
+        everyone = sum([temper[0] for temper in tempers])
+        for share, sharpness, oddness in tempers:
+            if not (share > 0 and sharpness >= 0 and 0 < oddness <= 1):
+                raise ValueError("no such temper")
+            self.tempers[self.temper_count] = Temper(share / everyone, sharpness, oddness)
+            self.temper_count += 1
         for seat in range(seats):
             state, to_play = info_set.position.start, info_set.position.played[seat]
             for step in range(info_set.position.length if seat != info_set.seat else 0):
@@ -59,17 +84,19 @@ cdef class Inference:
 
     cdef double _likelihood(self, int seat, uint64_t hand) noexcept nogil:
         cdef float logits[MAX_OPTIONS]
-        cdef float top, total, chosen
-        cdef double likelihood = 1
+        cdef double by_temper[MAX_TEMPERS]
+        cdef double likelihood = 0
         cdef uint64_t key = hand | <uint64_t>(seat + 1) << 60, legal
         cdef Memo* memo = &self.memo[(key * 0x9e3779b97f4a7c15ULL) >> (64 - MEMO_BITS)]
         cdef Clue* clue
         cdef Play* play
-        cdef int index, option, options
+        cdef int index, temper, options, chosen
         if self.first_clue[seat] == self.first_clue[seat + 1]:
             return 1
         if memo.key == key:
             return memo.likelihood
+        for temper in range(self.temper_count):
+            by_temper[temper] = self.tempers[temper].share
         for index in range(self.first_clue[seat], self.first_clue[seat + 1]):
             clue = &self.clues[index]
             play = <Play*>&clue.before
@@ -79,14 +106,11 @@ cdef class Inference:
             if options < 2 or not has(legal, clue.move):
                 continue
             self.policy.rate(&clue.before, legal, logits)
-            top, total = logits[0], 0
-            for option in range(options):
-                top = max(top, logits[option])
-            for option in range(options):
-                logits[option] = expf(SHARPNESS * (logits[option] - top))
-                total += logits[option]
-            chosen = logits[count(legal & below(clue.move))] / total
-            likelihood *= (1 - self.oddness) * chosen + self.oddness / options
+            chosen = count(legal & below(clue.move))
+            for temper in range(self.temper_count):
+                by_temper[temper] *= chance_of(&self.tempers[temper], logits, options, chosen)
+        for temper in range(self.temper_count):
+            likelihood += by_temper[temper]
         memo[0] = Memo(key, likelihood)
         return likelihood
 

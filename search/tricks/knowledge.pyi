@@ -1,5 +1,9 @@
+from collections.abc import Sequence
+
 from facedown.engine.tricks.position import TrickInfoSet
 from facedown.search.knowledge import Knowledge
+from facedown.search.tricks.inference import Temper
+from facedown.search.tricks.own_tree import OwnTree
 from facedown.search.tricks.policy import Policy
 
 class TrickKnowledge(Knowledge):
@@ -8,12 +12,17 @@ class TrickKnowledge(Knowledge):
         info_set: TrickInfoSet,
         policy: Policy,
         *,
-        infers: bool = True,
+        tempers: Sequence[Temper] = ...,
+        solves: bool = True,
+        plans: bool = True,
+        sober: bool = False,
         foresight: int = 99,
         memory: int = 99,
         trust: float = 60,
-        oddness: float = 0.05,
+        sprint: int = 512,
     ) -> None: ...
     @property
     def policy(self) -> Policy: ...
+    @property
+    def tree(self) -> OwnTree | None: ...
     def logits(self) -> list[float]: ...

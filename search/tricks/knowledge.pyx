@@ -4,19 +4,24 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from facedown.engine.bits cimport count, only
-from facedown.engine.game cimport MAX_SEATS, News, Outcome, State, Turn
+from facedown.engine.bits cimport count, lowest, nth, only
+from facedown.engine.game cimport MAX_MOVES, MAX_SEATS, News, Outcome, State, Turn
 from facedown.engine.rng cimport Rng, draw_members
 from facedown.engine.tricks.position cimport TrickInfoSet
-from facedown.engine.tricks.play cimport Play
+from facedown.engine.tricks.play cimport PLAYING, Play
 from facedown.search.knowledge cimport Knowledge
+from facedown.search.tricks.ending cimport Ending
 from facedown.search.tricks.inference cimport Inference
+from facedown.search.tricks.own_tree cimport OwnTree, lean
 from facedown.search.tricks.policy cimport MAX_OPTIONS, Policy
 
-# Training ends at this temperature, so a logit times it is an advantage.
-cdef float REWARD_PER_LOGIT = 0.012
-# The policy is least reliable about moves that it rarely makes, so playouts can always overrule it.
-cdef float MOST_DOUBT = 0.08
+from facedown.engine.game import members
+from facedown.search.tricks.ending import is_ending
+from facedown.search.tricks.inference import TEMPERS
+
+# A call that the policy rates this far below the best is one that no person would make.
+cdef float ABSURD_LOGITS = 4
+cdef int SURE_DEALS = 32
 
 
 @cython.final
@@ -24,11 +29,16 @@ cdef class TrickKnowledge(Knowledge):
     """`foresight` is the tricks that are thought through, after which play is left to chance.
 
     `memory` is the finished tricks that are recalled. The cards of older ones seem still to be out.
-    `oddness` is the share of the others' moves that inference puts down to chance.
+    With `tempers` it infers the hands, as `Inference` explains. `solves` is for endings and other
+    sure things, at the pace `sprint` of `Ending`. `plans` keeps an `OwnTree`, and `sober` rules out
+    absurd calls in advance.
     """
 
     cdef readonly Policy policy
     cdef Inference inference
+    cdef Ending ending
+    cdef readonly OwnTree tree
+    cdef bint decided               # only the margin is left to play for
     cdef int horizon                # tricks left when the thinking stops
     cdef uint64_t forgotten
     cdef State recalled
@@ -36,9 +46,10 @@ cdef class TrickKnowledge(Knowledge):
 
     def __cinit__(
         self, TrickInfoSet info_set not None, Policy policy not None, *,
-        bint infers=True, int foresight=99, int memory=99, float trust=60, float oddness=0.05,
+        tempers=TEMPERS, bint solves=True, bint plans=True, bint sober=False,
+        int foresight=99, int memory=99, float trust=60, int sprint=512,
     ):
-        if policy.game is not info_set.game or foresight < 1 or memory < 0 or not 0 < oddness <= 1:
+        if policy.game is not info_set.game or foresight < 1 or memory < 0:
             raise ValueError("these settings do not fit the position")
         self.policy = policy
         self.batch = 32
@@ -46,8 +57,19 @@ cdef class TrickKnowledge(Knowledge):
         self.recalled = info_set.known
         self.horizon = max((<Play*>&info_set.known).tricks_left - foresight, 0)
         self._forget(info_set, memory)
-        if infers and not self.forgotten:
-            self.inference = Inference(info_set, policy, oddness)
+        if tempers and not self.forgotten:
+            self.inference = Inference(info_set, policy, tempers)
+        if plans and not self.horizon:
+            self.tree = OwnTree(policy, info_set.seat, trust)
+        if sober and (<Play*>&info_set.known).phase != PLAYING:
+            self._rule_out_absurd_calls()
+        self.tries_long_shots = solves
+        self.decided = solves and self._was_decided_before_this_trick()
+        if self.decided:
+            self._take_result()
+        elif solves and is_ending(info_set):
+            self.ending = Ending(info_set, policy, sprint)
+            self.batch = 16
 
     def logits(self):
         """The policy's, for the legal moves, lowest first."""
@@ -55,6 +77,44 @@ cdef class TrickKnowledge(Knowledge):
         cdef uint64_t legal = self.info_set.game.turn(&self.recalled).legal
         self.policy.rate(&self.recalled, legal, logits)
         return [logits[option] for option in range(count(legal))]
+
+    cdef _rule_out_absurd_calls(self):
+        cdef uint64_t legal = self.info_set.game.turn(&self.recalled).legal
+        logits = self.logits()
+        top = max(logits)
+        cdef int usual = lowest(nth(legal, logits.index(top))), call
+        for call, logit in zip(members(legal), logits):
+            if logit < top - ABSURD_LOGITS and not self._always_beats(call, usual):
+                self.proof.outclassed |= only(call)
+
+    cdef bint _always_beats(self, int call, int other) noexcept:
+        # The policy knows too little of rare calls to be believed against a hand that cannot fail.
+        cdef State deal, state
+        cdef Outcome ours, theirs
+        cdef Rng rng = 0
+        for _ in range(SURE_DEALS):
+            self.info_set.deal(&deal, &rng)
+            state = deal
+            self._play_out(&state, call, rng, 0, &ours)
+            self._play_out(&deal, other, rng, 0, &theirs)
+            if ours.reward[self.info_set.seat] <= theirs.reward[self.info_set.seat]:
+                return False
+        return True
+
+    cdef bint _was_decided_before_this_trick(self) noexcept:
+        cdef Play play = (<Play*>&self.info_set.known)[0]
+        play.gone &= ~play.trick
+        return self.policy.is_decided(&play)
+
+    cdef _take_result(self):
+        cdef State state
+        cdef Outcome outcome
+        cdef Rng any_luck = 0
+        self.info_set.deal(&state, &any_luck)
+        self.proof.exact, self.proof.whole = self.info_set.game.turn(&state).legal, True
+        self.info_set.game.playout(&state, &any_luck, &outcome)
+        for move in range(MAX_MOVES):
+            self.proof.worth[move] = outcome.reward[self.info_set.seat]
 
     cdef _forget(self, TrickInfoSet info_set, int memory):
         cdef Play* play = <Play*>&self.recalled
@@ -81,16 +141,26 @@ cdef class TrickKnowledge(Knowledge):
                 (<Play*>state).hands[seat] |= draw_members(rng, &pool, self.needs[seat])
 
     cdef void lean(self, uint64_t legal, float* leanings) noexcept nogil:
-        cdef int option
-        self.policy.rate(&self.recalled, legal, leanings)
-        cdef float top = leanings[0]
-        for option in range(count(legal)):
-            top = max(top, leanings[option])
-        for option in range(count(legal)):
-            leanings[option] = max(REWARD_PER_LOGIT * (leanings[option] - top), -MOST_DOUBT)
+        lean(self.policy, &self.recalled, legal, leanings)
 
     cdef void evaluate(self, State* state, int move, Rng luck, Outcome* outcome) noexcept nogil:
+        if self.tree is not None and not self.decided:
+            self.tree.follow(state, move, 0, luck, True, outcome)
+        else:
+            self._play_out(state, move, luck, self.horizon, outcome)
+
+    cdef void _play_out(
+        self, State* state, int move, Rng luck, int horizon, Outcome* outcome
+    ) noexcept nogil:
         cdef News news
         cdef Turn turn = self.info_set.game.apply(state, move, &luck, &news)
-        self.policy.play_on(state, turn, luck, self.horizon)
+        # Playouts otherwise stop thinking where the round is decided.
+        while self.decided and turn.legal:
+            move = self.policy.choose(state, turn.legal, luck)
+            turn = self.info_set.game.apply(state, move, &luck, &news)
+        self.policy.play_on(state, turn, luck, horizon)
         self.info_set.game.playout(state, &luck, outcome)
+
+    cdef void prove(self, int iterations, long long so_far) noexcept nogil:
+        if self.ending is not None:
+            self.ending.prove(iterations, so_far, &self.proof)

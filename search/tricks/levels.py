@@ -6,9 +6,11 @@ from functools import partial
 from facedown.search.knowledge import Knowledge
 from facedown.search.tricks.knowledge import TrickKnowledge
 
+_level = partial(TrickKnowledge, tempers=(), plans=False)
+
 LEVELS: dict[str, Callable[..., Knowledge]] = {
-    "beginner": partial(TrickKnowledge, infers=False, foresight=1, memory=0, trust=1),
-    "casual": partial(TrickKnowledge, infers=False, foresight=2, memory=1, trust=6),
-    "strong": partial(TrickKnowledge, infers=False, foresight=4, trust=20),
+    "beginner": partial(_level, solves=False, sober=True, foresight=1, memory=0, trust=1),
+    "casual": partial(_level, solves=False, sober=True, foresight=2, memory=1, trust=6),
+    "strong": partial(_level, foresight=4, trust=20, sprint=2048),
     "expert": TrickKnowledge,
 }

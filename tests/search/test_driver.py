@@ -210,3 +210,11 @@ def test_the_portable_code_gives_the_same_answers():
     (features, portable), (_, native) = answers("1"), answers("0")
     assert features == []
     assert portable == native
+
+
+@every_game
+@pytest.mark.parametrize("bot", SEARCHERS)
+def test_many_threads_do_not_split_a_small_budget_too_thin(game, bot):
+    position = max(with_choice(game), key=lambda position: len(facedown.legal_moves(position)))
+    answer = facedown.best_move(position, bot, iterations=128, threads=64, seed=1)
+    assert all(c.visits and c.HasField("value") for c in answer.candidates)

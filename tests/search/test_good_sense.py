@@ -1,11 +1,15 @@
 """Fixed positions, over many seeds, where any player with sense knows what to do."""
 
+import random
+from itertools import combinations, islice
+
 import pytest
 from google.protobuf.json_format import MessageToDict
 
 import facedown
 from tests.engine.dealing import basketball_match, hasp_match, oh_hell_match, play
-from tests.engine.playing import positions
+from tests.engine.playing import positions, steps
+from tests.reference import hasp
 
 THINKERS = ["beginner", "casual", "strong", "expert", "ismcts"]
 SENSIBLE = [*THINKERS, "greedy"]
@@ -100,6 +104,57 @@ def test_oh_hell_takes_or_ducks_a_trick_to_make_its_bid(bot, bid, card):
 def test_oh_hell_bids_the_tricks_that_it_cannot_lose(bot):
     match = oh_hell_match(["HA HK HQ", "S5 D6 D7", "SK S2 C3", "C4 C5 C6"], "H2")
     assert moves_of(bot, on_turn(match)) == {"bid:3"}
+
+
+@pytest.mark.parametrize("bot", ["beginner", "casual", "strong"])
+def test_hasp_does_not_name_a_suit_that_it_lacks_over_three_of_another(bot):
+    for suit in "YP":
+        for strengths in combinations(range(1, 7), 3):
+            hand = [f"{suit}{strength}" for strength in strengths]
+            position = {"hasp": {"seat": 0, "dealer": 3, "hand": hand}}
+            assert moves_of(bot, position, seeds=4) <= {f"trump:{suit}", "trump:none"}
+
+
+@pytest.mark.parametrize("bot", ["beginner", "casual", "strong"])
+def test_oh_hell_does_not_bid_nothing_with_the_ace_of_trumps(bot):
+    checked = 0
+    for seed in range(150):
+        rules = {"players": 3 + seed % 5, "tricks": 2 + seed % 6}
+        for match in islice(steps("oh_hell", rules, seed), rules["players"]):
+            seen = on_turn(match).oh_hell
+            if f"{seen.turned_up[0]}A" in seen.hand:
+                assert "bid:0" not in moves_of(bot, on_turn(match), seeds=3), seen
+                checked += 1
+    assert checked > 40
+
+
+def under_the_partners_ten(seed):
+    """The last seat holds V9 and a lower trump, and its partner has played V10."""
+    luck = random.Random(seed)
+    cards = [card for card in hasp.deck(4) if card not in ("V9", "V10", "Y1")]
+    luck.shuffle(cards)
+    hands = [cards[:7], ["V10", *cards[7:13]], cards[13:20], ["V9", "Y1", *cards[20:]]]
+    match = play(hasp_match(hands, rules={"targetScore": 1}), "trump:Y")
+    while not match.over:
+        moves = [m for m in match.legal_moves() if m not in ("predict:all", "predict:none")]
+        spared = [m for m in moves if m not in ("play:V9", "play:V10", "play:Y1")]
+        last = [move for _, move in match.moves[-2:]]
+        if match.turn == 3 and {"play:V9", "play:Y1"} <= set(moves) and "play:V10" in last:
+            return on_turn(match)
+        is_due = match.turn == 1 and "play:V10" in moves and len(match.moves) > 16
+        match.play("play:V10" if is_due else luck.choice(spared or moves))
+    return None
+
+
+def test_hasp_keeps_its_best_trump_when_the_match_is_all_but_decided():
+    checked = 0
+    for position in filter(None, map(under_the_partners_ten, range(200))):
+        for bot in ("strong", "expert"):
+            found = facedown.best_move(position, bot, iterations=2000, seed=1)
+            if all(not 0.01 < candidate.value < 0.99 for candidate in found.candidates):
+                assert found.move != "play:V9", position
+                checked += 1
+    assert checked >= 20
 
 
 def last_block(lead, tokens):

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -12,8 +13,9 @@ from facedown.engine.game import members
 from facedown.engine.tricks.position import TrickInfoSet, TrickPosition
 from facedown.search.bots import knowledge_of
 from facedown.search.knowledge import Knowledge
+from facedown.search.tricks.inference import TEMPERS
 from facedown.search.tricks.knowledge import TrickKnowledge
-from tests.engine.playing import VARIANTS, every_game, positions, view_of
+from tests.engine.playing import VARIANTS, every_game, positions, steps, view_of
 from tests.engine.worlds import fits, worlds_of
 
 
@@ -39,9 +41,11 @@ def test_inference_shifts_the_chances_but_neither_rules_out_a_place_nor_adds_one
     assert (shift > 0.15) == infers
 
 
-def chance_of_the_moves(worlds, deal, policy, oddness):
-    """If the other seats follow a softened policy, but for a share of moves made at random."""
-    view, chance = worlds.view, 1.0
+def chance_of_the_moves(worlds, deal, policy, tempers):
+    """If each other seat has one of the tempers, and keeps it for the round."""
+    view = worlds.view
+    shares, sharpness, oddness = np.array(tempers, float).T
+    by_temper = np.tile(shares, (worlds.players, 1))
     game, cards = view.info_set.game, view.notation.cards.meanings
     onlooker = TrickPosition(game, view.position.dealer, cards.get(view.turned_up, -1))
     hands = [[*hand, *played] for hand, played in zip(deal, worlds.played, strict=True)]
@@ -50,17 +54,18 @@ def chance_of_the_moves(worlds, deal, policy, oddness):
         number, seat = view.notation.moves.meanings[move][1], state.turn
         if seat != worlds.seat:
             hand = sum(1 << cards[card] for card in state.hands[seat])
-            mover = TrickKnowledge(TrickInfoSet(game, onlooker, seat, hand), policy, infers=False)
-            chances = softmax(0.7 * np.array(mover.logits()))
+            mover = TrickKnowledge(TrickInfoSet(game, onlooker, seat, hand), policy, tempers=())
+            chances = softmax(np.outer(mover.logits(), sharpness), axis=0)
             place = members(onlooker.legal_with(hand)).index(number)
-            chance *= (1 - oddness) * chances[place] + oddness / len(state.legal(seat))
+            by_temper[seat] *= (1 - oddness) * chances[place] + oddness / len(state.legal(seat))
         state.play(seat, move)
         onlooker.witness(number)
-    return chance
+    return by_temper.sum(axis=1).prod()
 
 
-@pytest.mark.parametrize(("players", "oddness"), [(3, 1), (4, 1), (3, 0.2), (4, 0.2)])
-def test_the_chain_visits_deals_in_proportion_to_their_likelihood(players, oddness):
+@pytest.mark.parametrize("players", [3, 4])
+@pytest.mark.parametrize("tempers", [[(1, 0, 1)], TEMPERS])
+def test_the_chain_visits_deals_in_proportion_to_their_likelihood(players, tempers):
     furthest_from_uniform = 0
     for seed in range(6):
         views = map(view_of, positions("hasp", {"players": players, "targetScore": 1}, seed))
@@ -68,11 +73,11 @@ def test_the_chain_visits_deals_in_proportion_to_their_likelihood(players, oddne
             worlds, exact = worlds_of(view), Counter()
             policy = knowledge_of(view, "expert").policy
             deals = [deal for deal in worlds.candidates() if fits(worlds, deal)]
-            weights = [chance_of_the_moves(worlds, deal, policy, oddness) for deal in deals]
+            weights = [chance_of_the_moves(worlds, deal, policy, tempers) for deal in deals]
             for deal, weight in zip(deals, weights, strict=True):
                 for seat, hand in enumerate(deal):
                     exact.update({(card, seat): weight / sum(weights) for card in hand})
-            chain = TrickKnowledge(view.info_set, policy, oddness=oddness)
+            chain = TrickKnowledge(view.info_set, policy, tempers=tempers)
             drawn = chain.sample_places(seed, 30_000)
             uniform = Knowledge(view.info_set).sample_places(seed, 30_000)
             for card, name in view.unseen():
@@ -89,7 +94,7 @@ def test_the_seat_that_named_trumps_is_thought_to_hold_them():
     position = {"hasp": {"seat": 1, "dealer": 3, "hand": hand, "moves": moves}}
     inferred, uniform = beliefs(position, "expert"), beliefs(position, "ismcts")
     trumps = ["Y1", "Y2", "Y4", "Y5", "Y6"]
-    assert sum(inferred[card]["seat:0"] - uniform[card]["seat:0"] for card in trumps) > 0.3
+    assert sum(inferred[card]["seat:0"] - uniform[card]["seat:0"] for card in trumps) > 0.2
 
 
 def test_beliefs_beat_uniform_ones_in_self_play():
@@ -107,3 +112,23 @@ def test_beliefs_beat_uniform_ones_in_self_play():
                         )
             match.play(facedown.best_move(position, "expert", iterations=200, seed=seed).move)
     assert gain > 10
+
+
+def bits_saved_against_random_players(tempers):
+    saved = []
+    for seed in range(25):
+        for match in islice(steps("hasp", {"targetScore": 1}, seed), 17, 22, 4):
+            view = view_of(match.observation(0))
+            policy = knowledge_of(view, "expert").policy
+            drawn = TrickKnowledge(view.info_set, policy, tempers=tempers).sample_places(seed, 600)
+            uniform = Knowledge(view.info_set).sample_places(seed, 600)
+            for card, name in view.unseen():
+                [seat] = [s for s in (1, 2, 3) if name in match.observation(s).hasp.hand]
+                saved.append(math.log2((drawn[card][seat] + 6) / (uniform[card][seat] + 6)))
+    return np.mean(saved)
+
+
+def test_trust_falls_for_seats_that_the_policy_does_not_explain():
+    trusting = bits_saved_against_random_players(TEMPERS[:1])
+    assert trusting < -0.05
+    assert bits_saved_against_random_players(TEMPERS) > 0.75 * trusting

@@ -1,0 +1,6 @@
+from facedown.search.tricks.policy import Policy
+
+class OwnTree:
+    def __init__(self, policy: Policy, seat: int, trust: float) -> None: ...
+    @property
+    def size(self) -> int: ...

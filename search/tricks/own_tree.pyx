@@ -1,0 +1,137 @@
+"""A tree of the seat's own later turns, which branches on what that seat sees and on nothing else.
+
+The other seats move by the policy, from their own cards, so they cannot adapt to our real hand as
+they do in one shared tree. A turn that keeps coming up gets a node. There the moves race as they do
+at the root: the policy gives a head start, and studies on shared deals and luck add to it. A playout
+follows the move that led before its own deal was studied, so the seat is never clairvoyant.
+Beyond the nodes, the policy's playout is the value.
+"""
+
+cimport cython
+from libc.math cimport sqrtf
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memset
+
+from facedown.engine.bits cimport count, lowest, nth
+from facedown.engine.game cimport CONCEALED, News
+from facedown.engine.rng cimport Rng, draw
+from facedown.engine.tricks.play cimport Play
+
+cdef enum:
+    SLOT_BITS = 14
+    MAX_NODES = 4096
+    # Fewer studies than a turn this rare will get could not outweigh the policy.
+    SIGHTINGS = 48
+    VISITS_PER_STUDY = 2
+
+# Training ends at this temperature, so a logit times it is an advantage.
+cdef float REWARD_PER_LOGIT = 0.012
+# The policy is least reliable about moves that it rarely makes, so playouts can always overrule it.
+cdef float MOST_DOUBT = 0.08
+# A move rests while it is further behind than any starts, by this times the root of the studies.
+cdef float PATIENCE = 0.3
+
+
+cdef void lean(Policy policy, const State* state, uint64_t legal, float* leanings) noexcept nogil:
+    cdef int option
+    policy.rate(state, legal, leanings)
+    cdef float top = leanings[0]
+    for option in range(count(legal)):
+        top = max(top, leanings[option])
+    for option in range(count(legal)):
+        leanings[option] = max(REWARD_PER_LOGIT * (leanings[option] - top), -MOST_DOUBT)
+
+
+cdef inline uint64_t mixed(uint64_t path, uint64_t fact) noexcept nogil:
+    cdef Rng rng = path ^ fact * 0xd6e8feb86659fd93ULL
+    return draw(&rng)
+
+
+@cython.final
+cdef class OwnTree:
+    """`trust` is how many studies the head start is worth."""
+
+    def __cinit__(self, Policy policy not None, int seat, float trust):
+        self.policy, self.seat, self.trust = policy, seat, trust
+        self.slots = <Slot*>calloc(1 << SLOT_BITS, sizeof(Slot))
+        self.nodes = <Node*>malloc((1 + MAX_NODES) * sizeof(Node))
+        if not self.slots or not self.nodes:
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.slots)
+        free(self.nodes)
+
+    cdef void follow(
+        self, State* state, int move, uint64_t path, uint64_t luck, bint studies, Outcome* outcome
+    ) noexcept nogil:
+        cdef const Play* play = <const Play*>state
+        cdef Rng dice = luck
+        cdef Node* node
+        cdef News news
+        cdef Turn turn = Turn(0, self.seat)
+        cdef bint ours
+        while True:
+            ours = turn.seat == self.seat
+            turn = self.policy.game.apply(state, move, &dice, &news)
+            path = mixed(path, move + 1 if ours or news.size != CONCEALED else 0)
+            if not turn.legal or (play.in_trick == 0 and self.policy.is_decided(play)):
+                break
+            if turn.seat == self.seat and turn.legal & (turn.legal - 1):
+                node = self._find(state, turn, mixed(path, play.hands[self.seat]))
+                if node:
+                    self._decide(node, state, turn.legal, path, luck, studies, outcome)
+                    return
+                self.policy.play_on(state, turn, luck, 0)
+                break
+            move = self.policy.choose(state, turn.legal, luck)
+        self.policy.game.playout(state, &dice, outcome)
+
+    cdef Node* _find(self, const State* state, Turn turn, uint64_t path) noexcept nogil:
+        cdef Slot* slot = &self.slots[path >> (64 - SLOT_BITS)]
+        cdef Node* node = &self.nodes[slot.node]
+        cdef int option
+        if slot.check != <uint32_t>path:
+            # Two turns that share a slot wear each other down, so the commoner one keeps it.
+            if slot.sightings <= 1:
+                slot[0] = Slot(<uint32_t>path, 1, 0)
+            elif not slot.node:
+                slot.sightings -= 1
+            return NULL
+        if slot.node:
+            return node
+        slot.sightings += slot.sightings < SIGHTINGS
+        if slot.sightings < SIGHTINGS or self.size == MAX_NODES:
+            return NULL
+        self.size += 1
+        slot.node = self.size
+        node = &self.nodes[self.size]
+        memset(node, 0, sizeof(Node))
+        lean(self.policy, state, turn.legal, node.appeals)
+        for option in range(count(turn.legal)):
+            node.appeals[option] *= self.trust
+        return node
+
+    cdef void _decide(
+        self, Node* node, State* state, uint64_t legal, uint64_t path, uint64_t luck, bint studies,
+        Outcome* outcome,
+    ) noexcept nogil:
+        cdef State before, copy
+        cdef Outcome other
+        cdef int best = 0, option
+        for option in range(count(legal)):
+            best = option if node.appeals[option] > node.appeals[best] else best
+        node.visits += studies
+        # A playout studies one node at most, which bounds its cost.
+        if not studies or node.studies >= node.visits // VISITS_PER_STUDY:
+            self.follow(state, lowest(nth(legal, best)), path, luck, studies, outcome)
+            return
+        node.studies += 1
+        before = state[0]
+        self.follow(state, lowest(nth(legal, best)), path, luck, False, outcome)
+        cdef float bar = node.appeals[best] - self.trust * MOST_DOUBT - PATIENCE * sqrtf(node.studies)
+        for option in range(count(legal)):
+            if option != best and node.appeals[option] > bar:
+                copy = before
+                self.follow(&copy, lowest(nth(legal, option)), path, luck, False, &other)
+                node.appeals[option] += other.reward[self.seat] - outcome.reward[self.seat]
