@@ -1,6 +1,7 @@
 """A real browser, and visitors to a real server's page."""
 
 import os
+from pathlib import Path
 
 import pytest
 
@@ -14,17 +15,7 @@ OFFLINE = [
     "--disable-quic",
     "--disable-sync",
 ]
-# Firefox refuses to emulate these, even as their defaults.
-NO_EMULATION = dict.fromkeys(
-    ("color_scheme", "contrast", "forced_colors", "reduced_motion"), "null"
-)
-# What a test sets for one visit is in the tab's storage, where it outlasts a reload.
-PREPARE = """if (origin !== "null") {
-  localStorage["facedown.v1.speed"] ??= '"instant"';
-  Object.defineProperty(navigator, "languages", { get: () => [sessionStorage.language ?? "en"] });
-  const wait = setTimeout;
-  window.setTimeout = (act, ms) => wait(act, ms * (sessionStorage.timeScale ?? 1));
-}"""
+PREPARE = Path(__file__).with_name("prepare.js")
 
 
 def launch(playwright):
@@ -42,10 +33,16 @@ def tab():
     """One tab serves every test, because a new window costs more than most of them."""
     with require_module("playwright.sync_api").sync_playwright() as playwright:
         browser = launch(playwright)
-        page = browser.new_context(**NO_EMULATION).new_page()
-        page.add_init_script(PREPARE)
+        page = browser.new_context().new_page()
+        page.add_init_script(path=PREPARE)
         yield page
         browser.close()
+
+
+@pytest.fixture
+def chromium(tab):
+    if tab.context.browser.browser_type.name != "chromium":
+        pytest.skip("Playwright can do this only in Chromium")
 
 
 @pytest.fixture

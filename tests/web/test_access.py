@@ -46,7 +46,7 @@ def test_every_table_fits_every_screen(visit):
 def test_a_match_by_keyboard_alone_is_announced(visit):
     visitor = visit("oh_hell")
     page, keyboard = visitor.page, visitor.page.keyboard
-    page.fill("input[name=tricks]", "2")
+    visitor.fill_in(tricks=2)
     keyboard.press("Enter")
 
     focused = page.locator("[data-move]:focus")
@@ -110,9 +110,7 @@ def test_no_two_suits_or_uniforms_differ_only_in_colour(visit):
 
 
 @pytest.fixture(params=["no-preference", "reduce"])
-def motion(request, tab):
-    if tab.context.browser.browser_type.name != "chromium":
-        pytest.skip("only Chromium can emulate a wish for less motion")
+def motion(request, tab, chromium):
     tab.emulate_media(reduced_motion=request.param)
     yield request.param
     tab.emulate_media(reduced_motion="null")
@@ -126,7 +124,7 @@ def test_bots_are_paced_and_cards_fly_unless_motion_is_unwanted(visit, motion):
     page.click("[data-key=speed]")
     page.get_by_label("Fast", exact=True).check()
     page.keyboard.press("Escape")
-    visitor.scale_time(1)
+    visitor.set(timeScale=1)
     page.evaluate(COUNT_FLIGHTS)
     page.evaluate(TIME_THE_LOG)
 

@@ -9,9 +9,8 @@ from tests.web.visitor import expect
 def naming_trumps(visit):
     """Here the person decides twice in a row: trumps, and then a call."""
     visitor = visit("hasp")
-    visitor.seed = next(
-        seed for seed in range(99) if facedown.new_match("hasp", seed=seed).turn == 0
-    )
+    seed = next(seed for seed in range(99) if facedown.new_match("hasp", seed=seed).turn == 0)
+    visitor.set(seed=seed)
     visitor.deal().offered()
     return visitor
 
@@ -25,9 +24,7 @@ def test_a_slow_double_click_on_a_trump_makes_no_call(visit):
     visitor = naming_trumps(visit)
     page = visitor.page
     visitor.play("trump:B")
-    page.mouse.move(*centre(page.locator("[data-move='predict:all']")))
-    page.mouse.down(click_count=2)
-    page.mouse.up(click_count=2)
+    page.dispatch_event("[data-move='predict:all']", "click", {"detail": 2})
     visitor.play("predict:pass")
     visitor.offered()
     assert visitor.own_moves() == ["trump:B", "predict:pass"]
@@ -36,7 +33,7 @@ def test_a_slow_double_click_on_a_trump_makes_no_call(visit):
 def test_enter_pressed_again_and_again_makes_one_move(visit):
     visitor = naming_trumps(visit)
     page = visitor.page
-    visitor.scale_time(5)
+    visitor.set(timeScale=5)
     page.focus("[data-move='trump:B']")
     page.keyboard.press("Enter")
     page.wait_for_selector(".choices-predict")
@@ -52,7 +49,7 @@ def test_two_taps_on_a_column_attack_once(visit):
     while not (moves := visitor.offered())[0].startswith("attack"):
         visitor.play(moves[0])
     before = visitor.own_moves()
-    visitor.scale_time(5)
+    visitor.set(timeScale=5)
     spot = centre(page.locator(f"[data-move='{moves[0]}']"))
     page.mouse.click(*spot)
     # The bot has replied, and the next decision is in sight.

@@ -20,9 +20,8 @@ def finish(visitor, choose=None):
     page = visitor.page
     made = visitor.play_to_the_end(choose or random.Random(1).choice)
     expect(page.locator(".chart .dot")).to_have_count(len(made))
-    with page.expect_download() as saving:
-        page.click("[data-key=save]")
-    match = restore(json.loads(saving.value.path().read_text(encoding="utf-8")))
+    page.click("[data-key=save]")
+    match = restore(json.loads(visitor.last_call("GetRecord")["answer"]["record"]))
     assert match.over
     assert [move for seat, move in match.moves if seat == 0] == made
     verdict = page.inner_text(".verdict")
@@ -79,7 +78,8 @@ def level_game():
 
 def test_a_level_game_shows_its_shoot_out(visit):
     visitor = visit("basketball", width=320)
-    visitor.seed, match = level_game()
+    seed, match = level_game()
+    visitor.set(seed=seed)
     page = visitor.deal().page
     visitor.offered()
     # Clicking through a whole game is slow, so the page only follows this one.
@@ -111,12 +111,19 @@ def test_oh_hell(visit, players, tricks, width):
         expect(plate.locator(".final")).to_have_text(re.compile(rf"^{score} pts?$"))
 
 
+def test_the_record_is_saved_as_a_file(visit, chromium):
+    visitor = visit("oh_hell").deal(tricks=1)
+    visitor.play_to_the_end(min)
+    with visitor.page.expect_download() as saving:
+        visitor.page.click("[data-key=save]")
+    assert restore(json.loads(saving.value.path().read_text(encoding="utf-8"))).over
+
+
 def test_the_review_marks_mistakes_and_shows_their_positions(visit):
     visitor = visit("oh_hell").deal(tricks=4)
     page = visitor.page
-    with page.expect_response("**/GetReview") as reviewing:
-        made = visitor.play_to_the_end(max)
-    review = reviewing.value.json()["review"]
+    made = visitor.play_to_the_end(max)
+    review = visitor.last_call("GetReview")["answer"]["review"]
     mistakes = [move for move in review["moves"] if move.get("mistake")]
     assert mistakes[0]["move"] == made[0] == "bid:4"
     expect(page.locator(".chart .slip")).to_have_count(len(mistakes))
@@ -133,14 +140,10 @@ def test_the_review_marks_mistakes_and_shows_their_positions(visit):
 
 
 def test_the_review_calls_no_move_better_within_the_noise(visit):
-    def blur(route):
-        answer = route.fetch(post_data=route.request.post_data_json | {"bot": {"iterations": 50}})
-        review = answer.json()
-        review["review"]["moves"][0] |= {"mistake": False, "bestMove": "bid:1", "loss": 0.02}
-        route.fulfill(json=review)
-
+    close = {"move": "bid:0", "value": 0.5, "bestMove": "bid:1", "bestValue": 0.52, "loss": 0.02}
+    review = {"review": {"moves": [close | {"standardError": 0.03, "sequence": 2}]}}
     visitor = visit("oh_hell").deal(tricks=2)
-    visitor.page.route("**/GetReview", blur)
+    visitor.page.route("**/GetReview", lambda route: route.fulfill(json=review))
     visitor.play_to_the_end(min)
     visitor.page.locator(".chart .column").first.click()
     expect(visitor.page.locator(".prompt")).to_contain_text("nothing was clearly better")
@@ -149,11 +152,12 @@ def test_the_review_calls_no_move_better_within_the_noise(visit):
 
 def test_the_dealer_is_told_why_a_bid_is_missing(visit):
     visitor = visit("oh_hell")
-    visitor.seed = next(
+    seed = next(
         seed
         for seed in range(99)
         if facedown.new_match("oh_hell", seed=seed).observation(0).oh_hell.dealer == 0
     )
+    visitor.set(seed=seed)
     [missing] = {f"bid:{bid}" for bid in range(8)} - set(visitor.deal().offered())
     expect(visitor.page.locator(".why")).to_contain_text(f"you may not bid {missing[4:]}:")
 
@@ -163,9 +167,8 @@ def test_a_hint_values_each_move_and_places_each_unseen_card(visit, game):
     visitor = visit(game, width=320).deal()
     page = visitor.page
     moves = visitor.offered()
-    with page.expect_response("**/GetHint") as asking:
-        page.click("[data-key=hint]")
-    hint = asking.value.json()
+    page.click("[data-key=hint]")
+    hint = visitor.last_call("GetHint")["answer"]
 
     expect(page.locator(".ranking li")).to_have_count(len(moves))
     expect(page.locator("[data-move]:has(.best)").first).to_have_attribute(

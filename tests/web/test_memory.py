@@ -39,10 +39,10 @@ def test_an_older_tab_keeps_what_a_newer_one_has_set(visit):
     visitor.page.wait_for_selector(".lobby")
     with visitor.page.context.new_page() as newer:
         newer.goto(visitor.url)
-        newer.fill("input[name=ownThrows]", "75")
-        expect(visitor.page.locator("input[name=ownThrows]")).to_have_value("75")
+        newer.press("input[name=ownThrows]", "ArrowUp")
+        expect(visitor.page.locator("input[name=ownThrows]")).to_have_value("61")
     visitor.deal(otherThrows=40)
-    assert visitor.asked_for["rules"]["basketball"]["freeThrow"] == [0.75, 0.4]
+    assert visitor.asked_for["rules"]["basketball"]["freeThrow"] == [0.61, 0.4]
 
 
 def test_a_rounds_result_waits_through_a_reload_and_stays_on_the_sheet(visit):

@@ -24,7 +24,7 @@ def test_play_goes_on_after_the_server_restarts(visit, tmp_path):
         assert bid in visitor.position()["observation"]["ohHell"]["moves"]
 
 
-def test_a_move_whose_answer_is_lost_is_played_once(visit):
+def test_a_move_whose_answer_is_lost_is_played_once(visit, chromium):
     visitor = visit("oh_hell").deal()
     page = visitor.page
 
@@ -93,7 +93,7 @@ def test_an_invalid_field_is_shown_even_if_it_is_folded_away(visit):
     page.click("[data-key=deal]")
     expect(page.locator("input[name=V10]")).to_be_focused()
     expect(page.locator("input[name=V10]")).to_have_accessible_description(re.compile("0 to 20"))
-    assert visitor.asked_for is None
+    assert "CreateTable" not in page.evaluate("calls")
 
 
 def test_the_page_asks_for_the_servers_token(visit, start_server):

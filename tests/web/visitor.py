@@ -7,11 +7,6 @@ PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 
 SOMETHING_TO_DO = "[data-move], [data-onward]"
-START_AFRESH = """(language) => {
-  localStorage.clear();
-  sessionStorage.clear();
-  sessionStorage.language = language;
-}"""
 LAYOUT_FAULTS = """() => {
   const boxes = (query) => [...document.querySelectorAll(query)]
     .map((element) => [element.getAttribute("class"), element.getBoundingClientRect()]);
@@ -40,7 +35,6 @@ class Visitor:
     def __init__(self, page):
         self.page = page
         self.url = self.asked_for = self.keys = None
-        self.seed = 5
         self.faults = []
         self._listeners = {
             "pageerror": lambda error: self.faults.append(str(error)),
@@ -50,14 +44,12 @@ class Visitor:
         for event, listener in self._listeners.items():
             page.on(event, listener)
         page.set_default_timeout(PATIENCE_MS)
-        page.route("**/CreateTable", self._fix_the_luck)
-        page.route("**/GetReview", self._shorten_the_review)
 
     def arrive(self, url, game, language):
         self.url = url
         self.page.goto(f"{url}/icon.svg")
-        self.page.evaluate(START_AFRESH, language)
-        self.scale_time(0.05)
+        self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        self.set(language=language, timeScale=0.05, seed=5, bot="greedy", iterations=1000)
         self.page.goto(f"{url}/?game={game}" if game else url)
 
     def leave(self):
@@ -66,9 +58,14 @@ class Visitor:
             self.page.remove_listener(event, listener)
         self.page.goto("about:blank")
 
-    def scale_time(self, factor):
-        """Makes each of the page's own waits so many times as long."""
-        self.page.evaluate("(factor) => (sessionStorage.timeScale = factor)", factor)
+    def set(self, **settings):
+        """Changes what prepare.js reads. `timeScale` multiplies each of the page's own waits."""
+        self.page.evaluate("(settings) => void Object.assign(sessionStorage, settings)", settings)
+
+    def last_call(self, method):
+        """Waits until the page has called a method, and gives the `request` and the `answer`."""
+        waiting = self.page.wait_for_function("(method) => calls[method]", arg=method)
+        return waiting.json_value()
 
     def fill_in(self, **fields):
         """Sets the lobby's fields by name."""
@@ -79,13 +76,16 @@ class Visitor:
             elif isinstance(value, bool):
                 field.set_checked(value)
             else:
-                field.fill(str(value))
+                # Firefox would add to what a number field holds.
+                field.press("ControlOrMeta+a")
+                field.press_sequentially(str(value))
 
     def deal(self, **fields):
         self.fill_in(**fields)
-        with self.page.expect_response("**/CreateTable") as created:
-            self.page.click("[data-key=deal]")
-        self.keys = created.value.json()
+        self.page.evaluate("delete calls.CreateTable")
+        self.page.click("[data-key=deal]")
+        created = self.last_call("CreateTable")
+        self.asked_for, self.keys = created["request"], created["answer"]
         return self
 
     def call(self, method, **request):
@@ -137,15 +137,6 @@ class Visitor:
 
     def layout_faults(self):
         return self.page.evaluate(LAYOUT_FAULTS)
-
-    def _fix_the_luck(self, route):
-        self.asked_for = route.request.post_data_json
-        players = [player and {"bot": {"name": "greedy"}} for player in self.asked_for["players"]]
-        route.continue_(post_data=self.asked_for | {"players": players, "seed": self.seed})
-
-    def _shorten_the_review(self, route):
-        bot = {"name": "ismcts", "iterations": 1000, "seed": 1}
-        route.continue_(post_data=route.request.post_data_json | {"bot": bot})
 
     def _note_message(self, message):
         # Tests provoke failed calls. Anything else, such as a breach of the policy, is a fault.
