@@ -1,7 +1,6 @@
 """Each game is played to its end in a browser."""
 
 import json
-import random
 import re
 
 import pytest
@@ -10,26 +9,8 @@ import facedown
 from facedown.engine.match import restore
 from facedown.search.bots import BOTS
 from facedown.search.seeds import derive
+from tests.web.ending import NAMES, finish
 from tests.web.visitor import expect
-
-NAMES = ["You", "Bolt", "Chip", "Dot", "Echo", "Flux", "Gear"]
-
-
-def finish(visitor, choose=None):
-    """Plays on, at random by default, and checks the ending against the saved record."""
-    page = visitor.page
-    made = visitor.play_to_the_end(choose or random.Random(1).choice)
-    expect(page.locator(".chart .dot")).to_have_count(len(made))
-    page.click("[data-key=save]")
-    match = restore(json.loads(visitor.last_call("GetRecord")["answer"]["record"]))
-    assert match.over
-    assert [move for seat, move in match.moves if seat == 0] == made
-    verdict = page.inner_text(".verdict")
-    assert verdict.startswith("You") == (0 in match.winners)
-    assert 0 in match.winners or all(NAMES[seat] in verdict for seat in match.winners)
-    assert visitor.layout_faults() == []
-    assert not re.search(r"undefined|NaN|false|\[object", page.inner_text("body"))
-    return match
 
 
 @pytest.mark.parametrize(("players", "target", "width"), [(4, 6, 1024), (3, 1, 320), (2, 1, 390)])
@@ -162,7 +143,7 @@ def test_the_dealer_is_told_why_a_bid_is_missing(visit):
     expect(visitor.page.locator(".why")).to_contain_text(f"you may not bid {missing[4:]}:")
 
 
-@pytest.mark.parametrize("game", ["hasp", "basketball", "oh_hell"])
+@pytest.mark.parametrize("game", ["hasp", "basketball", "oh_hell", "hearts"])
 def test_a_hint_values_each_move_and_places_each_unseen_card(visit, game):
     visitor = visit(game, width=320).deal()
     page = visitor.page
@@ -183,7 +164,7 @@ def test_a_hint_values_each_move_and_places_each_unseen_card(visit, game):
     assert all(98 <= sum(map(int, re.findall(r"(\d+)%", row))) <= 102 for row in rows)
     assert visitor.layout_faults() == []
 
-    visitor.play(hint["move"])
+    visitor.decide(moves, max)
     expect(page.locator(".hint, .badge")).to_have_count(0)
 
 

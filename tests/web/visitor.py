@@ -109,6 +109,17 @@ class Visitor:
     def play(self, move):
         self.page.locator(f"[data-move='{move}']").first.click()
 
+    def decide(self, moves, choose):
+        """Makes one move, or picks as many as are to be confirmed together. Gives those made."""
+        confirm, made = self.page.locator("[data-key=confirm]"), []
+        together = confirm.count() > 0
+        while not made or (together and confirm.is_disabled()):
+            made.append(choose([move for move in moves if move not in made]))
+            self.play(made[-1])
+        if together:
+            confirm.click()
+        return made
+
     def play_to_the_end(self, choose):
         """Checks at each turn that the page offers the legal moves, and gives the moves made."""
         made = []
@@ -117,15 +128,14 @@ class Visitor:
                 assert moves == self.position()["legalMoves"], moves
                 faults = self.layout_faults()
                 assert not faults, faults
-                made.append(choose(moves))
-                self.play(made[-1])
+                made += self.decide(moves, choose)
             else:
                 self.page.click("[data-key=next-round]")
         return made
 
     def play_a_round(self, choose=max):
         while moves := self.offered():
-            self.play(choose(moves))
+            self.decide(moves, choose)
 
     def own_moves(self):
         """The moves that the server has from the person."""
@@ -140,7 +150,9 @@ class Visitor:
 
     def _note_message(self, message):
         # Tests provoke failed calls. Anything else, such as a breach of the policy, is a fault.
-        if message.type == "error" and "/facedown.v1." not in message.location["url"]:
+        # Only the bare icon, where a visit starts, leaves the browser to guess at a favicon.
+        expected = ("/facedown.v1.", "/favicon.ico")
+        if message.type == "error" and not any(url in message.location["url"] for url in expected):
             self.faults.append(message.text)
 
     def _note_request(self, request):

@@ -1,28 +1,26 @@
 // The table of a trick-taking game: seats around the felt, the trick, and the person's hand.
 
 import { avatar, icon } from "./art/icons.js";
-import { dialogLink } from "./dialogs.js";
 import { classes, h, range } from "./dom.js";
 import { cardRows } from "./hand.js";
 import { seatName, t } from "./i18n.js";
-import { finishedRounds, scoreSheet } from "./sheet.js";
+import { scoreSheet } from "./sheet.js";
+
+const WIDEST_FAN = 17;
 
 /** How many of the other seats sit on the left, and as many on the right, by number of players. */
 const FLANKS = { 2: 0, 3: 1, 4: 1, 5: 1, 6: 2, 7: 2 };
 
-export const endsTrick = (event, details) => event.kind === "play" && !details.trick?.cards;
+/** The backs of somebody's cards. */
+export const fan = (held) =>
+  h(
+    "div",
+    { class: "fan", role: "img", "aria-label": t.holds(held) },
+    range(Math.min(held, WIDEST_FAN)).map(() => h("span")),
+  );
 
-export function narrateCard(event, details, cardName) {
-  return [
-    t.played(seatName(event.seat), cardName(event.subject)),
-    endsTrick(event, details) && t.tookTrick(seatName(details.tricks.at(-1).winner)),
-  ];
-}
-
-export const stat = (label, value, name) =>
-  h("div", { class: classes("stat", name) }, h("span", {}, label), h("b", {}, value));
-
-export const trumpsStat = (...value) => stat([icon("crown"), " ", t.trumps], value);
+export const finalScore = ({ winners }, seat, score) =>
+  h("b", { class: "final" }, winners.includes(seat) && icon("star"), t.points(score));
 
 /**
  * `look` has the game's `details` and `observation`, and its `face`, `cardName` and `plate`.
@@ -63,12 +61,7 @@ export function felt(scene, look) {
     const plate = h(
       "div",
       { class: classes("plate", active && "active"), "data-piece": `seat-${seat}` },
-      seat > 0 &&
-        h(
-          "div",
-          { class: "fan", role: "img", "aria-label": t.holds(held) },
-          range(held).map(() => h("span")),
-        ),
+      seat > 0 && fan(held),
       h(
         "div",
         { class: "who" },
@@ -124,28 +117,4 @@ function hand(scene, { observation, face, cardName, isTrump = () => false, verb 
     return scene.piece(move, attributes, face(card), corner);
   };
   return cardRows(t.yourHand, cards.map(held));
-}
-
-/** What a player of a trick game may look up. */
-export function feltLinks({ history }, { details, face, cardName, note }) {
-  const trick = details.tricks?.at(-1);
-  const played = (card, index) => {
-    const seat = (trick.leader + index) % details.seats.length;
-    const look = classes("spot", seat === trick.winner && "winning");
-    const picture = h(
-      "div",
-      { class: look, role: "img", "aria-label": cardName(card) },
-      face(card),
-    );
-    return h("li", {}, picture, seatName(seat));
-  };
-  const lastTrick = () => [
-    h("ol", { class: "last-trick" }, trick.cards.map(played)),
-    h("p", {}, t.tookTrick(seatName(trick.winner))),
-  ];
-  const scored = finishedRounds(history).length > 0 && history.at(-1).view.toMove.length > 0;
-  return [
-    trick && dialogLink(t.lastTrick, "last-trick", lastTrick),
-    scored && dialogLink(t.sheet.title, "sheet", () => scoreSheet(history, note)),
-  ];
 }

@@ -50,8 +50,23 @@ export function numberInput(values, key, min, max, attributes) {
   });
 }
 
-export const numberField = (label, ...input) =>
-  h("label", { class: "field" }, h("span", {}, label), numberInput(...input));
+const field = (label, input) => h("label", { class: "field" }, h("span", {}, label), input);
+
+export const numberField = (label, ...input) => field(label, numberInput(...input));
+
+export function textField(label, values, key) {
+  const input = ({ target }) => (values[key] = target.value);
+  const attributes = { type: "text", name: key, "data-key": `field-${key}`, value: values[key] };
+  return field(label, h("input", { ...attributes, on: { input } }));
+}
+
+/** A row of checkboxes, from their labels by key. */
+export const checkboxes = (labels, values) =>
+  h(
+    "div",
+    { class: "checks wide" },
+    Object.entries(labels).map(([key, label]) => checkbox(label, values, key)),
+  );
 
 export const checkbox = (label, values, key) =>
   h(

@@ -10,11 +10,12 @@
 //   board(scene), choices(scene) the table, and the moves that are not pieces on it
 //   prompt(view)                 what the person is asked to do
 //   narrate(event, viewBefore)   sentences: the move first, then what came of it
-//   lingers(event)               whether its outcome stays on the table for a moment
+//   lingers(event, viewBefore)   whether its outcome stays on the table for a moment
 //   moveName, chip, compareCards, formatValue   for hints and reviews
 // and if it needs them:
 //   picks(view)                  the `count` of moves to choose together, and their button's `label`
 //   links(scene)                 buttons that look something up, such as the last trick
+//   valueName(view), placeName(place, view)   what a value means, and where a belief puts a card
 //   about()                      its title and how to play, in place of those in its texts
 
 import { h } from "./dom.js";

@@ -2,7 +2,7 @@
 
 import { icon } from "./art/icons.js";
 import { h } from "./dom.js";
-import { about, percent, seatName, t } from "./i18n.js";
+import { percent, seatName, t, valueName } from "./i18n.js";
 
 export const hintAdvice = (hint) =>
   hint?.candidates && {
@@ -21,18 +21,19 @@ export function hintPanel(game, view, { pending, move, candidates, beliefs }) {
   return h(
     "section",
     { class: "panel hint" },
-    h("h2", {}, t.hint.ask, h("small", {}, about(game).value)),
+    h("h2", {}, t.hint.ask, h("small", {}, valueName(game, view))),
     pending
       ? h("p", { class: "small" }, t.hint.pending)
       : h("ol", { class: "ranking" }, candidates.map(row)),
-    beliefs && [h("h3", {}, t.hint.beliefs), beliefTable(game, beliefs)],
+    beliefs && [h("h3", {}, t.hint.beliefs), beliefTable(game, view, beliefs)],
   );
 }
 
-function beliefTable(game, beliefs) {
+function beliefTable(game, view, beliefs) {
   const places = [...new Set(beliefs.flatMap((belief) => belief.places.map(({ name }) => name)))];
   places.sort((a, b) => b.includes(":") - a.includes(":") || a.localeCompare(b));
-  const heading = (place) => t.hint.places[place] ?? seatName(Number(place.split(":")[1]));
+  const heading = (place) =>
+    game.placeName?.(place, view) ?? t.hint.places[place] ?? seatName(Number(place.split(":")[1]));
   const row = (card) => {
     const copies = beliefs.filter((belief) => belief.card === card);
     const cell = (place) => {

@@ -25,7 +25,9 @@ export const percent = (share) => `${Math.round(share * 100)}%`;
 export const signed = (number) => (number > 0 ? `+${number}` : String(number));
 
 /** What the page calls a seat. The person always sits in seat 0. */
-export const seatName = (seat) => t.seats[seat] ?? t.seat(seat);
+export const seatName = (seat) => t.seats[seat];
 
-/** A game's `title`, `blurb`, `help`, `credit`, and what its `value` means. */
+/** A game's `title`, `blurb`, `help` and `credit`. */
 export const about = (game) => game.about?.() ?? t[game.folder];
+
+export const valueName = (game, view) => game.valueName?.(view) ?? t.winningChance;

@@ -47,7 +47,8 @@ export class Lobby {
     const { game } = this;
     const setup = this.#setup.values;
     const redraw = () => this.draw();
-    const levels = Object.entries(t.levels);
+    const bots = this.#offer.bots.map(({ name }) => name);
+    const levels = Object.entries(t.levels).filter(([level]) => bots.includes(level));
     const counts = this.#offer.seatCounts.toSorted((a, b) => a - b).map((count) => [count, count]);
     refill(
       this.element,

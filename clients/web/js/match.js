@@ -114,15 +114,15 @@ export class MatchScreen {
 
   async #show(event) {
     const { turn } = event.view;
-    const sameTurn = turn > 0 && turn === this.#view?.turn;
+    const before = this.#view;
     this.#history.push(event);
     this.#log.write().forEach(announce);
     // Others move while the person chooses, and a redraw could swallow the person's own click.
-    if (sameTurn) return;
+    if (turn > 0 && turn === before?.turn) return;
     this.#open = false;
     this.#hint = null;
     if (!turn || turn > this.#sentTurn) this.#chosen = [];
-    if (this.game.lingers(event) && speed() !== "instant") {
+    if (this.game.lingers(event, before) && speed() !== "instant") {
       this.#lingering = true;
       this.#drawPlay();
       await rest(LINGER_BEATS, performance.now(), this.#closing.signal);
@@ -240,7 +240,7 @@ export class MatchScreen {
 
   #prompt() {
     if (this.#studied) return say(judgement(this.game, this.#studied));
-    if (this.#lingering) return say(this.#log.lines()[1]);
+    if (this.#lingering) return say(this.#log.lines().slice(0, 2).at(-1));
     if (this.#nextRound) return say(this.#log.lines().at(-1));
     const sending = this.#chosen.length > 0 && this.#view.turn <= this.#sentTurn;
     if (sending) return saySending(this.game, this.#chosen);

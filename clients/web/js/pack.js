@@ -1,6 +1,6 @@
 // The standard pack of 52. A card is its suit's letter and its rank, as in SA or HT.
 
-import { rankName, SUITS } from "./art/cards.js";
+import { playingCard, rankName, SUITS } from "./art/cards.js";
 import { icon } from "./art/icons.js";
 import { h } from "./dom.js";
 import { t } from "./i18n.js";
@@ -20,3 +20,5 @@ export const chip = (card) =>
 export const compareCards = (a, b) =>
   SUIT_ORDER.indexOf(a[0]) - SUIT_ORDER.indexOf(b[0]) ||
   RANK_ORDER.indexOf(a[1]) - RANK_ORDER.indexOf(b[1]);
+
+export const packLook = { face: playingCard, cardName };

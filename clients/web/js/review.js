@@ -1,7 +1,7 @@
 // After a match: a chart of the person's prospects, move by move, with the mistakes marked.
 
 import { button, classes, h, svg } from "./dom.js";
-import { about, t } from "./i18n.js";
+import { t, valueName } from "./i18n.js";
 
 const PLOT = { left: 38, right: 328, top: 14, bottom: 150 };
 
@@ -43,7 +43,7 @@ export function reviewPanel(game, view, review, { studied, study, retry, save })
   return h(
     "section",
     { class: "panel review" },
-    h("h2", {}, t.review.title, h("small", {}, about(game).value)),
+    h("h2", {}, t.review.title, h("small", {}, valueName(game, view))),
     review.pending && h("p", { class: "small" }, t.review.pending),
     review.failed && button(t.retry, retry),
     moves.length > 0 && [
@@ -67,7 +67,9 @@ function chart(moves, mistakes, format, studied, study) {
   const { left, right, top, bottom } = PLOT;
   const step = (right - left) / moves.length;
   const x = (move) => left + (move.number - 0.5) * step;
-  const y = (value) => bottom - value * (bottom - top);
+  // Where points can be lost, a value can be below 0.
+  const lowest = Math.min(0, ...moves.map(({ value }) => value));
+  const y = (value) => bottom - ((value - lowest) / (1 - lowest)) * (bottom - top);
   const line = moves.map((move) => `${x(move)},${y(move.value)}`).join(" ");
   const [first, last] = [moves[0], moves.at(-1)];
 

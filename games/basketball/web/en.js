@@ -35,7 +35,6 @@ export default {
       "When the pile is gone, the four hand cards are shuffled and laid face down, and each player attacks twice more. The higher score wins. A tie goes to a shoot-out: three free throws each, then one each until only one goes in.",
     ],
   ],
-  value: "Winning chance",
   uniforms: { R: "Red", B: "Blue", W: "White" },
   initials: { R: "R", B: "B", W: "W" },
   card: (uniform, number) => `${uniform} ${number}`,

@@ -3,8 +3,16 @@ import { icon } from "../../js/art/icons.js";
 import { sideName } from "../../js/board.js";
 import { h } from "../../js/dom.js";
 import { numberField, numberInput, segments } from "../../js/fields.js";
-import { listed, percent, seatName, t } from "../../js/i18n.js";
-import { endsTrick, felt, feltLinks, narrateCard, stat } from "../../js/felt.js";
+import { listed, seatName, t } from "../../js/i18n.js";
+import {
+  narrateCard,
+  narrateDeal,
+  partnerFact,
+  scoreStat,
+  stat,
+  trickGame,
+  trumpsStat,
+} from "../../js/tricks.js";
 import { haspCard, LANDS } from "./art.js";
 
 const SUIT_ORDER = Object.keys(LANDS);
@@ -27,30 +35,14 @@ const trumpsName = (trumps) => t.hasp.suits[trumps] ?? t.hasp.villageOnly;
 
 const trumpsChip = (trumps) => suitChip(trumps === "none" ? "V" : trumps, trumpsName(trumps));
 
-function scoreboard(view) {
+function scoreboard({ view }) {
   const { trumps, pot, points } = view.hasp;
   const { rules, turnedUp } = view.observation.hasp;
-  const side = (score, index) =>
-    h(
-      "div",
-      { class: `stat score side-${index}` },
-      h("span", {}, sideName(view, index)),
-      h("b", {}, score, h("small", {}, `/${rules.targetScore}`)),
-      h("span", {}, t.hasp.cardPoints(points[index])),
-    );
-  return h(
-    "div",
-    { class: "scoreboard" },
-    view.scores.map(side),
-    h(
-      "div",
-      { class: "stat" },
-      h("span", {}, icon("crown"), " ", t.trumps),
-      h("b", {}, trumps ? trumpsChip(trumps) : "?"),
-      turnedUp && h("span", {}, t.turnedUp, " ", chip(turnedUp)),
-    ),
+  return [
+    points.map((taken, side) => scoreStat(view, side, rules.targetScore, t.hasp.cardPoints(taken))),
+    trumpsStat(trumps ? trumpsChip(trumps) : "?", turnedUp && [t.turnedUp, " ", chip(turnedUp)]),
     stat(t.hasp.pot, h("span", { class: "pot" }, pot)),
-  );
+  ];
 }
 
 function look(view) {
@@ -58,7 +50,7 @@ function look(view) {
   const plate = (seat) => {
     const { prediction, shown = [], tricks = 0 } = details.seats[seat];
     return [
-      seat > 0 && view.sides[seat] === view.sides[0] && h("span", {}, t.hasp.partner),
+      partnerFact(view, seat),
       h("span", {}, t.tricksTaken(tricks)),
       prediction &&
         h(
@@ -91,8 +83,7 @@ function roundResult(view) {
 function narrate(event) {
   const { kind, subject, view } = event;
   const who = seatName(event.seat);
-  if (kind === "deal")
-    return [t.hasp.dealt(view.round + 1, seatName(view.observation.hasp.dealer))];
+  if (kind === "deal") return [narrateDeal(view, view.observation.hasp.dealer)];
   if (kind === "trump") return [t.hasp.named(who, trumpsName(subject))];
   if (kind === "predict") {
     return [
@@ -145,15 +136,14 @@ export default {
   showcase: () => ["Y6", "G3", "V10", "B5", "P4"].map((card) => haspCard(card)),
   defaults: ({ players, targetScore, tie }) => ({ players, targetScore, tie, cardValues: {} }),
   fields: (setup, redraw) => [
-    numberField(t.hasp.targetScore, setup, "targetScore", 1, 100),
+    numberField(t.targetScore, setup, "targetScore", 1, 100),
     setup.players === 4 && segments(t.hasp.tie, setup, "tie", Object.entries(t.hasp.ties)),
     cardValueFields(setup, redraw),
   ],
   rules: ({ players, targetScore, tie, cardValues }) => ({
     hasp: { players, targetScore, cardValues, ...(players === 4 && { tie }) },
   }),
-  board: (scene) => [scoreboard(scene.view), felt(scene, look(scene.view))],
-  links: (scene) => feltLinks(scene, look(scene.view)),
+  ...trickGame(look, scoreboard),
   choices: (scene) => [
     scene.choices("trump", trumpsChip, [...SUIT_ORDER, "none"]),
     scene.choices(
@@ -164,7 +154,6 @@ export default {
   ],
   prompt: ({ phase }) => t.hasp.prompts[phase] ?? t.playACard,
   narrate,
-  lingers: (event) => endsTrick(event, event.view.hasp),
   moveName(move) {
     const [kind, subject] = move.split(":");
     if (kind === "trump") return t.trumpsAre(trumpsName(subject));
@@ -172,5 +161,4 @@ export default {
   },
   chip,
   compareCards,
-  formatValue: percent,
 };

@@ -1,0 +1,82 @@
+"""Hearts, Spades, and Oh Hell over several rounds."""
+
+import re
+
+from tests.web.ending import NAMES, finish
+from tests.web.visitor import expect
+
+
+def check_the_sheet(visitor, match):
+    rows = visitor.page.eval_on_selector_all(
+        ".sheet tbody tr",
+        "rows => rows.map((row) => [...row.cells].slice(1).map((td) => +td.firstChild.data))",
+    )
+    assert len(rows) == match.round + 1
+    assert [sum(column) for column in zip(*rows, strict=True)] == list(match.scores)
+    assert visitor.page.locator(".sheet tfoot td").all_inner_texts() == list(map(str, match.scores))
+
+
+def test_hearts(visit):
+    visitor = visit("hearts", width=320).deal(rounds=2, jackOfDiamonds=True)
+    match = finish(visitor)
+    assert match.rules.hearts.jack_of_diamonds
+    check_the_sheet(visitor, match)
+    log = "\n".join(visitor.log())
+    assert re.findall(r"You passed .* to (\w+)", log) == ["Bolt"] * 3 + ["Dot"] * 3
+    assert re.findall(r"(\w+) passed you", log) == ["Dot", "Bolt"]
+
+
+def test_nothing_is_passed_until_three_cards_are_confirmed(visit):
+    visitor = visit("hearts", width=320).deal()
+    page = visitor.page
+    first, second, third, fourth, fifth = visitor.offered()[:5]
+    confirm = page.get_by_role("button", name="Pass to Bolt")
+    for move in (first, second, second, third):
+        visitor.play(move)
+    expect(confirm).to_be_disabled()
+    # One card too many takes the place of the first.
+    for move in (fourth, fifth):
+        visitor.play(move)
+    expect(page.get_by_role("button", pressed=True)).to_have_count(3)
+    assert visitor.own_moves() == []
+
+    confirm.dblclick()
+    visitor.offered()
+    assert visitor.own_moves() == [third, fourth, fifth]
+    expect(page.locator(".hand [aria-label$='just received']")).to_have_count(3)
+
+
+def test_a_pass_that_was_cut_short_can_be_finished(visit):
+    visitor = visit("hearts").deal()
+    first, *others = visitor.offered()
+    visitor.call("PlayMove", seatToken=visitor.keys["seatTokens"][0], turn=1, move=first)
+    expect(visitor.page.locator(".prompt")).to_have_text("Choose 2 cards to pass.")
+    assert visitor.offered() == others
+    assert len(visitor.decide(others, max)) == 2
+    assert visitor.offered()[0].startswith("play:")
+
+
+def test_spades(visit):
+    visitor = visit("spades", width=320).deal(rounds=1, floorScore=-300, nilTricksHelp=False)
+    match = finish(visitor, min)
+    rules = match.rules.spades
+    assert (rules.floor_score, rules.nil_tricks_help, rules.spades_must_break) == (
+        -300,
+        False,
+        True,
+    )
+    assert "You bid nil." in visitor.log()
+    assert visitor.page.locator(".score b").all_inner_texts() == [f"{n}/500" for n in match.scores]
+    for team, score in zip(("Your team: ", "Their team: "), match.scores, strict=True):
+        [account] = [line for line in visitor.log() if line.startswith(team)]
+        assert sum(map(int, re.findall(r"[+-]\d+", account))) == score
+
+
+def test_oh_hell_with_a_schedule(visit):
+    options = {"schedule": "both", "scoring": "SCORING_PENALTY", "hook": False, "noTrumps": True}
+    visitor = visit("oh_hell", width=320).deal(players=7, tricks=2, **options)
+    match = finish(visitor)
+    assert visitor.asked_for["rules"]["ohHell"] == options | {"players": 7, "schedule": [2, 1, 2]}
+    check_the_sheet(visitor, match)
+    assert visitor.page.locator(".sheet thead th").all_inner_texts()[1:] == NAMES
+    expect(visitor.page.locator(".chart .level").last).to_have_text("100%")
