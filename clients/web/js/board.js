@@ -77,6 +77,10 @@ export function sideName({ sides }, side) {
     : listed(seats.map(seatName));
 }
 
+/** Each side's name and score, in a line that does not break between the two. */
+export const bySide = (view, scores) =>
+  scores.map((score, side) => `${sideName(view, side)}\u00a0${score}`).join(", ");
+
 export function verdict({ winners, sides }) {
   if (!winners.includes(0)) return t.result.lost(listed(winners.map(seatName)));
   return winners.every((seat) => sides[seat] === sides[0]) ? t.result.won : t.result.shared;

@@ -5,7 +5,7 @@ import { icon } from "./art/icons.js";
 import { h } from "./dom.js";
 import { t } from "./i18n.js";
 
-const SUIT_ORDER = "CDSH";
+const SUIT_ORDER = "DCHS";
 const RANK_ORDER = "23456789TJQKA";
 
 export const cardName = ([suit, rank]) =>

@@ -1,7 +1,7 @@
 // What the modules of the trick-taking games have in common.
 
 import { icon } from "./art/icons.js";
-import { sideName } from "./board.js";
+import { bySide, sideName } from "./board.js";
 import { dialogLink } from "./dialogs.js";
 import { classes, h } from "./dom.js";
 import { felt } from "./felt.js";
@@ -33,11 +33,11 @@ export const narrateDeal = ({ round }, dealer) => t.dealt(round + 1, seatName(de
 
 /** What a round that has just ended added to each score, and after the last one the totals. */
 export function narrateScores(view, { result }) {
-  const bySide = (scores) =>
-    scores.map((score, side) => `${sideName(view, side)} ${score}`).join(", ");
   return [
-    result && (view.round > 0 || !view.over) && t.roundScore(bySide(result.gains.map(signed))),
-    view.over && t.finalScore(bySide(view.scores)),
+    result &&
+      (view.round > 0 || !view.over) &&
+      t.roundScore(bySide(view, result.gains.map(signed))),
+    view.over && t.finalScore(bySide(view, view.scores)),
   ];
 }
 

@@ -1,0 +1,50 @@
+// The page of every game written with `facedown.game`. All that an author wrote stays text.
+
+import { cardBack } from "../../js/art/cards.js";
+import { percent, t } from "../../js/i18n.js";
+import { board } from "./board.js";
+import { chip, compareCards, face } from "./cards.js";
+import { buttonMoves, choices, moveName, taps } from "./choices.js";
+import { lobbyPart } from "./options.js";
+import { logOf, pileName, pilesBeforeClearing } from "./piles.js";
+import { narrate } from "./story.js";
+
+/** A docstring's lines are joined, except where one begins an item of a list or is indented. */
+const paragraphs = (text) =>
+  text
+    .split(/\n\s*\n/)
+    .map((paragraph) => paragraph.trim().replace(/\n(?![-*•・\s]|\d+[.)] )/g, " "))
+    .filter(Boolean);
+
+function prompt(view) {
+  const { prompts } = t.own;
+  const { moves, verb } = taps(view);
+  const tap = buttonMoves(view).length ? prompts.either : prompts.card;
+  const secret = logOf(view).at(-1).asked.secret;
+  const words = [
+    moves.size ? tap : prompts.move,
+    verb && prompts.verb(verb),
+    secret && prompts.secret,
+  ];
+  return t.sentences(words.filter(Boolean));
+}
+
+export default (offer) => ({
+  about() {
+    const [blurb = t.own.noRules, ...rest] = paragraphs(offer.howToPlay ?? "");
+    const help = [blurb, ...rest].map((paragraph) => [null, paragraph]);
+    return { title: offer.title, blurb, help, credit: t.own.credit };
+  },
+  showcase: () => [cardBack(), cardBack(), cardBack(), cardBack(), face([...offer.title][0])],
+  ...lobbyPart(offer),
+  board,
+  choices,
+  prompt,
+  narrate,
+  lingers: (event, viewBefore) => Boolean(pilesBeforeClearing(event.view, viewBefore)),
+  moveName,
+  placeName: pileName,
+  chip,
+  compareCards,
+  formatValue: percent,
+});
