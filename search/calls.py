@@ -1,5 +1,6 @@
 """The calls of `BotService`, in-process."""
 
+import os
 import time
 from collections.abc import Generator
 
@@ -17,6 +18,7 @@ from facedown.engine.spec import OwnSpec
 from facedown.search.bots import bots_of, default_bot
 from facedown.search.budget import DEFAULT_MEMORY_MB, MAX_ITERATIONS, MAX_THREADS, MAX_TIME_MS
 from facedown.search.driver import Search, think
+from facedown.search.weights import read_weights
 from facedown.search.worker import Cancel
 from facedown.v1 import bot_service_pb2 as pb
 from facedown.v1.game_pb2 import Rules
@@ -46,8 +48,12 @@ def best_move(
     beliefs: bool = False,
     memory_mb: int = DEFAULT_MEMORY_MB,
     cancel: Cancel | None = None,
+    weights: str | os.PathLike[str] | None = None,
 ) -> pb.GetMoveResponse:
-    """Chooses a move. With no bot the strongest plays, and with no budget it takes 100 ms."""
+    """Chooses a move. With no bot the strongest plays, and with no budget it takes 100 ms.
+
+    `weights` is a folder from `facedown train`.
+    """
     request = move_request(
         read_observation(observation),
         beliefs,
@@ -57,8 +63,10 @@ def best_move(
         threads=threads,
         seed=seed,
     )
-    view = open_view(request.observation)
-    return think(view, request.bot, beliefs=beliefs, memory_mb=memory_mb, cancel=cancel)
+    view, networks = open_view(request.observation), read_weights(weights)
+    return think(
+        view, request.bot, beliefs=beliefs, memory_mb=memory_mb, cancel=cancel, weights=networks
+    )
 
 
 def analyze(
@@ -73,6 +81,7 @@ def analyze(
     interval_ms: int | None = None,
     memory_mb: int = DEFAULT_MEMORY_MB,
     cancel: Cancel | None = None,
+    weights: str | os.PathLike[str] | None = None,
 ) -> Generator[pb.AnalyzeResponse, None, None]:
     """Yields improving candidates until the budget ends. It searches only while you iterate."""
     request = analyze_request(
@@ -87,7 +96,13 @@ def analyze(
     )
     interval, view = read_interval(request), open_view(request.observation)
     search = Search(
-        view, request.bot, beliefs=beliefs, value_forced=True, memory_mb=memory_mb, cancel=cancel
+        view,
+        request.bot,
+        beliefs=beliefs,
+        value_forced=True,
+        memory_mb=memory_mb,
+        cancel=cancel,
+        weights=read_weights(weights),
     )
     return _updates(search, interval)
 

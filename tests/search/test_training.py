@@ -124,6 +124,15 @@ def test_a_little_training_already_beats_random_play(trained):
     assert differences > 30
 
 
+def test_best_move_and_analyze_play_with_the_folder(trained):
+    position = facedown.new_match("hasp", seed=1, rules={"players": 2})
+    position = position.observation(position.turn)
+    settings = {"iterations": 200, "seed": 1}
+    ours = facedown.best_move(position, weights=trained[0], **settings)
+    *_, last = facedown.analyze(position, weights=str(trained[0]), **settings)
+    assert last.candidates == ours.candidates != facedown.best_move(position, **settings).candidates
+
+
 def learned(game, name, plan):
     start = SHIPPED.load(game, name) if plan.from_shipped else None
     learner = Learner(f"{game}/{name}", GAMES[game].courses[name], plan, start)
