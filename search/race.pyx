@@ -10,13 +10,14 @@ from libc.math cimport log, sqrt
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 
-from facedown.engine.bits cimport below, count, has, lowest, nth, only
+from facedown.engine.bits cimport below, count, has, lowest, only
 from facedown.engine.game cimport MAX_MOVES, News, Outcome, State
 from facedown.engine.rng cimport Rng, draw
 from facedown.search.batches cimport Batches, batches_of
 from facedown.search.knowledge cimport Knowledge, Proof
 from facedown.search.worker cimport Sums, Worker, add_result
 
+from facedown.engine.game import members
 from facedown.search.estimate import Estimate, Mean, Standing
 
 cdef enum:
@@ -100,8 +101,11 @@ cdef class Race(Worker):
         self.batches = batches_of(self.gaps, (self.size + 1) * self.size)
         knowledge.lean(legal, self.leanings)
         # The most promising first, in case the budget does not reach them all.
-        options = sorted([(-self.leanings[i], lowest(nth(legal, i))) for i in range(self.size)])
-        for i, (doubt, move) in enumerate(options):
+        options = sorted([
+            (has(knowledge.proof.outclassed, move), -self.leanings[i], move)
+            for i, move in enumerate(members(legal))
+        ])
+        for i, (_, doubt, move) in enumerate(options):
             self.leanings[i], self.moves[i] = -doubt, move
         self._heed_proof()
         self.awake = self.allowed
@@ -247,13 +251,7 @@ cdef class Race(Worker):
     def estimates(self):
         """Each move's means are the best move's, plus its gap to that move."""
         if not self.deals:
-            return [
-                Estimate(
-                    self.moves[i], 1, 1.0, self.leanings[i] - self.leanings[0],
-                    Mean(self.rewards[i], 0.0), Mean(self.margins[i], 0.0),
-                )
-                for i in range(self.iterations)
-            ]
+            return [self._first_sight(i) for i in range(self.iterations)]
         cdef int best = self._best(), option
         cdef bint saturated = self._is_saturated(best)
         cdef uint64_t playable = self._level_with(best) if saturated else self.allowed
@@ -270,6 +268,16 @@ cdef class Race(Worker):
                 standing if has(playable, option) else Standing.OUTCLASSED,
             ))
         return estimates
+
+    cdef _first_sight(self, int option):
+        cdef const Proof* proof = &self.knowledge.proof
+        cdef int move = self.moves[option]
+        return Estimate(
+            move, 1, 1.0, self.leanings[option] - self.leanings[0],
+            Mean(proof.worth[move] if has(proof.exact, move) else self.rewards[option], 0.0),
+            Mean(self.margins[option], 0.0),
+            Standing.OPEN if has(self.allowed, option) else Standing.OUTCLASSED,
+        )
 
     cdef _reward(self, int option, int best):
         cdef const Proof* proof = &self.knowledge.proof

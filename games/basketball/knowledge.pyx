@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 from facedown.games.basketball.position cimport CourtInfoSet
 from facedown.games.basketball.court cimport (
     ALL_ATTACKS, BLOCKING, BLOCKS, FIRST_SUB, KINDS, NO_BLOCK, OPENING, OVER, SHUFFLING, TOSSING,
-    Court, Laws, Shot, bring_on, make, start_attacks,
+    Court, Laws, Shot, block_cost, bring_on, make, start_attacks,
 )
 from facedown.games.basketball.rules cimport start_last_minute
 from facedown.engine.bits cimport has, lowest, only
@@ -25,7 +25,7 @@ from facedown.search.knowledge cimport Knowledge
 from facedown.engine.game import members
 
 cdef enum:
-    MOST_POINTS = 4         # of one attack: three, and a free throw
+    MOST_UNFOULED = 3       # points of an attack that is not blocked
 
 # Playing on further removes bias and adds noise, so the horizon recedes as the deals add up.
 cdef enum:
@@ -79,7 +79,8 @@ cdef class CourtKnowledge(Knowledge):
         self._find_sure_wins()
 
     cdef _find_sure_wins(self):
-        # A lead that the other seat's remaining attacks cannot close, whatever they score.
+        # A lead that the other seat cannot close, if its later attacks are never fouled. Two tokens
+        # stop one of them, since those of the last minute can all be blocked.
         cdef const Court* court = <const Court*>&self.info_set.known
         cdef int seat = self.info_set.seat, move
         cdef int lead = court.scores[seat] - court.scores[seat ^ 1]
@@ -88,7 +89,8 @@ cdef class CourtKnowledge(Knowledge):
         if court.phase == OPENING:
             return
         for move in members(legal):
-            if lead + self._worst_swing(court, move) > MOST_POINTS * later_attacks:
+            tokens = court.tokens[seat] - (block_cost(move) if court.phase == BLOCKING else 0)
+            if lead + self._worst_swing(court, move) > MOST_UNFOULED * (later_attacks - tokens // 2):
                 self.proof.exact |= only(move)
                 self.proof.worth[move] = 1
         if self.proof.exact:

@@ -32,4 +32,6 @@ cdef class Ending:
     cdef float _after(self, const State* deal, int option, uint64_t friends) noexcept nogil
     cdef void _solve(self, const State* deal) noexcept nogil
     cdef bint _is_hopeless(self) noexcept nogil
+    cdef bint _is_one_sided(self) noexcept nogil
+    cdef int _pace(self, long long so_far) noexcept nogil
     cdef void _conclude(self, Proof* proof) noexcept nogil

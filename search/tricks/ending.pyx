@@ -17,15 +17,21 @@ cdef enum:
     # In all the hands together. With more than two sides the searches have fewer cut-offs.
     MOST_CARDS = 18
     MOST_CARDS_ALONE = 13
+    # An ending of so few nodes is solved at once, so that a small budget proves it too.
+    SMALL_ENDING = 200_000
+    DASH = 8192
     # The solver sprints while that would end within as many iterations as have been, and these.
     FIRST_REACH = 600
     # Otherwise it gets only so many nodes an iteration.
     TRICKLE = 8
     # Before all the deals are solved, a move must be behind in so many, and ahead in none.
     WITNESSES = 12
+    # One is enough after so many deals that were all but always won, or lost.
+    ONE_SIDED_DEALS = 64
 
 # Rewards are rounded, so this much is no difference.
 cdef float ROUNDING = 1e-6
+cdef double ONE_SIDED = 0.03
 
 
 def is_ending(TrickInfoSet info_set not None):
@@ -122,14 +128,28 @@ cdef class Ending:
                     return False
         return self.size > 1 or self.least[0] < min(self.most[0], 1 - ROUNDING)
 
+    cdef bint _is_one_sided(self) noexcept nogil:
+        # Playouts then end alike, and only the solver finds the rare deal that differs.
+        cdef double best = 0
+        cdef int option
+        for option in range(self.size):
+            best = max(best, self.totals[option] / 2)
+        return min(best, self.solved - best) <= ONE_SIDED * self.solved
+
+    cdef int _pace(self, long long so_far) noexcept nogil:
+        cdef double ahead = (self.deals.total - self.solved) * self.nodes / max(self.solved, 1)
+        if self.solved and self.nodes + ahead <= SMALL_ENDING:
+            return DASH
+        if ahead <= self.sprint * (FIRST_REACH + so_far) or self._is_one_sided():
+            return self.sprint
+        return TRICKLE
+
     cdef void prove(self, int iterations, long long so_far, Proof* proof) noexcept nogil:
         cdef State deal
         cdef long long before = self.solved
         if self.finished:
             return
-        cdef double ahead = (self.deals.total - self.solved) * self.nodes / max(self.solved, 1)
-        cdef bint in_reach = ahead <= self.sprint * (FIRST_REACH + so_far)
-        self.credit += iterations * (self.sprint if in_reach else TRICKLE)
+        self.credit += iterations * self._pace(so_far)
         while self.nodes < self.credit and not self.finished:
             self.nodes += 2
             if self.deals.draw_next(&deal):
@@ -141,13 +161,15 @@ cdef class Ending:
     cdef void _conclude(self, Proof* proof) noexcept nogil:
         cdef bint whole = self.solved == self.deals.total
         cdef uint64_t wins = 0, fixed = 0, outclassed = 0
-        cdef int a, b, move
+        cdef int a, b, move, witnesses = WITNESSES
+        if whole or (self.solved >= ONE_SIDED_DEALS and self._is_one_sided()):
+            witnesses = 1
         for a in range(self.size):
             wins |= <uint64_t>(whole and self.least[a] >= 1 - ROUNDING) << a
             if whole and not self.two_sided and self.most[a] - self.least[a] <= ROUNDING:
                 fixed |= only(a)
             for b in range(self.size):
-                if self.better[b][a] >= (1 if whole else WITNESSES) and not self.better[a][b]:
+                if self.better[b][a] >= witnesses and not self.better[a][b]:
                     outclassed |= only(a)
         # A win that the partner cannot spoil is surer than one that it can.
         if wins & ~self.needs_partner:

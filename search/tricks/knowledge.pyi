@@ -19,6 +19,7 @@ class TrickKnowledge(Knowledge):
         foresight: int = 99,
         memory: int = 99,
         trust: float = 60,
+        futile: int = ...,
         sprint: int = 512,
     ) -> None: ...
     @property

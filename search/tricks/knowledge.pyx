@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from facedown.engine.bits cimport count, lowest, nth, only
+from facedown.engine.bits cimport count, has, only
 from facedown.engine.game cimport MAX_MOVES, MAX_SEATS, News, Outcome, State, Turn
 from facedown.engine.rng cimport Rng, draw_members
 from facedown.engine.tricks.position cimport TrickInfoSet
@@ -31,7 +31,7 @@ cdef class TrickKnowledge(Knowledge):
     `memory` is the finished tricks that are recalled. The cards of older ones seem still to be out.
     With `tempers` it infers the hands, as `Inference` explains. `solves` is for endings and other
     sure things, at the pace `sprint` of `Ending`. `plans` keeps an `OwnTree`, and `sober` rules out
-    absurd calls in advance.
+    absurd calls in advance. `futile` is a set of moves that the game itself rules out.
     """
 
     cdef readonly Policy policy
@@ -47,7 +47,7 @@ cdef class TrickKnowledge(Knowledge):
     def __cinit__(
         self, TrickInfoSet info_set not None, Policy policy not None, *,
         tempers=TEMPERS, bint solves=True, bint plans=True, bint sober=False,
-        int foresight=99, int memory=99, float trust=60, int sprint=512,
+        int foresight=99, int memory=99, float trust=60, int sprint=512, uint64_t futile=0,
     ):
         if policy.game is not info_set.game or foresight < 1 or memory < 0:
             raise ValueError("these settings do not fit the position")
@@ -61,6 +61,7 @@ cdef class TrickKnowledge(Knowledge):
             self.inference = Inference(info_set, policy, tempers)
         if plans and not self.horizon:
             self.tree = OwnTree(policy, info_set.seat, trust)
+        self.proof.outclassed = futile
         if sober and (<Play*>&info_set.known).phase != PLAYING:
             self._rule_out_absurd_calls()
         self.tries_long_shots = solves
@@ -69,7 +70,10 @@ cdef class TrickKnowledge(Knowledge):
             self._take_result()
         elif solves and is_ending(info_set):
             self.ending = Ending(info_set, policy, sprint)
-            self.batch = 16
+            self.batch = 4
+            # The last two tricks take next to no time, so even one iteration gets them right.
+            for _ in range(2 if (<Play*>&info_set.known).tricks_left <= 2 else 0):
+                self.ending.prove(1, 0, &self.proof)
 
     def logits(self):
         """The policy's, for the legal moves, lowest first."""
@@ -81,9 +85,9 @@ cdef class TrickKnowledge(Knowledge):
     cdef _rule_out_absurd_calls(self):
         cdef uint64_t legal = self.info_set.game.turn(&self.recalled).legal
         logits = self.logits()
-        top = max(logits)
-        cdef int usual = lowest(nth(legal, logits.index(top))), call
-        for call, logit in zip(members(legal), logits):
+        rated = list(zip(logits, members(legal)))
+        top, usual = max([(not has(self.proof.outclassed, c), l, c) for l, c in rated])[1:]
+        for logit, call in rated:
             if logit < top - ABSURD_LOGITS and not self._always_beats(call, usual):
                 self.proof.outclassed |= only(call)
 

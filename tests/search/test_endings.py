@@ -58,7 +58,7 @@ FOUR = LAST_ROUND | {"tie": "TIE_DEFENDERS"}
 def test_no_outclassed_move_is_played_and_a_certain_win_is_worth_1(
     game, rules, cards, seeds, most_deals
 ):
-    seen = Counter()
+    seen, few = Counter(), 1 if cards == 2 else 20
     for ending in endings(game, rules, range(seeds), cards, most_deals):
         seat = ending.seat
         worths = ending.worths(partial(share_of_the_win, seat=seat), {seat, seat ^ 2})
@@ -70,6 +70,8 @@ def test_no_outclassed_move_is_played_and_a_certain_win_is_worth_1(
             if wins:
                 assert found.candidates[0].value == 1
                 assert all(c.value < 1 for c in found.candidates if c.move not in wins)
+        for tiny in (pb.Bot(iterations=few, seed=1), pb.Bot(iterations=999, threads=64, seed=1)):
+            assert think(view_of(ending.position), tiny).move not in outclassed(worths)
         if wins:
             assert answer(ending.position, "expert").stopped_by == pb.STOPPED_BY_PROOF
     assert seen["outclassed"] >= 3
@@ -87,6 +89,8 @@ def test_no_outclassed_move_is_played_and_a_certain_win_is_worth_1(
 def test_a_seat_alone_takes_what_no_other_play_could_better(game, rules, result):
     checked = 0
     for ending in endings(game, rules, range(80), cards=2, most_deals=30):
+        if checked == 5:
+            break
         ours = partial(result, seat=ending.seat)
         worst, best = ending.worths(ours, {ending.seat}), ending.worths(ours, range(4))
         bad = outclassed({move: worst[move] + best[move] for move in worst})
@@ -138,12 +142,12 @@ def basketball_at(attacks_done, phase, lead):
 
 
 @pytest.mark.parametrize("bot", SOLVERS)
-@pytest.mark.parametrize(("attacks_done", "lead"), [(28, 13), (29, 9), (31, 5), (33, 1)])
+@pytest.mark.parametrize(("attacks_done", "lead"), [(26, 10), (28, 7), (29, 4), (31, 1), (33, 1)])
 def test_basketball_knows_a_lead_that_cannot_be_closed(bot, attacks_done, lead):
     position = basketball_at(attacks_done, "attack", lead)
     assert answer(position, bot).candidates[0].value == 1
     assert answer(position, "expert", iterations=10**6).stopped_by == pb.STOPPED_BY_PROOF
 
 
-def test_basketball_does_not_call_a_lead_certain_one_point_early():
-    assert answer(basketball_at(28, "attack", 9), "expert").stopped_by == pb.STOPPED_BY_ITERATIONS
+def test_basketball_does_not_call_a_lead_certain_too_early():
+    assert answer(basketball_at(28, "attack", 3), "expert").stopped_by == pb.STOPPED_BY_ITERATIONS

@@ -120,12 +120,27 @@ def test_oh_hell_does_not_bid_nothing_with_the_ace_of_trumps(bot):
     checked = 0
     for seed in range(150):
         rules = {"players": 3 + seed % 5, "tricks": 2 + seed % 6}
+        rules["scoring"] = ("tricks", "exact", "penalty", "tricks")[seed % 4]
         for match in islice(steps("oh_hell", rules, seed), rules["players"]):
             seen = on_turn(match).oh_hell
             if f"{seen.turned_up[0]}A" in seen.hand:
                 assert "bid:0" not in moves_of(bot, on_turn(match), seeds=3), seen
                 checked += 1
     assert checked > 40
+
+
+@pytest.mark.parametrize("bot", ["beginner", "casual", "strong", "expert"])
+@pytest.mark.parametrize(("top", "turned_up"), [("HA", "H2"), ("HK", "HA")])
+def test_oh_hell_would_rather_overbid_than_bid_nothing_with_the_top_trump(bot, top, turned_up):
+    seen = {"rules": {"players": 3, "tricks": 2, "scoring": "exact"}, "seat": 2, "dealer": 2}
+    seen |= {"turnedUp": turned_up, "hand": [top, "C2"], "moves": ["bid:1", "bid:0"]}
+    assert moves_of(bot, {"ohHell": seen}) == {"bid:2"}
+
+
+@pytest.mark.parametrize("bot", ["beginner", "casual", "strong"])
+def test_spades_does_not_bid_nil_with_the_ace_of_spades(bot):
+    hand = ["SA", *(f"{suit}{rank}" for suit in "CDH" for rank in range(2, 6))]
+    assert "bid:0" not in moves_of(bot, {"spades": {"seat": 0, "dealer": 3, "hand": hand}})
 
 
 def under_the_partners_ten(seed):

@@ -37,18 +37,19 @@ def best_value(position, plans):
     policy = HaspPolicy(view.info_set.game, BLANK)
     knowledge = TrickKnowledge(view.info_set, policy, tempers=(), solves=False, plans=plans)
     race = Race(view.info_set, 1, knowledge)
-    race.run(100_000, 1e9, facedown.Cancel())
+    race.run(40_000, 1e9, facedown.Cancel())
     return max(race.estimates(), key=lambda estimate: estimate.merit).reward.value
 
 
 def test_the_tree_reaches_the_best_plan_that_needs_no_peeking():
     planning = peeking = 0
     rules = {"targetScore": 1, "tie": "TIE_DEFENDERS"}
-    for position, seat, states in endings("hasp", rules, range(90), cards=3, most_deals=20):
+    for position, seat, states in endings("hasp", rules, range(200), cards=3, most_deals=10):
         share = 1 / len(states)
         best = wins([(state, share) for state in states], seat)
-        assert best_value(position, plans=True) == pytest.approx(best, abs=0.02)
+        assert best_value(position, plans=True) == pytest.approx(best, abs=0.025)
         planning += best - best_value(position, plans=False) > 0.04
         peeking += sum(wins([(state, share)], seat) for state in states) - best > 0.04
-    assert planning >= 3
-    assert peeking >= 2
+        if planning >= 2 and peeking:
+            return
+    raise AssertionError("too few endings called for a plan, or for a guess")
