@@ -44,7 +44,7 @@ def best_value(position, plans):
 def test_the_tree_reaches_the_best_plan_that_needs_no_peeking():
     planning = peeking = 0
     rules = {"targetScore": 1, "tie": "TIE_DEFENDERS"}
-    for position, seat, states in endings("hasp", rules, range(200), cards=3, most_deals=10):
+    for position, seat, states in endings("hasp", rules, range(90), cards=3, most_deals=20):
         share = 1 / len(states)
         best = wins([(state, share) for state in states], seat)
         assert best_value(position, plans=True) == pytest.approx(best, abs=0.025)
