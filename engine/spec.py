@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from facedown.base.errors import GameOverError, NotYourTurnError
+from facedown.base.phrases import Phrases
 from facedown.engine.arrays import Encoding
 from facedown.engine.chance import Chance
 from facedown.engine.follower import Follower
@@ -51,6 +52,10 @@ class View(ABC):
     def legal_moves(self) -> list[str]:
         self.require_turn()
         return sorted(self.moves.values())
+
+    def menu(self) -> list[str]:
+        """The legal moves, in the order in which a person would look for them."""
+        return self.legal_moves()
 
     def describe(self) -> DescribeResponse:
         description = DescribeResponse(
@@ -153,6 +158,9 @@ class GameSpec:
     """For `facedown advise`."""
     encoding: Encoding | None = None
     """For `facedown.pettingzoo`."""
+    how_to_play: str = ""
+    translations: Mapping[str, Phrases] | None = None
+    """By language: its title, `how_to_play` and the `phrase`s of its view, for the terminal."""
 
     @property
     def field(self) -> str:
@@ -172,7 +180,6 @@ class GameSpec:
 class OwnSpec(GameSpec):
     """A game that a user wrote in Python. Only its `view`s and `referee`s run the user's code."""
 
-    how_to_play: str
     source: str | None
     """What `loading.load` takes to find it in another process. None if it has no file."""
     version: str

@@ -7,6 +7,7 @@ from operator import or_
 from typing import Any, ClassVar
 
 from facedown.base.errors import InvalidArgumentError
+from facedown.base.phrases import phrase
 from facedown.engine.checks import required_seat
 from facedown.engine.game import members
 from facedown.engine.spec import MATCH_OVER, ROUND_OVER, View
@@ -55,6 +56,9 @@ class TrickView(View):
     def cards_held(self, seat: int) -> int:
         return self.position.held(seat)
 
+    def menu(self) -> list[str]:
+        return sorted(self.legal_moves(), key=lambda move: self._place(move.partition(":")[2]))
+
     def fingerprint(self) -> str:
         return f"{self.hand}/{self.history}"
 
@@ -101,17 +105,29 @@ class TrickView(View):
         details.tricks.extend(finished)
         lines = []
         if finished:
-            lines.append(f"Last trick: {self._show(finished[-1])}; seat {finished[-1].winner} won")
+            cards, winner = self._show(finished[-1]), finished[-1].winner
+            lines.append(phrase("Last trick: {cards}; seat {seat} won", cards=cards, seat=winner))
         if current is not None:
             details.trick.CopyFrom(current)
             if current.cards:
-                lines.append(f"Trick {len(finished) + 1}: {self._show(current)}")
-        return [*lines, f"Seat {self.seat} holds: {' '.join(observation.hand) or 'nothing'}"]
+                number, cards = len(finished) + 1, self._show(current)
+                lines.append(phrase("Trick {number}: {cards}", number=number, cards=cards))
+        hand = self._listed(self.hand) or phrase("nothing")
+        return [*lines, phrase("Seat {seat} holds: {cards}", seat=self.seat, cards=hand)]
+
+    def _listed(self, cards: int) -> str:
+        """By suit, and in a suit from low to high."""
+        return " ".join(sorted(self.notation.names(cards), key=self._place))
+
+    def _place(self, word: str) -> tuple[str, int]:
+        number = self.notation.cards.meanings.get(word)
+        return (word, 0) if number is None else (word[0], number)
 
     def _show(self, trick: Trick) -> str:
         seats = self.position.game.seats
         return ", ".join(
-            f"{card} (seat {(trick.leader + i) % seats})" for i, card in enumerate(trick.cards)
+            phrase("{what} (seat {seat})", what=card, seat=(trick.leader + i) % seats)
+            for i, card in enumerate(trick.cards)
         )
 
     def _open_info_set(self, game: TrickGame, floor: float = 0.0, span: float = 1.0) -> None:
@@ -246,3 +262,7 @@ class TrickView(View):
 def joined(numbers: Sequence[int]) -> str:
     """Scores for a line of text. Some may be negative, so no dash parts them."""
     return ", ".join(map(str, numbers))
+
+
+def bid_line(seat: int, bid: object, tricks: int) -> str:
+    return phrase("Seat {seat} bid {bid} and has taken {tricks}", seat=seat, bid=bid, tricks=tricks)

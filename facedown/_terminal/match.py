@@ -9,6 +9,7 @@ from facedown._terminal import keyboard
 from facedown._terminal.menu import Menu
 from facedown._terminal.narrator import Narrator, Sight, say
 from facedown.base.errors import InvalidArgumentError
+from facedown.base.phrases import phrase
 from facedown.base.text import fold
 from facedown.engine.match import Match
 from facedown.engine.registry import GAMES, open_view
@@ -21,9 +22,9 @@ from facedown.search.seeds import derive
 from facedown.v1.bot_service_pb2 import Bot
 from facedown.v1.game_pb2 import Observation
 
-HELP = "Type a move or its key in the menu, or hint, show, help or quit."
+HELP = "Type a move or its key in the menu, or hint, show, scores, help or quit."
 _HINT_TIME_MS = 500
-_TOO_LONG = f"The match has reached the limit of {MAX_MOVES:,} moves."
+_TOO_LONG = "The match has reached the limit of {moves} moves."
 
 
 class TerminalMatch:
@@ -52,14 +53,15 @@ class TerminalMatch:
         self._level = check_bot(game, bot).name
         self._sight = _sight(match.observation(seat))
         self._narrator = Narrator.of(game, getattr(match.rules, game.field), seat, match.sides)
-        self._help = [game.how_to_play, HELP] if isinstance(game, OwnSpec) else [HELP]
+        self._totals = [match.scores]
         self._chosen: list[str] = []
         self._last_said = ""
 
     def play(self) -> bool:
         """Plays to the end, or until the person leaves, and says whether it was the end."""
         match = self._match
-        self._say([self._welcome(), *self._help, *(self._sight.story or [])])
+        opening = self._help() if isinstance(self._game, OwnSpec) else [phrase(HELP)]
+        self._say([self._welcome(), *opening, *(self._sight.story or [])])
         try:
             # Where seats choose at once the person goes first, so no choice is shown early.
             for turn in turns(match, first=self._seat):
@@ -69,16 +71,20 @@ class TerminalMatch:
                 else:
                     self._make(turn, self._bot_move(turn))
         except (EOFError, KeyboardInterrupt):
-            self._say(["", "You left the match."])
+            self._say(["", phrase("You left the match.")])
             return False
         self._say(["", self._sight.description.text, ""])
-        result = self._narrator.result(match.winners, match.scores) if match.over else _TOO_LONG
-        self._say([result], "bold")
-        return match.over
+        if not match.over:
+            self._say([phrase(_TOO_LONG, moves=f"{MAX_MOVES:,}")], "bold")
+            return False
+        if len(self._totals) > 1:
+            self._say([*self._narrator.sheet([*self._totals, match.scores]), ""])
+        self._say([self._narrator.result(match.winners, match.scores)], "bold")
+        return True
 
     def review(self) -> None:
         try:
-            with Console(stderr=True).status("Reviewing your moves (Ctrl-C skips this)"):
+            with Console(stderr=True).status(phrase("Reviewing your moves (Ctrl-C skips this)")):
                 result = review(self._match, seat=self._seat, iterations=self._judge_iterations())
         except KeyboardInterrupt:
             return
@@ -87,20 +93,28 @@ class TerminalMatch:
     def _welcome(self) -> str:
         sides = self._match.sides
         partners = [
-            f", and seat {seat} is your partner"
+            phrase(", and seat {seat} is your partner", seat=seat)
             for seat, side in enumerate(sides)
             if side == sides[self._seat] and seat != self._seat
         ]
-        title = f"{self._game.title} against {self._level}"
-        aim = " The lowest score wins." if self._game.lowest_wins else ""
-        return f"{title}. You are seat {self._seat}{''.join(partners)}.{aim}"
+        return phrase(
+            "{title} against {level}. You are seat {seat}{partners}.{aim}",
+            title=phrase(self._game.title),
+            level=self._level,
+            seat=self._seat,
+            partners="".join(partners),
+            aim=phrase(" The lowest score wins.") if self._game.lowest_wins else "",
+        )
+
+    def _help(self) -> list[str]:
+        return [phrase(self._game.how_to_play), phrase(HELP)]
 
     def _ask_for_moves(self) -> list[str]:
-        menu = Menu(self._match.legal_moves(self._seat), self._game.parse_move)
+        menu = Menu(self._sight.menu(), self._game.parse_move)
         most = self._sight.detail("cards_to_pass", 1)
         self._show(menu)
         while True:
-            text = self._ask(f"Choose {most}> " if most > 1 else "> ")
+            text = self._ask(phrase("Choose {most}> ", most=most) if most > 1 else "> ")
             # An own game may have a move that is called as a command is.
             match None if menu.named(text) else fold(text):
                 case "quit" | "exit" | "q":
@@ -109,13 +123,21 @@ class TerminalMatch:
                     self._hint()
                 case "show":
                     self._show(menu)
-                case "help":
-                    self._say(self._help)
+                case "scores":
+                    self._say(self._sheet())
+                case "help" | "rules":
+                    self._say(self._help())
                 case _:
                     try:
                         return menu.read_several(text, most) if most > 1 else [menu.read(text)]
                     except InvalidArgumentError as error:
-                        self._say([f"{error}. {HELP}" if text.strip() else HELP], "yellow")
+                        refusal = phrase("{error}. ", error=error) if text.strip() else ""
+                        self._say([refusal + phrase(HELP)], "yellow")
+
+    def _sheet(self) -> Iterable[str]:
+        """Points that were scored in the middle of a round count as a round of their own."""
+        scores = self._match.scores
+        return self._narrator.sheet(self._totals + [scores] * (scores != self._totals[-1]))
 
     def _show(self, menu: Menu) -> None:
         self._say(["", self._sight.description.text])
@@ -145,7 +167,7 @@ class TerminalMatch:
         match, before, round_before = self._match, self._sight, self._match.round
         hidden = turn.seat != self._seat and match._is_secret(turn.seat)
         turn.play(move)
-        move = "chooses in secret" if hidden else move
+        move = phrase("chooses in secret") if hidden else move
         self._sight = _sight(match.observation(self._seat))
         if self._sight.story is not None:
             self._say(self._sight.story[len(before.story or []) :])
@@ -158,8 +180,9 @@ class TerminalMatch:
         self._last_said = line
         self._say((f"  {line}" for line in self._narrator.outcome(move, before, after)), "cyan")
         if new_round:
-            self._say(["", after.description.text, ""])
-            self._say([f"Round {match.round + 1}"], "bold")
+            self._totals.append(match.scores)
+            self._say(["", after.description.text, "", *self._sheet(), ""])
+            self._say([phrase("Round {round}", round=match.round + 1)], "bold")
             if self._seat not in match.to_move:
                 time.sleep(3 * self._pace)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from string import ascii_lowercase
 
 from facedown.base.errors import IllegalMoveError, InvalidArgumentError
+from facedown.base.phrases import phrase
 from facedown.base.text import fold, quote
 from facedown.engine.typed import first_move, read_move, words
 
@@ -54,9 +55,11 @@ class Menu:
         try:
             move = read_move(text, self._parse_move, self._moves)
         except InvalidArgumentError:
-            raise InvalidArgumentError(f"{quote(text)} is not on the menu") from None
+            raise InvalidArgumentError(
+                phrase("{text} is not on the menu", text=quote(text))
+            ) from None
         if move not in self._moves:
-            raise IllegalMoveError(f"{move} is not legal now")
+            raise IllegalMoveError(phrase("{move} is not legal now", move=move))
         return move
 
     def read_several(self, text: str, most: int) -> list[str]:
@@ -67,5 +70,5 @@ class Menu:
             one, typed = first_move(typed, verbs)
             moves.append(self.read(one))
         if not 0 < len(set(moves)) == len(moves) <= most:
-            raise InvalidArgumentError(f"choose up to {most} different moves")
+            raise InvalidArgumentError(phrase("choose up to {most} different moves", most=most))
         return moves

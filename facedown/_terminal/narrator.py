@@ -3,11 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import fmean
 from typing import Any, Self
 
+from rich.cells import cell_len
 from rich.console import Console
 
+from facedown.base.phrases import phrase
 from facedown.engine.spec import GameSpec, View
 from facedown.v1.bot_service_pb2 import Belief, GetMoveResponse
 from facedown.v1.table_service_pb2 import Review
@@ -30,6 +33,7 @@ class Sight:
     def __init__(self, view: View) -> None:
         self.description = view.describe()
         self.story = view.story()
+        self.menu = view.menu
         self.unseen = Counter(card for _, card in view.unseen())
         self._field = self.description.WhichOneof("details") or ""
         self.hand = Counter(getattr(getattr(self.description.observation, self._field), "hand", ()))
@@ -54,7 +58,7 @@ class Narrator:
         return cls(seat, sides, game.value_name_under(rules), top_score)
 
     def name(self, seat: int) -> str:
-        return "you" if seat == self.seat else f"seat {seat}"
+        return phrase("you" if seat == self.seat else "seat {seat}", seat=seat)
 
     def move(self, seat: int, move: str) -> str:
         return f"{self.name(seat).capitalize()}: {move}"
@@ -63,68 +67,92 @@ class Narrator:
         """What a move brought to light, and what it came to."""
         shown = before.unseen - after.unseen - Counter([move.partition(":")[2]])
         received = shown & (after.hand - before.hand)
-        for what, cards in (("You get", received), ("Now seen", shown - received)):
+        for what, cards in (
+            ("You get: {cards}", received),
+            ("Now seen: {cards}", shown - received),
+        ):
             if cards:
-                yield f"{what}: {' '.join(sorted(cards.elements()))}"
+                yield phrase(what, cards=" ".join(sorted(cards.elements())))
         yield from self.results(before, after)
 
     def results(self, before: Sight, after: Sight) -> Iterator[str]:
         for trick in after.detail("tricks", [])[len(before.detail("tricks", [])) :]:
-            yield f"The trick ({' '.join(trick.cards)}) goes to {self.name(trick.winner)}"
+            cards, who = " ".join(trick.cards), self.name(trick.winner)
+            yield phrase("The trick ({cards}) goes to {who}", cards=cards, who=who)
         scores = after.description.scores
         gains = [
-            f"{new - old:+} for {self._seats(self._side(side))}"
+            phrase("{gain} for {who}", gain=f"{new - old:+}", who=self._side(side))
             for side, (old, new) in enumerate(zip(before.description.scores, scores, strict=False))
             if new != old
         ]
         if gains:
-            yield f"{', '.join(gains)}. Score {_score(scores)}"
+            yield phrase("{gains}. Score {score}", gains=", ".join(gains), score=_score(scores))
         elif after.detail("attacks_left", 0) < before.detail("attacks_left", 0):
-            yield "No points"
+            yield phrase("No points")
 
     def result(self, winners: Sequence[int], scores: Sequence[float]) -> str:
         if self.seat not in winners:
-            verdict = f"You lose to {self._seats(winners)}"
+            verdict = phrase("You lose to {who}", who=self._seats(winners))
         elif rivals := [seat for seat in winners if self.sides[seat] != self.sides[self.seat]]:
-            verdict = f"You share the win with {self._seats(rivals)}"
+            verdict = phrase("You share the win with {who}", who=self._seats(rivals))
         else:
-            verdict = "You win"
-        return f"{verdict}. Final score {_score(scores)}"
+            verdict = phrase("You win")
+        return phrase("{verdict}. Final score {score}", verdict=verdict, score=_score(scores))
+
+    def sheet(self, totals: Sequence[Sequence[float]]) -> Iterator[str]:
+        """What each side gained in each round, from the scores at the start and after each."""
+        sides = range(len(totals[0]))
+        rows = [[phrase("Round"), *(self._side(side).capitalize() for side in sides)]]
+        for number, (old, new) in enumerate(pairwise(totals), 1):
+            rows.append([str(number), *(f"{new[side] - old[side]:+.10g}" for side in sides)])
+        rows.append([phrase("Total"), *(f"{score:.10g}" for score in totals[-1])])
+        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            cells = zip(row, widths, strict=True)
+            yield "   ".join(" " * (width - cell_len(cell)) + cell for cell, width in cells)
 
     def hint(self, answer: GetMoveResponse) -> Iterator[str]:
-        yield f"Best first, with your {self._value_title()}:"
+        yield phrase("Best first, with your {value}:", value=self._value_title())
         width = max(len(candidate.move) for candidate in answer.candidates)
         for candidate in answer.candidates:
             value = self._value(candidate.value) if candidate.HasField("value") else "-"
             yield f"  {candidate.move:<{width}}  {value:>5}"
         if answer.beliefs:
-            yield "The likeliest cards in each place:"
+            yield phrase("The likeliest cards in each place:")
             yield from _likeliest(answer.beliefs)
 
     def review(self, review: Review) -> Iterator[str]:
         mistakes = sorted((move for move in review.moves if move.mistake), key=lambda m: -m.loss)
         choices = sum(not move.forced for move in review.moves)
-        yield f"Review: clear mistakes in {len(mistakes)} of your {choices} choices."
+        yield phrase(
+            "Review: clear mistakes in {mistakes} of your {choices} choices.",
+            mistakes=len(mistakes),
+            choices=choices,
+        )
         if mistakes:
-            yield f"The costliest, with your {self._value_title()}:"
+            yield phrase("The costliest, with your {value}:", value=self._value_title())
         has_rounds = any(move.round for move in review.moves)
         for move in mistakes[:_MISTAKES_SHOWN]:
             own = [m.index for m in review.moves if m.round == move.round]
-            where = f"round {move.round + 1}, " if has_rounds else ""
-            where += f"your move {own.index(move.index) + 1}"
-            yield (
-                f"  {where.capitalize()}: {move.move} ({self._value(move.value)}); "
-                f"{move.best_move} was better ({self._value(move.best_value)})"
+            where = "Round {round}, your move {number}" if has_rounds else "Your move {number}"
+            yield phrase(
+                "  {where}: {move} ({value}); {best} was better ({best_value})",
+                where=phrase(where, round=move.round + 1, number=own.index(move.index) + 1),
+                move=move.move,
+                value=self._value(move.value),
+                best=move.best_move,
+                best_value=self._value(move.best_value),
             )
 
-    def _side(self, side: int) -> list[int]:
-        return [seat for seat, its_side in enumerate(self.sides) if its_side == side]
+    def _side(self, side: int) -> str:
+        return self._seats(seat for seat, its_side in enumerate(self.sides) if its_side == side)
 
     def _seats(self, seats: Iterable[int]) -> str:
-        return " and ".join(map(self.name, sorted(seats, key=lambda seat: seat != self.seat)))
+        own_first = sorted(seats, key=lambda seat: seat != self.seat)
+        return phrase(" and ").join(map(self.name, own_first))
 
     def _value_title(self) -> str:
-        return "expected score" if self.top_score else self.value_name
+        return phrase("expected score" if self.top_score else self.value_name)
 
     def _value(self, value: float) -> str:
         return f"{value * self.top_score:.1f}" if self.top_score else f"{value:.1%}"
@@ -147,5 +175,8 @@ def _likeliest(beliefs: Sequence[Belief]) -> Iterator[str]:
         listed = ", ".join(f"{card} {chance:.0%}" for card, chance in likeliest)
         # Ranking chances that differ by no more than sampling noise would suggest knowledge.
         if len(cards) > _CARDS_A_PLACE and max(cards.values()) - min(cards.values()) < _NOISE:
-            listed = f"any of {len(cards)} cards, each about {fmean(cards.values()):.0%}"
-        yield f"  {name.replace(':', ' ').capitalize()}: {listed}"
+            each = f"{fmean(cards.values()):.0%}"
+            listed = phrase("any of {cards} cards, each about {each}", cards=len(cards), each=each)
+        kind, _, seat = name.partition(":")
+        where = phrase("seat {seat}", seat=seat) if kind == "seat" else phrase(name)
+        yield f"  {where.replace(':', ' ').capitalize()}: {listed}"

@@ -10,6 +10,7 @@ from facedown.games.basketball.notation import parse_move
 from facedown.games.basketball.options import OPTIONS, complete_rules
 from facedown.games.basketball.referee import BasketballReferee
 from facedown.games.basketball.view import BasketballView
+from facedown.games.basketball.words import HOW_TO_PLAY, JAPANESE
 from facedown.search.skills import SkilledGame
 
 GAME = SkilledGame(
@@ -23,6 +24,8 @@ GAME = SkilledGame(
     referee=BasketballReferee,
     follower=BasketballFollower,
     encoding=ENCODING,
+    how_to_play=HOW_TO_PLAY,
+    translations={"ja": JAPANESE},
     greedy=greedy,
     knowledge=knowledge,
     courses=COURSES,

@@ -1,5 +1,8 @@
 """One seat's checked view of basketball."""
 
+from collections.abc import Sequence
+
+from facedown.base.phrases import phrase
 from facedown.engine.spec import MATCH_OVER, View, top_scorers
 from facedown.games.basketball.facts import Facts
 from facedown.games.basketball.notation import (
@@ -87,19 +90,28 @@ class BasketballView(View):
     def _scoreboard(self) -> list[str]:
         at = self.facts
         lines = [
-            f"Basketball. Score {at.scores[0]}-{at.scores[1]}, block tokens "
-            f"{at.tokens[0]}-{at.tokens[1]}, {ALL_ATTACKS - at.done} attacks left"
+            phrase(
+                "Basketball. Score {score}, block tokens {tokens}, {attacks} attacks left",
+                score=_pair(at.scores),
+                tokens=_pair(at.tokens),
+                attacks=ALL_ATTACKS - at.done,
+            )
         ]
         if not at.opened:
-            lines.append("Tip-off: both seats choose an attack card")
+            lines.append(phrase("Tip-off: both seats choose an attack card"))
         elif self.to_move:
-            aim = "" if at.target is None else f" at slot {at.target}"
             lines.append(
-                f"Seat {at.attacker} attacks{aim} with {at.attack_cards[at.attacker]}; "
-                f"seat {1 - at.attacker} has {at.attack_cards[1 - at.attacker]}"
+                phrase(
+                    "Seat {seat} attacks{aim} with {card}; seat {other} has {answer}",
+                    seat=at.attacker,
+                    aim="" if at.target is None else phrase(" at slot {slot}", slot=at.target),
+                    card=at.attack_cards[at.attacker],
+                    other=1 - at.attacker,
+                    answer=at.attack_cards[1 - at.attacker],
+                )
             )
         elif at.shoot_out:
-            lines.append(f"Shoot-out: {at.shoot_out[0]}-{at.shoot_out[1]}")
+            lines.append(phrase("Shoot-out: {score}", score=_pair(at.shoot_out)))
         return lines
 
     def _pile_rows(self) -> list[str]:
@@ -113,10 +125,15 @@ class BasketballView(View):
 
     def _hands(self) -> list[str]:
         at = self.facts
-        lines = [f"Seat {at.seat} holds: {' '.join(sorted(at.hand))}"] if at.hand else []
-        if at.opponent_known:
-            lines.append(f"Seat {1 - at.seat} is known to hold: {' '.join(at.opponent_known)}")
-        return lines
+        hands = [
+            ("Seat {seat} holds: {cards}", at.seat, sorted(at.hand)),
+            ("Seat {seat} is known to hold: {cards}", 1 - at.seat, at.opponent_known),
+        ]
+        return [phrase(text, seat=seat, cards=" ".join(held)) for text, seat, held in hands if held]
+
+
+def _pair(numbers: Sequence[int]) -> str:
+    return f"{numbers[0]}-{numbers[1]}"
 
 
 def public_position(at: Facts) -> CourtPosition:

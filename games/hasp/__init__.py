@@ -10,6 +10,7 @@ from facedown.games.hasp.notation import NOTATION
 from facedown.games.hasp.options import OPTIONS, Setup
 from facedown.games.hasp.referee import HaspReferee
 from facedown.games.hasp.view import HaspView
+from facedown.games.hasp.words import HOW_TO_PLAY, JAPANESE
 from facedown.search.skills import SkilledGame
 
 GAME = SkilledGame(
@@ -23,6 +24,8 @@ GAME = SkilledGame(
     referee=HaspReferee,
     follower=HaspFollower,
     encoding=ENCODING,
+    how_to_play=HOW_TO_PLAY,
+    translations={"ja": JAPANESE},
     greedy=greedy,
     knowledge=knowledge,
     courses=COURSES,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from facedown.base.phrases import phrase
 from facedown.engine.tricks.notation import OVER
 from facedown.engine.tricks.view import TrickView
 from facedown.games.hasp.notation import FIRST_CARDS, NAMING, NOTATION, PREDICTIONS, strength
@@ -73,17 +74,29 @@ class HaspView(TrickView):
         def joined(numbers: Sequence[int]) -> str:
             return "-".join(map(str, numbers))
 
-        trumps = {"": "not named yet", "none": "V"}.get(details.trumps, f"{details.trumps} and V")
+        trumps = {"": "not named yet", "none": "V"}.get(details.trumps, "{suit} and V")
         lines = [
-            f"Hasp, dealt by seat {self.position.dealer}. "
-            f"Match score {joined(self.after.scores)}, playing to {self.setup.target}",
-            f"Trumps: {trumps}. Pot: {details.pot}. Card points: {joined(details.points)}",
+            phrase(
+                "Hasp, dealt by seat {dealer}. Match score {score}, playing to {target}",
+                dealer=self.position.dealer,
+                score=joined(self.after.scores),
+                target=self.setup.target,
+            ),
+            phrase(
+                "Trumps: {trumps}. Pot: {pot}. Card points: {points}",
+                trumps=phrase(trumps, suit=details.trumps),
+                pot=details.pot,
+                points=joined(details.points),
+            ),
         ]
         if calls := [
-            f"{s.prediction} (seat {i})" for i, s in enumerate(details.seats) if s.prediction
+            phrase("{what} (seat {seat})", what=seat.prediction, seat=number)
+            for number, seat in enumerate(details.seats)
+            if seat.prediction
         ]:
-            lines.append(f"Predictions: {', '.join(calls)}")
+            lines.append(phrase("Predictions: {calls}", calls=", ".join(calls)))
         if details.HasField("result"):
-            reason = details.result.reason.replace("_", " ")
-            lines.append(f"The round is over ({reason}) and scores {joined(details.result.gains)}")
+            why, gains = details.result.reason.replace("_", " "), joined(details.result.gains)
+            template = "The round is over ({why}) and scores {gains}"
+            lines.append(phrase(template, why=phrase(why), gains=gains))
         return lines

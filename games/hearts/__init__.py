@@ -12,6 +12,7 @@ from facedown.games.hearts.notation import NOTATION
 from facedown.games.hearts.options import OPTIONS, Setup
 from facedown.games.hearts.referee import HeartsReferee
 from facedown.games.hearts.view import HeartsView
+from facedown.games.hearts.words import HOW_TO_PLAY, JAPANESE
 from facedown.search.skills import SkilledGame
 from facedown.search.tricks.luck import luck_of_rounds
 
@@ -26,6 +27,8 @@ GAME = SkilledGame(
     referee=HeartsReferee,
     follower=HeartsFollower,
     encoding=ENCODING,
+    how_to_play=HOW_TO_PLAY,
+    translations={"ja": JAPANESE},
     lowest_wins=True,
     twin=partial(import_module, f"{__name__}.twin"),
     greedy=greedy,

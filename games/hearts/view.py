@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from facedown.base.errors import InvalidArgumentError
+from facedown.base.phrases import phrase
 from facedown.engine.checks import required_seat
 from facedown.engine.game import members
 from facedown.engine.tricks.notation import SUIT_WIDTH
@@ -141,7 +142,7 @@ class HeartsView(TrickView):
             details.receives_from = (self.seat - self.pass_to) % SEATS
             details.cards_to_pass = CARDS_PASSED - len(observation.passed)
         self._fill_seats(details)
-        description.text = "\n".join(self._summary(observation, details) + shared)
+        description.text = "\n".join(self._summary(details) + shared)
 
     def _fill_seats(self, details: HeartsDescription) -> None:
         game = self.round_rules
@@ -159,20 +160,31 @@ class HeartsView(TrickView):
             if moon is not None:
                 details.result.moon = moon
 
-    def _summary(self, observation: HeartsObservation, details: HeartsDescription) -> list[str]:
-        lines = [
-            f"Hearts, round {self.standing.round + 1}. Match score {joined(self.after.scores)}; "
-            f"the lowest wins when one reaches {self.setup.target}"
-        ]
-        if self.pass_to:
-            passed = " ".join(observation.passed) or "nothing yet"
-            received = f". Received: {' '.join(observation.received)}" * bool(self.received)
-            lines.append(f"Passed {details.direction} to seat {self.passes_to}: {passed}{received}")
+    def _summary(self, details: HeartsDescription) -> list[str]:
+        heading = phrase(
+            "Hearts, round {round}. Match score {score}; the lowest wins when one reaches {target}",
+            round=self.standing.round + 1,
+            score=joined(self.after.scores),
+            target=self.setup.target,
+        )
+        lines = [heading, self._passing_line()] if self.pass_to else [heading]
         if details.HasField("result"):
-            moon = f": seat {details.result.moon} shot the moon" * details.result.HasField("moon")
-            lines.append(f"The round is over and scores {joined(details.result.gains)}{moon}")
+            result = details.result
+            line = phrase("The round is over and scores {gains}", gains=joined(result.gains))
+            moon = phrase(": seat {seat} shot the moon", seat=result.moon)
+            lines.append(line + moon * result.HasField("moon"))
         elif not self.passing:
             points = joined([seat.points for seat in details.seats])
-            broken = "broken" if details.hearts_broken else "not broken"
-            lines.append(f"Points this round: {points}. Hearts are {broken}")
+            broken = "Hearts are broken" if details.hearts_broken else "Hearts are not broken"
+            lines.append(phrase("Points this round: {points}. ", points=points) + phrase(broken))
         return lines
+
+    def _passing_line(self) -> str:
+        passed = phrase(
+            "Passed {direction} to seat {seat}: {cards}",
+            direction=phrase(DIRECTIONS[self.pass_to]),
+            seat=self.passes_to,
+            cards=self._listed(self.passed) or phrase("nothing yet"),
+        )
+        received = phrase(". Received: {cards}", cards=self._listed(self.received))
+        return passed + received * bool(self.received)

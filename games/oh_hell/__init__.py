@@ -13,6 +13,7 @@ from facedown.games.oh_hell.notation import NOTATION
 from facedown.games.oh_hell.options import OPTIONS, Setup, top_score
 from facedown.games.oh_hell.referee import OhHellReferee
 from facedown.games.oh_hell.view import OhHellView
+from facedown.games.oh_hell.words import HOW_TO_PLAY, JAPANESE
 from facedown.search.skills import SkilledGame
 
 GAME = SkilledGame(
@@ -26,6 +27,8 @@ GAME = SkilledGame(
     referee=OhHellReferee,
     follower=OhHellFollower,
     encoding=ENCODING,
+    how_to_play=HOW_TO_PLAY,
+    translations={"ja": JAPANESE},
     value_name="expected share of the top score",
     top_score=top_score,
     twin=partial(import_module, f"{__name__}.twin"),

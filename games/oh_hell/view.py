@@ -1,7 +1,8 @@
 """One seat's checked view of Oh Hell."""
 
+from facedown.base.phrases import phrase
 from facedown.engine.tricks.notation import SUIT_WIDTH
-from facedown.engine.tricks.view import TrickView, joined
+from facedown.engine.tricks.view import TrickView, bid_line, joined
 from facedown.games.oh_hell.notation import NOTATION
 from facedown.games.oh_hell.options import Setup
 from facedown.v1.bot_service_pb2 import DescribeResponse
@@ -34,17 +35,26 @@ class OhHellView(TrickView):
         position, details = self.position, description.oh_hell
         details.trumps = self.turned_up[:1] or "none"
         details.hand_size = self.round_rules.tricks
-        trumps = f"Turned up: {self.turned_up}" if self.turned_up else "No trumps"
-        lines = [f"Oh Hell, dealt by seat {position.dealer}. {trumps}"]
-        if self.setup.scheduled:
-            rounds = f"Round {self.standing.round + 1} of {self.setup.most_rounds}"
-            lines.append(f"{rounds}. Match score {joined(self.after.scores)}")
+        lines = self._heading()
         for seat, (bid, taken) in enumerate(zip(position.calls, position.taken, strict=True)):
             details.seats.add(
                 cards_held=self.cards_held(seat), bid=bid if bid >= 0 else None, tricks=taken
             )
             if bid >= 0:
-                lines.append(f"Seat {seat} bid {bid} and has taken {taken}")
+                lines.append(bid_line(seat, bid, taken))
         if not self.to_move:
             details.result.gains.extend(self.round_rules.scores(position))
         description.text = "\n".join(lines + self._fill_shared(description))
+
+    def _heading(self) -> list[str]:
+        dealt = phrase("Oh Hell, dealt by seat {dealer}. ", dealer=self.position.dealer)
+        trumps = phrase("Turned up: {card}" if self.turned_up else "No trumps", card=self.turned_up)
+        if not self.setup.scheduled:
+            return [dealt + trumps]
+        standing = phrase(
+            "Round {round} of {rounds}. Match score {score}",
+            round=self.standing.round + 1,
+            rounds=self.setup.most_rounds,
+            score=joined(self.after.scores),
+        )
+        return [dealt + trumps, standing]

@@ -12,6 +12,7 @@ from facedown.games.spades.notation import NOTATION
 from facedown.games.spades.options import OPTIONS, Setup
 from facedown.games.spades.referee import SpadesReferee
 from facedown.games.spades.view import SpadesView
+from facedown.games.spades.words import HOW_TO_PLAY, JAPANESE
 from facedown.search.skills import SkilledGame
 from facedown.search.tricks.luck import luck_of_rounds
 
@@ -26,6 +27,8 @@ GAME = SkilledGame(
     referee=SpadesReferee,
     follower=SpadesFollower,
     encoding=ENCODING,
+    how_to_play=HOW_TO_PLAY,
+    translations={"ja": JAPANESE},
     twin=partial(import_module, f"{__name__}.twin"),
     greedy=greedy,
     knowledge=knowledge,

@@ -1,7 +1,8 @@
 """One seat's checked view of Spades."""
 
+from facedown.base.phrases import phrase
 from facedown.engine.tricks.notation import SUIT_WIDTH
-from facedown.engine.tricks.view import TrickView, joined
+from facedown.engine.tricks.view import TrickView, bid_line, joined
 from facedown.games.spades.notation import NIL, NOTATION, TRICKS
 from facedown.games.spades.options import Setup
 from facedown.games.spades.rules import Spades
@@ -55,17 +56,24 @@ class SpadesView(TrickView):
 
     def _summary(self, details: SpadesDescription) -> list[str]:
         lines = [
-            f"Spades, round {self.standing.round + 1}, dealt by seat {self.position.dealer}. "
-            f"Match score {joined(self.after.scores)}, playing to {self.setup.target}. "
-            f"Bags {joined(self.after.carried)}"
+            phrase(
+                "Spades, round {round}, dealt by seat {dealer}. "
+                "Match score {score}, playing to {target}. Bags {bags}",
+                round=self.standing.round + 1,
+                dealer=self.position.dealer,
+                score=joined(self.after.scores),
+                target=self.setup.target,
+                bags=joined(self.after.carried),
+            )
         ]
         lines += [
-            f"Seat {number} bid {seat.bid or 'nil'} and has taken {seat.tricks}"
+            bid_line(number, seat.bid or phrase("nil"), seat.tricks)
             for number, seat in enumerate(details.seats)
             if seat.HasField("bid")
         ]
         if details.HasField("result"):
-            lines.append(f"The round is over and scores {joined(details.result.gains)}")
+            gains = joined(details.result.gains)
+            lines.append(phrase("The round is over and scores {gains}", gains=gains))
         elif self.phase == "play" and not details.spades_broken:
-            lines.append("Spades are not broken")
+            lines.append(phrase("Spades are not broken"))
         return lines

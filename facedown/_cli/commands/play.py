@@ -11,6 +11,7 @@ import typer
 
 from facedown._cli import rules
 from facedown.base.errors import InvalidArgumentError
+from facedown.base.phrases import phrase, speaking
 
 _TERMINAL, _BROWSER = "In the terminal", "In a browser"
 _USUAL_PORTS = range(8642, 8652)
@@ -46,6 +47,10 @@ def play(
         Path | None,
         _option(_TERMINAL, "A new file for the record, which `review` reads.", metavar="FILE"),
     ] = None,
+    language: Annotated[
+        str | None,
+        _option(_TERMINAL, "en or ja. Default: the system's, or else en.", metavar="CODE"),
+    ] = None,
     web: Annotated[bool, _option(_BROWSER, "Start a server and open its page.", "--web")] = False,
     http_port: Annotated[
         int | None, _option(_BROWSER, "The page's port. Default: 8642, or the next that is free.")
@@ -66,15 +71,18 @@ def play(
     if web:
         terminal_only = {"level": level, "seat": seat, "rule": rule or None, "seed": seed}
         terminal_only |= {"iterations": iterations, "time-ms": time_ms, "pace-ms": pace_ms}
-        files = {"rules": rules_file, "save": save}
-        _refuse(terminal_only | files, "is for the terminal: the page has its own choices")
+        terminal_only |= {"rules": rules_file, "save": save, "language": language}
+        _refuse(terminal_only, "is for the terminal: the page has its own choices")
         _play_in_browser(game, http_port, data_dir, open_browser=not no_browser)
     else:
+        from facedown._terminal.language import phrases_for
+
         _refuse({"http-port": http_port, "no-browser": no_browser or None}, "needs --web")
         if pace_ms is None:
             pace_ms = 500 if sys.stdout.isatty() else 0
         options = rules.read_rules(game, rules_file, rule)
-        _play_in_terminal(game, options, seat or 0, seed, settings, pace_ms, save)
+        with speaking(phrases_for(find_game(game), language)):
+            _play_in_terminal(game, options, seat or 0, seed, settings, pace_ms, save)
 
 
 def _refuse(flags: dict[str, Any], reason: str) -> None:
@@ -109,7 +117,7 @@ def _play_in_terminal(
     finally:
         if save:
             _write(save, json.dumps(match.record()) + "\n", "w")
-    print(f"--seed {seed} deals these cards again.")
+    print(phrase("--seed {seed} deals these cards again.", seed=seed))
     if finished:
         terminal.review()
 

@@ -1,0 +1,35 @@
+"""How to play Hearts, and its Japanese for the terminal."""
+
+HOW_TO_PLAY = """\
+Take as few points as you can: each heart costs 1, and SQ costs 13.
+Whoever takes all 26 scores 0, and gives 26 to each of the others.
+First pass three cards: left, right, across and not at all, round by round.
+C2 is led first. Follow suit if you can. The highest card of that suit wins.
+Unless you hold nothing else, put no heart or SQ on the first trick, and lead
+no heart until a heart or SQ has been played.
+The match ends when somebody reaches the target, and the lowest score wins."""
+
+JAPANESE = {
+    "Hearts": "ハーツ",
+    HOW_TO_PLAY: """\
+失点をできるだけ少なくします。ハート（H）は1枚1点、SQ は13点です。
+26点すべてを取ると自分は0点、ほかの全員が26点になります。
+最初に3枚を渡します。渡す先は、左、右、向かい、交換なしの順です。
+C2 でリードして始めます。同じスートがあれば出し、その最強のカードが勝ちます。
+ほかに出せるカードがある限り、最初のトリックにハートと SQ は出せず、
+そのどちらかが出るまでハートはリードできません。
+誰かが目標点に達したら終わりで、点の最も少ない人が勝ちです。""",
+    "Hearts, round {round}. Match score {score}; the lowest wins when one reaches {target}": (
+        "ハーツ、第{round}ラウンド。得点 {score}。誰かが{target}点に達したら、最少の人の勝ち"
+    ),
+    "Passed {direction} to seat {seat}: {cards}": "{direction}の席{seat}に渡したカード：{cards}",
+    "left": "左",
+    "right": "右",
+    "across": "向かい",
+    "nothing yet": "まだなし",
+    ". Received: {cards}": "。受け取ったカード：{cards}",
+    "Points this round: {points}. ": "このラウンドの失点：{points}。",
+    "Hearts are broken": "ハートはブレイク済み",
+    "Hearts are not broken": "ハートはブレイク前",
+    ": seat {seat} shot the moon": "。席{seat}がシュート・ザ・ムーンを達成",
+}
