@@ -35,6 +35,7 @@ class Errand:
     ) -> None:
         self.cancel = Cancel()
         self._workers = workers
+        self._game = game.id
         self._worker: Worker | None = None
         if game.source is None:
             raise RulesError(f"a server runs {game.id} in other processes, so put it in a file")
@@ -68,7 +69,7 @@ class Errand:
                 return True
             if not (worker and worker.alive) or (worker.held_up and not self._settled):
                 self._leave()
-                self._worker = worker = self._workers.join(self)
+                self._worker = worker = self._workers.join(self, self._game)
             self._request = request = self._next_request(pause_at, deadline)
         assert worker
         worker.attend(request, max(pause_at, time.monotonic()) + _LEEWAY)
@@ -89,7 +90,7 @@ class Errand:
 
     def _leave(self) -> None:
         if self._worker:
-            self._worker.users.discard(self)
+            self._worker.users.pop(self, None)
         self._settled = False
 
 

@@ -1,5 +1,7 @@
 """What runs inside a worker process."""
 
+import ctypes
+import signal
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -14,6 +16,7 @@ from facedown.engine.registry import open_view, own_games
 from facedown.search.driver import Search
 from facedown.v1.bot_service_pb2 import GetMoveRequest, GetMoveResponse
 
+_PR_SET_PDEATHSIG = 1
 _searches: dict[int, Search] = {}
 
 
@@ -50,11 +53,16 @@ def serve(
         if not _is_out_of_memory(error):
             if isinstance(error, FacedownError):
                 raise
-            raise InternalError(f"the game failed with {type(error).__name__}") from None
+            # Only the author's code raises what is no `Exception`, such as `KeyboardInterrupt`.
+            kind = InternalError if isinstance(error, Exception) else RulesError
+            raise kind(f"the game failed with {type(error).__name__}") from None
     raise OutOfMemoryError("took more memory than a worker process may have")
 
 
 def start(sources: Sequence[str], memory_mb: int) -> None:
+    if sys.platform == "linux":
+        # Rules that hang with the GIL held would keep it from noticing that the server has gone.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, *map(ctypes.c_ulong, (signal.SIGKILL, 0, 0, 0)))
     # Imported later, they would count against the time of the first call.
     for module in ("search.calls", "search.review", "server.tables.dealer"):
         import_module(f"facedown.{module}")

@@ -15,8 +15,9 @@ from typing import Any
 import psutil
 
 from facedown.base.child import Child, ChildDiedError
-from facedown.base.errors import FacedownError, RulesError
+from facedown.base.errors import FacedownError, RulesError, UnavailableError
 from facedown.engine.loading import sources
+from facedown.engine.registry import own_games
 from facedown.server import in_worker
 from facedown.server.logs import log
 
@@ -40,7 +41,8 @@ class Worker:
     """It serves one request at a time, but may hold many searches between their turns."""
 
     def __init__(self, start: Request, longest_request: float) -> None:
-        self.users: set[object] = set()
+        self.users: dict[object, str] = {}
+        """Each one's game."""
         self.dropped: list[int] = []
         """Searches that it should forget."""
         self.serving: Request | None = None
@@ -133,10 +135,14 @@ class Worker:
 
 
 class Workers:
-    """There is one to spare, so that a call seldom waits for a process or shares one."""
+    """There is one to spare, so that a call seldom waits for a process or shares one.
+
+    No game gets them all, so that one whose rules hang leaves a process to the others.
+    """
 
     def __init__(self, most: int, longest_request: float, memory_mb: int) -> None:
         self._most = most
+        self._most_for_a_game = most - (len(own_games()) > 1)
         self._longest_request = longest_request
         self._memory_mb = memory_mb
         self._lock = threading.Lock()
@@ -144,16 +150,18 @@ class Workers:
         if sources():
             self._add()
 
-    def join(self, user: object) -> Worker:
+    def join(self, user: object, game: str) -> Worker:
         """The caller takes itself out of `users` when it is done."""
         with self._lock:
             for worker in self._all:
                 worker.look()
             self._all = [worker for worker in self._all if worker.alive]
-            if not self._all:
-                self._add()
-            chosen = min(self._all, key=lambda worker: (worker.held_up, len(worker.users)))
-            chosen.users.add(user)
+            if not self._all and not self._add():
+                raise UnavailableError("the server cannot start a process for the game's rules")
+            its_own = [worker for worker in self._all if game in list(worker.users.values())]
+            allowed = its_own if len(its_own) >= self._most_for_a_game else self._all
+            chosen = min(allowed, key=lambda worker: (worker.held_up, len(worker.users)))
+            chosen.users[user] = game
             if len(self._all) < self._most and all(worker.users for worker in self._all):
                 self._add()
             return chosen
@@ -162,6 +170,11 @@ class Workers:
         for worker in self._all:
             worker.close()
 
-    def _add(self) -> None:
+    def _add(self) -> bool:
         start = Request(in_worker.start, (sources(), self._memory_mb))
-        self._all.append(Worker(start, self._longest_request))
+        try:
+            self._all.append(Worker(start, self._longest_request))
+        except OSError as error:
+            log(logging.WARNING, "cannot start a worker process", error)
+            return False
+        return True

@@ -13,13 +13,17 @@ from weakref import WeakValueDictionary
 
 from facedown.base.errors import (
     FacedownError,
+    GameOverError,
     InternalError,
+    InvalidArgumentError,
+    NotYourTurnError,
     ResourceExhaustedError,
     RulesError,
     UnavailableError,
 )
 from facedown.base.text import quote
 from facedown.engine.registry import GAMES
+from facedown.engine.spec import OwnSpec
 from facedown.server.logs import log
 from facedown.server.runner import Runner
 from facedown.server.tables.bots import Bots
@@ -150,13 +154,25 @@ class Room:
                     f"the game {quote(game)} is not loaded. Nothing is lost: start the server with "
                     "--load and its file"
                 )
-            return await History.open(self._runner, seating, record)
+            return await self._replay(seating, record)
         except (RulesError, ResourceExhaustedError, UnavailableError):
             raise
         except Exception as error:
             # Its text could name a hidden card.
             log(logging.ERROR, "a stored table does not replay", error, table=row.id)
             raise InternalError("the table's stored match is damaged: it can be deleted") from None
+
+    async def _replay(self, seating: Seating, record: dict[str, Any]) -> History:
+        try:
+            return await History.open(self._runner, seating, record)
+        except (InvalidArgumentError, GameOverError, NotYourTurnError):
+            if not isinstance(game := GAMES[record["game"]], OwnSpec):
+                raise
+        # A version misses a change in a module that the rules import, or may be set by hand.
+        raise RulesError(
+            f"the rules of {game.id} have changed, though their version has not: they no longer "
+            "allow this table's moves. Nothing is lost: load the earlier rules"
+        )
 
     def _remember(self, table: Table) -> None:
         self._loaded[table.id] = self._recent[table.id] = table

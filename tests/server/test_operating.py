@@ -100,7 +100,7 @@ def test_without_the_token_only_health_answers(start_server):
 def test_listening_beyond_loopback_warns_until_it_is_safe(start_server, pki, monkeypatch, caplog):
     def warnings(**settings):
         caplog.clear()
-        start_server(http_port=None, **settings)
+        start_server(http_port=None, drain_seconds=0, **settings)
         return " ".join(r.message for r in caplog.records if r.name == "facedown.server")
 
     assert not warnings()

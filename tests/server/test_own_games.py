@@ -18,6 +18,7 @@ from tests.server.helpers import (
     BOT_SERVICE,
     COMMAND,
     HASP,
+    environment,
     fetch,
     posix_only,
     serving,
@@ -33,6 +34,7 @@ CARDS = ("Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot")
 FAULTS = {
     "raise": r"dare failed at unruly\.py:\d+: it raised KeyError",
     "exit": "SystemExit",
+    "interrupt": "FAILED_PRECONDITION: .*KeyboardInterrupt",
     "die": "ended their process, with exit code 3",
     "sleep": "ran for 1 s without an answer",
     "native loop": "ran for 1 s without an answer",
@@ -89,6 +91,9 @@ def test_every_call_answers_as_in_process(server, client):
     updates.close()
     assert client.best_move(seen, time_ms=30).stopped_by == pb.STOPPED_BY_TIME
     assert {"dare", "whist"} <= {game.id for game in client.list_games().games}
+    remote = [*COMMAND, "move", "-", "--server", server.address, "--iterations=300", "--seed=4"]
+    shown = subprocess.check_output(remote, input=json.dumps(MessageToDict(seen)), text=True)
+    assert f"{client.describe(seen).text}\n\nBest move: {answer.move}\n" in shown
     seen.own.log[-1].asked.moves[0] = "nothing"
     with pytest.raises(facedown.InvalidArgumentError, match=r"own\.log"):
         client.legal_moves(seen)
@@ -155,22 +160,33 @@ def test_a_search_that_shares_a_worker_with_a_hang_gives_the_same_answer(server,
 
 @posix_only
 def test_hangs_keep_to_the_cores_hold_up_nobody_and_die_with_the_server(tmp_path):
-    flags = ["--load", UNRULY, "--cores", "1", "--rules-seconds", "500"]
+    flags = ["--load", UNRULY, "--load", WHIST, "--cores", "1", "--rules-seconds", "500"]
     with (
-        ThreadPoolExecutor() as pool,
+        ThreadPoolExecutor(6) as pool,
         serving(tmp_path, *flags) as server,
         facedown.Client(server.address) as client,
     ):
         call = over_grpc(server.address)
-        looping = opening(call, fault="loop")
+        looping = opening(call, fault="native loop" if sys.platform == "linux" else "loop")
         hangs = [pool.submit(client.best_move, looping) for _ in range(2)]
         wait_until(lambda: psutil.STATUS_STOPPED in [each.status() for each in workers(server)])
         assert client.best_move(HASP, iterations=3000, timeout=60).iterations == 3000
         assert dare(call, [PERSON, {"bot": QUICK}])[0].play_out().over
+        hangs += [pool.submit(client.best_move, looping) for _ in range(4)]
+        wait_until(lambda: sum(w.status() == psutil.STATUS_STOPPED for w in workers(server)) > 1)
+        assert (
+            sit(call, "whist", [PERSON, *[{"bot": QUICK}] * 3], rules=options(tricks=1))[0]
+            .play_out()
+            .over
+        )
         assert not any(hang.done() for hang in hangs)
         left = workers(server)
         server.kill()
-        wait_until(lambda: not any(map(is_running, left)))
+        try:
+            wait_until(lambda: not any(map(is_running, left)))
+        finally:
+            for worker in filter(is_running, left):
+                worker.kill()
 
 
 def is_running(process):
@@ -202,3 +218,39 @@ def test_a_table_under_changed_or_missing_rules_says_so_and_loses_nothing(tmp_pa
     with serving(tmp_path, "--load", UNRULY) as server:
         me.call = over_grpc(server.address)
         assert me.events(after=1) == [made]
+
+
+def test_a_change_that_the_version_misses_is_not_called_damage(tmp_path):
+    file, pinned = tmp_path / "dare.py", UNRULY.read_text().replace("seats=2", "2, version='1'")
+    file.write_text(pinned)
+    with serving(tmp_path, FACEDOWN_LOAD=str(file)) as server:
+        me = dare(over_grpc(server.address))[0]
+        me.play(me.view())
+    file.write_text(pinned.replace("ask(seat, hands[seat]", "ask(seat, ['other']"))
+    with serving(tmp_path, "--load", file) as server:
+        me.call = over_grpc(server.address)
+        with pytest.raises(Refused, match=r"FAILED_PRECONDITION: .*changed.*Nothing is lost"):
+            me.view()
+
+
+def test_an_installed_package_offers_its_games(tmp_path):
+    (info := tmp_path / "parlour-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: parlour\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[facedown.games]\nall = parlour.games\nbad = absent\n")
+    (tmp_path / "parlour").mkdir()
+    (tmp_path / "parlour/games.py").write_text(UNRULY.read_text())
+    with serving(tmp_path, PYTHONPATH=str(tmp_path)) as server:
+        assert dare(over_grpc(server.address), [PERSON, {"bot": QUICK}])[0].play_out().over
+        entrants = ["random", f"grpc://{server.address}?iterations=9", "--move-timeout-ms=60000"]
+        command = [*COMMAND, "tournament", "dare", *entrants, "--deals=2", "--jobs=1", "--json"]
+        variables = environment(PYTHONPATH=str(tmp_path))
+        results = json.loads(subprocess.check_output(command, cwd=tmp_path, env=variables))
+    assert (results["deals"], results["faults"]) == (2, [])
+
+
+def test_a_server_with_other_rules_does_not_enter_a_tournament(server, tmp_path):
+    (file := tmp_path / "dare.py").write_text(UNRULY.read_text().replace("0.25", "0.5"))
+    entrants = ["random", f"grpc://{server.address}", "--move-timeout-ms=60000"]
+    command = [*COMMAND, "tournament", "dare", "--load", file, *entrants, "--jobs=1"]
+    refused = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert (refused.returncode, "rules of dare have changed" in refused.stderr) == (2, True)

@@ -30,12 +30,14 @@ def misbehave(fault, card):
         raise KeyError(card)
     if fault == "exit":
         raise SystemExit(card)
+    if fault == "interrupt":
+        raise KeyboardInterrupt(card)
     if fault == "die":
         os._exit(3)
     if fault == "sleep":
         time.sleep(600)
     if fault == "native loop":
-        sum(range(10**11))
+        sum(range(3 * 10**10))
     while fault == "eat" and len(HOARD) < 40:
         HOARD.append(bytes(64 << 20))
     give_up = time.monotonic() + 600
