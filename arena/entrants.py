@@ -16,7 +16,7 @@ from facedown.base.reading import read_message
 from facedown.base.text import fold_name, quote
 from facedown.search.bots import BOTS
 from facedown.search.budget import DEFAULT_TIME_MS, MAX_ITERATIONS, MAX_TIME_MS, read_budget
-from facedown.search.weights import read_weights
+from facedown.search.weights import Weights, read_weights
 from facedown.v1.bot_service_pb2 import Bot
 
 BUDGET = ("iterations", "time_ms", "threads")
@@ -52,6 +52,10 @@ class Entrant:
     def request_bot(self) -> Bot:
         name = self.target if self.kind == "builtin" else self.options.get("bot", "")
         return Bot(name=name, **{key: self.options[key] for key in BUDGET if key in self.options})
+
+    def weights(self) -> Weights:
+        folder = self.options.get("weights")
+        return read_weights(None if folder is None else locate(self.home, folder))
 
 
 def read_entrant(bot: object, home: Path, name: str | None = None) -> Entrant:

@@ -34,5 +34,7 @@ def _differences(old: Any, new: Any, field: str) -> Iterator[str]:
             yield from _differences(*pair, f"{field}[{index}]")
     elif old != new and field.endswith(".source"):
         yield f"the file of {field.removesuffix('.source')} has changed"
+    elif old != new and field == "policy":
+        yield "the game's policy has changed"
     elif old != new:
         yield printable(f"{field} was {json.dumps(old)} and is now {json.dumps(new)}")

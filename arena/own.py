@@ -21,6 +21,8 @@ def load_game(settings: Settings) -> str:
     if game is None or game.version != version:
         found = f"version {game.version} of {name}" if game else f"no {name}"
         raise InvalidArgumentError(f"{settings.source} has {found}, not version {version}", "game")
+    if game.policy_version != settings.policy:
+        raise InvalidArgumentError(f"{settings.source} has another policy for {name}", "game")
     source = game.source or ""
     is_module = source.startswith(MODULE)
     return str(sys.modules[source.removeprefix(MODULE)].__file__) if is_module else source

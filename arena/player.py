@@ -6,11 +6,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from facedown.arena.entrants import Entrant
-from facedown.arena.values import locate, printable
+from facedown.arena.values import printable
 from facedown.base.errors import RulesError
 from facedown.engine.registry import open_view
 from facedown.search.driver import Search
-from facedown.search.weights import read_weights
 from facedown.v1.game_pb2 import Observation
 
 CRASH, TIMEOUT, DISCONNECT, ILLEGAL_MOVE = "crash", "timeout", "disconnect", "illegalMove"
@@ -72,8 +71,7 @@ class BuiltinPlayer(Player):
     def __init__(self, entrant: Entrant, watch: Watch = unwatched) -> None:
         self._watch = watch
         self._bot = entrant.request_bot()
-        folder = entrant.options.get("weights")
-        self._weights = read_weights(None if folder is None else locate(entrant.home, folder))
+        self._weights = entrant.weights()
 
     def choose(self, observation: Observation, seed: int) -> Choice:
         self._bot.seed = seed

@@ -48,12 +48,29 @@ class RemotePlayer(Player):
         except FacedownError as error:
             if error.code in _SETUP_CODES or (error.code == "UNAVAILABLE" and not self._answers()):
                 raise InvalidArgumentError(printable(self.redact(str(error)))) from None
+            if isinstance(error, errors.RulesError):
+                self._check_rules(observation)
+
+    def games(self) -> list[str]:
+        """Empty if it does not say, as it need not."""
+        try:
+            return [game.id for game in self._client.list_games().games]
+        except FacedownError:
+            return []
 
     def redact(self, text: str) -> str:
         return text.replace(self._token.strip(), "[token]") if self._token else text
 
     def close(self) -> None:
         self._client.close()
+
+    def _check_rules(self, observation: Observation) -> None:
+        """Ours have just given this position, so rules that cannot read it are other rules."""
+        try:
+            self._client.legal_moves(observation)
+        except FacedownError as error:
+            if isinstance(error, errors.RulesError):
+                raise InvalidArgumentError(printable(self.redact(str(error)))) from None
 
     def _answers(self) -> bool:
         """Even a refusal of another call shows a server that is there, and only plays badly."""

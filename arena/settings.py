@@ -50,6 +50,8 @@ class Settings:
     sprt: SprtBounds | None
     source: str = ""
     """Where another process finds a user's own game. The rules hold its version."""
+    policy: str = ""
+    """The version of that game's policy."""
 
     @property
     def bots(self) -> tuple[Entrant, ...]:
@@ -72,7 +74,7 @@ class Settings:
             "moveTimeoutMs": self.move_timeout_ms,
             "sprt": asdict(self.sprt) if self.sprt else None,
             "facedown": __version__,
-        }
+        } | ({"policy": self.policy} if self.policy else {})
 
     @cached_property
     def digest(self) -> str:
@@ -148,6 +150,7 @@ def read_settings(
         move_timeout_ms=read_move_timeout(move_timeout_ms),
         sprt=bounds,
         source=source,
+        policy=spec.policy_version if isinstance(spec, OwnSpec) else "",
     )
 
 

@@ -7,6 +7,8 @@ from typing import Any
 from facedown.arena.wording import fault_name
 from facedown.engine.match import Match, replay, restore
 from facedown.engine.registry import GAMES, open_view
+from facedown.engine.spec import OWN
+from facedown.v1.game_pb2 import Observation
 
 
 def transcript(record: Mapping[str, Any], positions: bool) -> Iterator[str]:
@@ -15,11 +17,12 @@ def transcript(record: Mapping[str, Any], positions: bool) -> Iterator[str]:
     entry = record.get("tournament")
     entry = entry if isinstance(entry, Mapping) else {}
     names = _list(entry.get("seats"))
-    yield f"{GAMES[end.game].title}, with the rules {json.dumps(record['rules'])}"
+    rules = json.loads(json.dumps(record["rules"]), parse_float=_plain_number)
+    yield f"{GAMES[end.game].title}, with the rules {json.dumps(rules)}"
     for seat, name in enumerate(names[: end.seats]):
         yield f"Seat {seat}: {name}"
     faults = [fault for fault in _list(entry.get("faults")) if isinstance(fault, Mapping)]
-    shown_round = None
+    shown_round, told = None, 0
     for index, (match, seat, move) in enumerate(replay(record)):
         if match.round != shown_round:
             shown_round = match.round
@@ -27,15 +30,18 @@ def transcript(record: Mapping[str, Any], positions: bool) -> Iterator[str]:
             if end.round:
                 yield f"Round {match.round + 1}, at {_scores(match)}"
         observation = match.observation(seat)
+        yield from (news := _announcements(observation, told))
+        told += len(news)
         if positions:
-            text = open_view(observation).describe().text
+            text = open_view(observation, trusted=True).describe().text
             yield from (f"{'':6}| {line}" for line in text.splitlines())
         for fault in faults:
             if fault.get("move") == index:
                 kind = fault_name(str(fault.get("kind")))
                 yield f"{'':6}{fault.get('bot')}: {kind} ({fault.get('detail')}); random from here"
-        hand = " ".join(getattr(getattr(observation, GAMES[end.game].field), "hand", ()))
+        hand = _hand(observation)
         yield f"{index + 1:4}  seat {seat}  {move:13} {f'holding {hand}' if hand else ''}".rstrip()
+    yield from _announcements(end.observation(0), told)
     yield ""
     winners = " and ".join(f"seat {seat}" for seat in end.winners)
     yield f"{_scores(end)}, won by {winners}" if end.over else f"Unfinished at {_scores(end)}"
@@ -47,6 +53,26 @@ def failure_of(record: object) -> str:
     """Why a tournament could not finish the match, if it could not."""
     entry = record.get("tournament") if isinstance(record, Mapping) else None
     return str(entry.get("failure", "")) if isinstance(entry, Mapping) else ""
+
+
+def _hand(observation: Observation) -> str:
+    """In an own game, the piles that this seat alone sees."""
+    [(field, seen)] = observation.ListFields()
+    if field.name != OWN:
+        return " ".join(seen.hand)
+    piles = open_view(observation, trusted=True).describe().own.piles
+    cards = [card for pile in piles if pile.seen_by == [seen.seat] for card in pile.cards]
+    return (", " if any(" " in card for card in cards) else " ").join(cards)
+
+
+def _announcements(observation: Observation, skipped: int) -> list[str]:
+    texts = [event.announced for event in observation.own.log if event.HasField("announced")]
+    return [f"{'':6}{text}" for text in texts[skipped:]]
+
+
+def _plain_number(text: str) -> float:
+    """An own game's options are all stored as floats."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _scores(match: Match) -> str:

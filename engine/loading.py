@@ -3,12 +3,14 @@
 import sys
 import traceback
 from collections.abc import Iterable
+from contextlib import redirect_stdout
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
 from facedown.base.errors import FacedownError, InvalidArgumentError
-from facedown.engine.registry import own_games
+from facedown.engine.registry import own_games, register
 from facedown.engine.spec import OwnSpec
 
 MODULE = "module:"
@@ -37,12 +39,17 @@ def load_file(file: str | Path) -> list[OwnSpec]:
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
     try:
-        exec(compile(code, path, "exec"), vars(module))
+        # A command's own output may be JSON, or an address that a program reads.
+        with redirect_stdout(sys.stderr):
+            exec(compile(code, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise InvalidArgumentError(_explain(error, path, str(file))) from error
-    games = [game for game in own_games().values() if game not in before]
+    # The function may be in a module that it imports, with only this file to set the game up.
+    games = [replace(game, source=str(path)) for game in own_games().values() if game not in before]
     if not games:
         raise InvalidArgumentError(f"{file} has no game: put @facedown.game(seats=2) on a function")
+    for game in games:
+        register(game)
     return games
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from facedown.base.errors import InvalidArgumentError
 from facedown.base.reading import MAX_MESSAGE_BYTES, parse_json, read_message
+from facedown.base.requests import MAX_LOG_BYTES
 from facedown.base.text import fold_name, quote
 from facedown.engine.spec import OWN, GameSpec, OwnSpec, View
 from facedown.v1.game_pb2 import Observation, Rules
@@ -15,7 +16,6 @@ from facedown.v1.game_pb2 import Observation, Rules
 _FIELDS = [field.name for field in Observation.DESCRIPTOR.oneofs_by_name["game"].fields]
 BUILT_IN = tuple(name for name in _FIELDS if name != OWN)
 """A game's field in the messages is also the name of its folder."""
-MAX_LOG_BYTES = 4 << 20
 
 _registered: dict[str, OwnSpec] = {}
 

@@ -184,6 +184,8 @@ class OwnSpec(GameSpec):
     """What `loading.load` takes to find it in another process. None if it has no file."""
     version: str
     """Of its rules."""
+    policy_version: str
+    """Of the author's policy, which guides the bots. Empty if there is none."""
     sides: Callable[[Any], tuple[int, ...]]
     """The side of each seat, under complete rules."""
     read_options: Callable[[Mapping[str, Any]], Any]

@@ -1,6 +1,7 @@
 """Facedown: an AI opponent for card games with hidden information.
 
-The public API is the names in `__all__`, the messages in `facedown.v1`, and `facedown.openspiel`.
+The public API is the names in `__all__`, the messages in `facedown.v1`, `facedown.openspiel` and
+`facedown.pettingzoo`.
 """
 
 from importlib import import_module
@@ -18,6 +19,7 @@ from facedown.base.errors import (
     NotYourTurnError,
     PermissionDeniedError,
     ResourceExhaustedError,
+    RulesError,
     UnauthenticatedError,
     UnavailableError,
     UnimplementedError,
@@ -71,6 +73,7 @@ __all__ = [
     "NotYourTurnError",
     "PermissionDeniedError",
     "ResourceExhaustedError",
+    "RulesError",
     "UnauthenticatedError",
     "UnavailableError",
     "UnimplementedError",

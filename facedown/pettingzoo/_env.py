@@ -20,6 +20,7 @@ from facedown.engine.turns import turns
 from facedown.pettingzoo._arrays import encode, moves
 from facedown.search.bots import check_bot
 from facedown.search.driver import think
+from facedown.search.weights import Weights
 from facedown.v1.bot_service_pb2 import Bot
 
 # A time budget, which is the bots' own default, would not repeat from a seed.
@@ -119,11 +120,12 @@ class _Environment(AECEnv):  # type: ignore[misc]
     def _advance(self) -> None:
         """Plays the bots' moves, until an agent is to move or the match ends."""
         for turn in turns(self._match):
-            if (bot := self._bots.get(turn.seat)) is None:
+            if turn.seat not in self._bots:
                 self.agent_selection: str = f"player_{turn.seat}"
                 return
+            bot, weights = self._bots[turn.seat]
             bot.seed = self._luck.getrandbits(53)
-            turn.play(think(open_view(turn.observation(), trusted=True), bot).move)
+            turn.play(think(open_view(turn.observation(), trusted=True), bot, weights=weights).move)
         match = self._match
         for agent, seat in self._seats.items():
             self.terminations[agent], self.truncations[agent] = match.over, not match.over
@@ -140,7 +142,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         return 1.0 if seat in match.winners else -1.0
 
 
-def _read_bot(game: GameSpec, seats: int, seat: int, text: str) -> Bot:
+def _read_bot(game: GameSpec, seats: int, seat: int, text: str) -> tuple[Bot, Weights]:
     if seat not in range(seats):
         raise InvalidArgumentError(f"{quote(seat)} is not a seat from 0 to {seats - 1}", "bots")
     try:
@@ -149,8 +151,9 @@ def _read_bot(game: GameSpec, seats: int, seat: int, text: str) -> Bot:
             raise InvalidArgumentError("must be a built-in bot")
         bot = entrant.request_bot()
         check_bot(game, bot)
+        weights = entrant.weights()
     except InvalidArgumentError as error:
         raise InvalidArgumentError(str(error), f"bots[{seat}]") from None
     if not (bot.iterations or bot.time_ms):
         bot.iterations = _DEFAULT_ITERATIONS
-    return bot
+    return bot, weights

@@ -82,6 +82,7 @@ def _game_of(definition: Definition) -> OwnGame:
         how_to_play=(inspect.getdoc(function) or "")[:_LONGEST_DOCSTRING],
         source=_source_of(function),
         version=definition.version,
+        policy_version=version_of(definition.policy, None) if definition.policy else "",
         sides=lambda rules: definition.setup(rules).sides,
         read_options=definition.read_options,
         definition=definition,

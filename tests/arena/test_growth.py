@@ -93,8 +93,15 @@ def test_growth_that_is_cut_short_loses_nothing(tmp_path, monkeypatch, fresh, st
 @pytest.mark.parametrize("entrants", [2, 3])
 def test_a_folder_of_version_1_grows(tmp_path, fresh, entrants):
     grown = shutil.copytree(RELEASED, tmp_path / "grown")
-    assert play(grown, entrants, 3, **HASP) == fresh[entrants][1]
-    assert played(records(RELEASED)) < played(records(grown))
+    play(grown, entrants, 3, **HASP)
+    assert (kept := played(records(RELEASED))) < played(records(grown))
+    for ours, anew in zip(records(grown), records(fresh[entrants][0]), strict=True):
+        seats = ours["tournament"]["seats"]
+        assert seats == anew["tournament"]["seats"]
+        assert ours["chance"]["deal/0"] == anew["chance"]["deal/0"]
+        parting = next((a for a, b in zip(ours["moves"], anew["moves"], strict=False) if a != b), 0)
+        # A search repeats its moves only within one release.
+        assert not parting or (played([ours]) <= kept and seats[parting[0]] == BOTS[0])
     assert play(grown, entrants, 4, **HASP)["deals"] == 4
 
 

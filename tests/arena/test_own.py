@@ -99,6 +99,20 @@ def test_changed_or_missing_rules_are_refused_by_a_worker_and_by_a_folder(file, 
         difference(settings)
 
 
+def test_a_changed_policy_makes_another_tournament(file, tmp_path):
+    rules = file.read_text() + "\n@duel.policy\ndef pick(seen):\n    return seen.moves[0]\n"
+    file.write_text(rules)
+    load_file(file)
+    settings = read_settings(game="duel", bots=["random", "random"])
+    play(out=tmp_path / "out", deals=1)
+    file.write_text(rules.replace("moves[0]", "moves[-1]"))
+    with pytest.raises(facedown.InvalidArgumentError, match="another policy"):
+        difference(settings)
+    load_file(file)
+    with pytest.raises(facedown.FailedPreconditionError, match="policy has changed"):
+        play(out=tmp_path / "out", deals=1)
+
+
 @pytest.mark.parametrize(("options", "lead"), [({}, 8), ({"partner": f"{RULES}:lowest"}, 4)])
 def test_entrants_of_a_game_with_one_side_are_compared_by_score(options, lead):
     bots = [HIGHEST, LOWEST]

@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ import pytest
 
 import facedown
 from facedown.engine.registry import BUILT_IN
+from facedown.search.weights import Weights, read_weights
 from tests.support import REPOSITORY, require_module
 
 require_module("pettingzoo")
@@ -138,6 +140,15 @@ def test_a_bot_plays_its_seat_and_a_seed_fixes_the_later_episodes():
         if seat == 0:
             assert move == facedown.best_move(match.observation(0), "greedy").move
         match.play(move)
+
+
+def test_a_bot_plays_with_the_weights_that_it_names(tmp_path, monkeypatch):
+    (tmp_path / "hasp").mkdir()
+    shutil.copy(REPOSITORY / "games/hasp/four.weights", tmp_path / "hasp")
+    used, load = set(), Weights.load
+    monkeypatch.setattr(Weights, "load", lambda self, *names: used.add(self) or load(self, *names))
+    episode(env("hasp", {"targetScore": 1}, bots={1: f"beginner:weights={tmp_path}"}), 1)
+    assert used == {read_weights(tmp_path)}
 
 
 @pytest.mark.parametrize("action", [-1, 10**6, 1.5, None, "bid:1", 0])

@@ -23,7 +23,8 @@ def check_bot(
         str, typer.Argument(help="HOST:PORT, or a grpc:// entrant as a tournament takes it.")
     ],
     game: Annotated[
-        list[str] | None, typer.Option(help="A game that it plays. Repeat it.", show_default="all")
+        list[str] | None,
+        typer.Option(help="A game that it plays. Repeat it.", show_default="all that it lists"),
     ] = None,
     move_timeout_ms: Annotated[
         int | None,
@@ -42,7 +43,7 @@ def check_bot(
     from facedown.base.text import fold
     from facedown.engine.registry import GAMES, find_game
 
-    games = [find_game(name) for name in dict.fromkeys(game or GAMES)]
+    games = [find_game(name) for name in dict.fromkeys(game or [])]
     entrant = read_entrant(server if "://" in fold(server) else f"grpc://{server}", Path.cwd())
     if entrant.kind != "server":
         raise InvalidArgumentError("write a server as HOST:PORT or grpc://HOST:PORT")
@@ -52,7 +53,8 @@ def check_bot(
     allowance = (time_ms + read_move_timeout(move_timeout_ms)) / 1000
     findings = []
     with closing(RemotePlayer(entrant, allowance, token)) as player:
-        for finding in Examiner(player, games, time_ms).findings():
+        games = games or [GAMES[name] for name in player.games() if name in GAMES]
+        for finding in Examiner(player, games or list(GAMES.values()), time_ms).findings():
             findings.append(finding)
             if not as_json:
                 print(f"{finding.status.upper()}  {finding.check}", flush=True)
