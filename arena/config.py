@@ -4,14 +4,17 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from facedown.arena.values import known_keys, locate
 from facedown.base.errors import InvalidArgumentError
-from facedown.base.reading import MAX_MESSAGE_BYTES, decode_text
+from facedown.base.reading import MAX_MESSAGE_BYTES, decode_text, parse_json
 from facedown.base.text import fold_name, quote
 from facedown.engine.loading import load_file
+from facedown.engine.registry import complete_rules, find_game
+from facedown.engine.spec import OwnSpec
 
 _KEYS = (
     *("game", "bots", "rules", "partner", "gauntlet", "deals", "seed", "sprt", "move_timeout_ms"),
@@ -63,17 +66,33 @@ def parse_toml(text: str) -> dict[str, Any]:
     raise InvalidArgumentError(f"is not TOML: {problem}")
 
 
-def read_rule_flags(flags: Iterable[str]) -> dict[str, Any]:
+def read_rule_flags(flags: Iterable[str], game: str | None = None) -> dict[str, Any]:
     """From `KEY=VALUE`, where `KEY.NAME` is an entry of a map and commas make a list."""
     rules: dict[str, Any] = {}
     for text in flags:
-        key, equals, value = unicodedata.normalize("NFKC", text).partition("=")
-        if not equals:
+        typed_key, *typed = re.split("[=＝]", text, maxsplit=1)
+        if not typed:
             raise InvalidArgumentError(f"write KEY=VALUE, not {quote(text)}", "rule")
-        key, dot, entry = key.partition(".")
-        setting = value.strip(" []").split(",") if "," in value else value
+        key, dot, entry = unicodedata.normalize("NFKC", typed_key).partition(".")
+        setting = typed[0] if game and _is_free_text(game, key) else _read_value(typed[0])
         rules = overlay(rules, {key: {entry: setting} if dot else setting})
     return rules
+
+
+def _is_free_text(game: str, key: str) -> bool:
+    if not isinstance(spec := find_game(game), OwnSpec):
+        return False
+    defaults = complete_rules(spec).options.items()
+    return any(fold_name(name) == fold_name(key) and type(value) is str for name, value in defaults)
+
+
+def _read_value(typed: str) -> object:
+    value = unicodedata.normalize("NFKC", typed)
+    if value.lstrip().startswith(("[", "{")):
+        with suppress(InvalidArgumentError):
+            return parse_json(value)
+    is_list = "," in value or value.lstrip().startswith("[")
+    return [item.strip() for item in value.strip(" []").split(",")] if is_list else value
 
 
 def overlay(base: object, changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -13,7 +13,10 @@ from facedown.base.errors import InvalidArgumentError
 _Load = Annotated[
     list[Path] | None,
     typer.Option(
-        "--load", metavar="FILE", help="A Python file with games of your own. Repeatable."
+        "--load",
+        metavar="FILE",
+        envvar="FACEDOWN_LOAD",
+        help="A Python file with games of your own. Repeatable.",
     ),
 ]
 
@@ -35,10 +38,12 @@ def with_load_flag(command: Callable[..., Any]) -> Callable[..., Any]:
 def _load(files: Iterable[Path]) -> None:
     from facedown.engine.loading import load_file
 
-    homes: dict[str, Path] = {}
+    homes: dict[str, tuple[Path, str]] = {}
     for file in {file.resolve(): file for file in files}.values():
         for game in load_file(file):
-            if (home := homes.setdefault(game.id, file)) != file:
+            # One file may import another, and so bring the same game again.
+            home, version = homes.setdefault(game.id, (file, game.version))
+            if version != game.version:
                 raise InvalidArgumentError(
                     f"{home} and {file} both have a game {game.id}", "--load"
                 )

@@ -33,6 +33,9 @@ Seed = Annotated[
     int | None, typer.Option(metavar="N", help="Repeats an answer, with --iterations.")
 ]
 Beliefs = Annotated[bool, typer.Option("--beliefs", help="Also say where the unseen cards may be.")]
+Weights = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Weights that `facedown train` wrote.")
+]
 Server = Annotated[
     str | None,
     typer.Option(
@@ -68,20 +71,23 @@ Timeout = Annotated[
 ]
 
 
-def read_observation(file: str, rules_file: Path | None, flags: list[str] | None) -> "Observation":
+def read_observation(
+    file: str, rules_file: Path | None, flags: list[str] | None, remote: bool
+) -> "Observation":
     from google.protobuf.json_format import MessageToDict
 
+    from facedown.base.requests import MAX_LOG_BYTES, as_observation
     from facedown.engine import registry
 
     try:
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
             # One byte more than the limit is enough to refuse an input of any size.
-            data = source.read(registry.message_limit() + 1)
+            data = source.read((MAX_LOG_BYTES if remote else registry.message_limit()) + 1)
     except OSError as error:
         raise InvalidArgumentError(f"cannot read {file}: {error.strerror}") from None
     if not data.strip():
         raise InvalidArgumentError("the input is empty: give an observation in JSON")
-    observation = registry.read_observation(data)
+    observation = as_observation(data) if remote else registry.read_observation(data)
     if rules_file or flags:
         game = registry.game_of(observation)
         rules = getattr(observation, game.field).rules
@@ -102,6 +108,22 @@ def open_bots(
             yield client
 
 
+def local_options(weights: Path | None, server: str | None) -> dict[str, Any]:
+    """The arguments that only a search in this process takes."""
+    if weights and server is not None:
+        raise InvalidArgumentError("a server has its own: give them to facedown serve", "--weights")
+    return {"weights": weights} if weights else {}
+
+
+def describe(observation: "Observation", bots: Any) -> "DescribeResponse":
+    """A server need only answer `GetMove`, but an own game may be loaded there alone."""
+    from facedown.engine.registry import GAMES
+
+    is_unknown = observation.HasField("own") and observation.own.rules.game not in GAMES
+    description: DescribeResponse = (bots if is_unknown else facedown).describe(observation)
+    return description
+
+
 def as_json(answer: "GetMoveResponse | AnalyzeResponse", indent: int | None) -> str:
     from google.protobuf.json_format import MessageToJson
 
@@ -110,11 +132,15 @@ def as_json(answer: "GetMoveResponse | AnalyzeResponse", indent: int | None) -> 
 
 def answer_text(position: "DescribeResponse", answer: "GetMoveResponse | AnalyzeResponse") -> str:
     from facedown.engine.registry import GAMES
+    from facedown.engine.spec import GameSpec
 
-    parts = [f"Best move: {printable(answer.move)}"]
+    text = "\n".join(map(printable, position.text.split("\n")))
+    parts = [text, f"Best move: {printable(answer.move)}"]
     if answer.candidates:
         [(_, seen)] = position.observation.ListFields()
-        parts.append(_candidates(answer, GAMES[position.game].value_name_under(seen.rules)))
+        game = GAMES.get(position.game)
+        value_name = game.value_name_under(seen.rules) if game else GameSpec.value_name
+        parts.append(_candidates(answer, value_name))
     if answer.beliefs:
         parts.append(_beliefs(answer))
     return "\n\n".join([*parts, _conditions(answer)]).rstrip()

@@ -26,7 +26,7 @@ def read_rules(
     from facedown.engine.registry import find_game
 
     filed = _read_file(find_game(game).id, file) if file else {}
-    return overlay(overlay(base, filed), read_rule_flags(flags or []))
+    return overlay(overlay(base, filed), read_rule_flags(flags or [], game))
 
 
 def _read_file(game: str, path: Path) -> Mapping[str, Any]:

@@ -13,6 +13,7 @@ from facedown.engine.spec import ROUND_OVER
 from facedown.engine.typed import first_move, words
 from facedown.search.bots import check_bot
 from facedown.search.driver import think
+from facedown.search.weights import SHIPPED, Weights
 from facedown.v1.bot_service_pb2 import Bot, GetMoveResponse
 
 _HELP = """\
@@ -27,12 +28,15 @@ _CORRECTIONS = "To correct your {}, type that word and the right cards or number
 class Advisor:
     """`changed` is called after each entry and each undo."""
 
-    def __init__(self, notes: Notes, bot: Bot, changed: Callable[[], None]) -> None:
+    def __init__(
+        self, notes: Notes, bot: Bot, changed: Callable[[], None], weights: Weights = SHIPPED
+    ) -> None:
         check_bot(notes.game, bot)
         self._notes = notes
         self._changed = changed
         self._console = Console()
         self._bot = bot
+        self._weights = weights
         self._advised: tuple[list[str], GetMoveResponse] | None = None
 
     def run(self) -> None:
@@ -114,7 +118,9 @@ class Advisor:
         if not (notes.view and notes.question and notes.question.own):
             raise InvalidArgumentError("it is not your move, so nothing is advised")
         if not self._advised or self._advised[0] != notes.entries:
-            answer = think(notes.view, self._bot, beliefs=True, value_forced=True)
+            answer = think(
+                notes.view, self._bot, beliefs=True, value_forced=True, weights=self._weights
+            )
             self._advised = (list(notes.entries), answer)
         return self._advised[1]
 

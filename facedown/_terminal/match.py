@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from rich.console import Console
 
@@ -19,6 +20,7 @@ from facedown.search.bots import check_bot
 from facedown.search.driver import think
 from facedown.search.review import review
 from facedown.search.seeds import derive
+from facedown.search.weights import read_weights
 from facedown.v1.bot_service_pb2 import Bot
 from facedown.v1.game_pb2 import Observation
 
@@ -40,6 +42,7 @@ class TerminalMatch:
         bot: Bot,
         *,
         pace: float = 0,
+        weights: Path | None = None,
         console: Console | None = None,
         ask: Callable[[str], str] = keyboard.ask,
     ) -> None:
@@ -47,6 +50,7 @@ class TerminalMatch:
         self._seat = seat
         self._bot = bot
         self._pace = pace
+        self._weights_folder, self._weights = weights, read_weights(weights)
         self._console = console or Console()
         self._ask = ask
         self._game = game = GAMES[match.game]
@@ -85,7 +89,12 @@ class TerminalMatch:
     def review(self) -> None:
         try:
             with Console(stderr=True).status(phrase("Reviewing your moves (Ctrl-C skips this)")):
-                result = review(self._match, seat=self._seat, iterations=self._judge_iterations())
+                result = review(
+                    self._match,
+                    seat=self._seat,
+                    iterations=self._judge_iterations(),
+                    weights=self._weights_folder,
+                )
         except KeyboardInterrupt:
             return
         self._say(["", *self._narrator.review(result)])
@@ -151,14 +160,15 @@ class TerminalMatch:
         iterations = self._judge_iterations()
         judge = Bot(iterations=iterations, time_ms=None if iterations else _HINT_TIME_MS, seed=0)
         view = open_view(self._match.observation(self._seat), trusted=True)
-        self._say(self._narrator.hint(think(view, judge, beliefs=True, value_forced=True)))
+        answer = think(view, judge, beliefs=True, value_forced=True, weights=self._weights)
+        self._say(self._narrator.hint(answer))
 
     def _bot_move(self, turn: Turn) -> str:
         started = time.monotonic()
         bot = Bot()
         bot.CopyFrom(self._bot)
         bot.seed = derive(self._bot.seed, f"move/{turn.number}")
-        move = think(open_view(turn.observation(), trusted=True), bot).move
+        move = think(open_view(turn.observation(), trusted=True), bot, weights=self._weights).move
         if not self._match._is_secret(turn.seat):
             time.sleep(max(started + self._pace - time.monotonic(), 0))
         return move

@@ -2,11 +2,13 @@
 
 import json
 import re
+import shutil
 
 import pytest
 import typer
 
 from facedown._cli import build_app
+from facedown.search.weights import Weights, read_weights
 from tests.support import REPOSITORY
 
 COMMANDS = typer.main.get_command(build_app()).commands
@@ -64,6 +66,29 @@ def test_the_forms_of_a_file_of_rules(run, tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
     assert run("play", "hasp", "--rules", tmp_path / name, "--save", tmp_path / "m").code == 0
     assert json.loads((tmp_path / "m").read_text())["rules"]["cardValues"] == {"B5": 9}
+
+
+@pytest.mark.parametrize(
+    ("command", "typed"),
+    [
+        (["move", POSITION], ""),
+        (["analyze", POSITION], ""),
+        (["play", "hasp", "--seed=1"], "hint\n1\n1\n"),
+        (["advise", "hasp", "--seat=0", "--save=notes.json"], "3\nb2 b6 g1\n"),
+    ],
+)
+def test_trained_weights_reach_every_search(run, tmp_path, monkeypatch, command, typed):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "hasp").mkdir()
+    shutil.copy(REPOSITORY / "games/hasp/four.weights", tmp_path / "hasp")
+    used, load = set(), Weights.load
+    monkeypatch.setattr(Weights, "load", lambda self, *names: used.add(self) or load(self, *names))
+    assert run(*command, "--iterations=20", "--weights=.", stdin=typed.encode()).code == 0
+    assert used == {read_weights(tmp_path)}
+
+
+def test_weights_cannot_be_sent_to_a_server(run, server):
+    assert "facedown serve" in run("move", POSITION, "--weights=.", "--server", server.address).err
 
 
 def test_a_tournament_takes_the_file_too(run, tmp_path):

@@ -1,6 +1,8 @@
 """The terminal and the commands, with a game that a user wrote."""
 
 import json
+import re
+import sys
 
 import pytest
 from google.protobuf.json_format import MessageToJson
@@ -24,6 +26,17 @@ def guess(table, stake):
     yield table.ask(0, ["a", "b"])
     return [stake if own == "Raise it" else 0, -1]
 '''
+TELLER = """
+import facedown
+print("loading")
+
+@facedown.game(seats=1, options={"words": "", "sizes": [1]})
+def teller(table, words, sizes):
+    table.pile("hand", ["Red Ace", "B"], seen_by=0)
+    table.announce(f"{words!r} {sizes}")
+    yield table.ask(0, ["go", "stay"])
+    return [0]
+"""
 
 
 @pytest.fixture
@@ -55,6 +68,48 @@ def test_move_reads_its_observation_and_rules(run, file):
     flags = ["-", "--load", file, "--iterations", 200, "--json"]
     answer = json.loads(run("move", *flags, "--rule", "stake=-5", stdin=seen).out)
     assert {c["move"] for c in answer["candidates"] if not c["value"]} == {"Raise it"}
+
+
+@pytest.mark.parametrize(
+    ("flag", "told"),
+    [
+        ("words=a, b.Ｃ", "'a, b.Ｃ' [1]"),
+        ("sizes=2, 3", "'' [2, 3]"),
+        ("sizes=[4]", "'' [4]"),
+        ("sizes=[]", "'' []"),
+    ],
+)
+def test_a_rule_is_read_as_its_option_needs_and_replay_tells_it(run, file, flag, told):
+    file.write_text(TELLER)
+    record, load = file.with_name("record.json"), ["--load", file]
+    flags = ["--rule", flag, "--iterations=9", "--save", record]
+    assert run("play", "teller", *load, *flags, stdin=b"go\n").code == 0
+    replayed = run("replay", record, *load)
+    assert f"      {told}\n   1  seat 0  go            holding Red Ace, B\n" in replayed.out
+    assert (".0" not in replayed.out, replayed.err) == (True, "loading\n")
+
+
+def test_a_file_may_set_up_games_that_another_defines(run, file, monkeypatch):
+    monkeypatch.setattr("sys.path", list(sys.path))
+    file.with_name("guessing_rules.py").write_text(re.sub("@.*", "", GAME))
+    file.write_text(
+        "import facedown, guessing_rules\n"
+        "facedown.game(seats=2, options={'stake': 1})(guessing_rules.guess)"
+    )
+    file.with_name("again.py").write_text(f"exec({file.read_text()!r})")
+    flags = ["--deals=1", "--jobs=1", "--json", "--out", file.with_name("out")]
+    load = ["--load", file.with_name("again.py"), "--load", file]
+    assert json.loads(run("tournament", "guess", "random", "random", *load, *flags).out)["deals"]
+
+
+def test_a_review_cannot_steer_the_terminal(run, file):
+    file.write_text(GAME.replace("Raise it", r"Raise\x1b"))
+    load_file(file)
+    match = facedown.new_match("guess", seed=1, rules={"stake": -2})
+    for move in ("Raise\x1b", "sun", "a"):
+        match.play(move)
+    record = json.dumps(match.record()).encode()
+    assert r"Raise\x1b" in run("review", "-", "--iterations=200", stdin=record).out
 
 
 def test_advise_and_pettingzoo_refuse_it_clearly(run, file):

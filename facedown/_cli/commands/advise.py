@@ -55,6 +55,7 @@ def advise(
     ] = None,
     threads: position.Threads = None,
     seed: position.Seed = None,
+    weights: position.Weights = None,
 ) -> None:
     """Follow a game with real cards, and advise you on your turns."""
     from platformdirs import user_data_path
@@ -62,6 +63,7 @@ def advise(
     from facedown._terminal.advisor import Advisor
     from facedown.base.reading import read_message
     from facedown.engine.registry import find_game
+    from facedown.search.weights import read_weights
     from facedown.v1.bot_service_pb2 import GetMoveRequest
 
     game = find_game(game).id
@@ -81,7 +83,7 @@ def advise(
             # The game at the table goes on, and the next entry saves it all if it can.
             print(printable(f"Not saved: cannot write {path}: {error.strerror}"), file=sys.stderr)
 
-    Advisor(notes, judge, keep).run()
+    Advisor(notes, judge, keep, read_weights(weights)).run()
     if path.is_file():
         flag = f"--save {path}" if save else "--resume"
         more = f" `facedown advise {game} {flag}` goes on." if notes.question else ""

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import facedown
 from facedown._cli import position, printable, rules
 
 if TYPE_CHECKING:
@@ -31,6 +30,7 @@ def analyze(
     threads: position.Threads = None,
     seed: position.Seed = None,
     beliefs: position.Beliefs = False,
+    weights: position.Weights = None,
     interval_ms: Annotated[int, typer.Option(metavar="N", help="The time between updates.")] = 250,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print each update as a line of JSON.")
@@ -42,12 +42,13 @@ def analyze(
     timeout: position.Timeout = 120,
 ) -> None:
     """Watch the values of a position's moves settle. Ctrl-C stops it early."""
-    observation = position.read_observation(file, rules_file, rule)
-    description = facedown.describe(observation)
+    local = position.local_options(weights, server)
+    observation = position.read_observation(file, rules_file, rule, server is not None)
     if iterations is None and time_ms is None:
         time_ms = _DEFAULT_TIME_MS
     last = None
     with position.open_bots(server, token, tls_ca or tls, timeout) as bots:
+        description = position.describe(observation, bots)
         updates = bots.analyze(
             observation,
             bot,
@@ -57,6 +58,7 @@ def analyze(
             seed=seed,
             beliefs=beliefs,
             interval_ms=interval_ms,
+            **local,
         )
         try:
             for last in updates:
@@ -68,7 +70,7 @@ def analyze(
             if last is None:
                 raise
     if last is not None and not as_json:
-        print(description.text, position.answer_text(description, last), sep="\n\n")
+        print(position.answer_text(description, last))
 
 
 def _progress(update: "AnalyzeResponse") -> str:

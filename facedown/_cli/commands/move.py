@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-import facedown
 from facedown._cli import position, rules
 
 
@@ -24,6 +23,7 @@ def move(
     threads: position.Threads = None,
     seed: position.Seed = None,
     beliefs: position.Beliefs = False,
+    weights: position.Weights = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
     server: position.Server = None,
     token: position.Token = None,
@@ -32,9 +32,10 @@ def move(
     timeout: position.Timeout = 120,
 ) -> None:
     """Show a position and rank its moves."""
-    observation = position.read_observation(file, rules_file, rule)
-    description = facedown.describe(observation)
+    local = position.local_options(weights, server)
+    observation = position.read_observation(file, rules_file, rule, server is not None)
     with position.open_bots(server, token, tls_ca or tls, timeout) as bots:
+        description = position.describe(observation, bots)
         answer = bots.best_move(
             observation,
             bot,
@@ -43,8 +44,9 @@ def move(
             threads=threads,
             seed=seed,
             beliefs=beliefs,
+            **local,
         )
     if as_json:
         print(position.as_json(answer, indent=2))
     else:
-        print(description.text, position.answer_text(description, answer), sep="\n\n")
+        print(position.answer_text(description, answer))

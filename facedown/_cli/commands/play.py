@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from facedown._cli import rules
+from facedown._cli import position, rules
 from facedown.base.errors import InvalidArgumentError
 from facedown.base.phrases import phrase, speaking
 
@@ -51,6 +51,7 @@ def play(
         str | None,
         _option(_TERMINAL, "en or ja. Default: the system's, or else en.", metavar="CODE"),
     ] = None,
+    weights: position.Weights = None,
     web: Annotated[bool, _option(_BROWSER, "Start a server and open its page.", "--web")] = False,
     http_port: Annotated[
         int | None, _option(_BROWSER, "The page's port. Default: 8642, or the next that is free.")
@@ -73,7 +74,7 @@ def play(
         terminal_only |= {"iterations": iterations, "time-ms": time_ms, "pace-ms": pace_ms}
         terminal_only |= {"rules": rules_file, "save": save, "language": language}
         _refuse(terminal_only, "is for the terminal: the page has its own choices")
-        _play_in_browser(game, http_port, data_dir, open_browser=not no_browser)
+        _play_in_browser(game, http_port, data_dir, weights, open_browser=not no_browser)
     else:
         from facedown._terminal.language import phrases_for
 
@@ -82,7 +83,7 @@ def play(
             pace_ms = 500 if sys.stdout.isatty() else 0
         options = rules.read_rules(game, rules_file, rule)
         with speaking(phrases_for(find_game(game), language)):
-            _play_in_terminal(game, options, seat or 0, seed, settings, pace_ms, save)
+            _play_in_terminal(game, options, seat or 0, seed, settings, pace_ms, save, weights)
 
 
 def _refuse(flags: dict[str, Any], reason: str) -> None:
@@ -99,6 +100,7 @@ def _play_in_terminal(
     settings: dict[str, Any],
     pace_ms: int,
     save: Path | None,
+    weights: Path | None,
 ) -> None:
     from facedown._terminal.match import TerminalMatch
     from facedown.base.reading import read_message
@@ -109,7 +111,7 @@ def _play_in_terminal(
     seed = secrets.randbelow(10**9) if seed is None else seed
     match = new_match(game, seed=seed, rules=options)
     bot = read_message({"bot": settings | {"seed": derive(seed, "bots")}}, GetMoveRequest).bot
-    terminal = TerminalMatch(match, seat, bot, pace=pace_ms / 1000)
+    terminal = TerminalMatch(match, seat, bot, pace=pace_ms / 1000, weights=weights)
     if save:
         _write(save, "", "x")
     try:
@@ -131,7 +133,7 @@ def _write(path: Path, text: str, mode: str) -> None:
 
 
 def _play_in_browser(
-    game: str, port: int | None, data_dir: Path | None, open_browser: bool
+    game: str, port: int | None, data_dir: Path | None, weights: Path | None, open_browser: bool
 ) -> None:
     import signal
     import threading
@@ -143,7 +145,7 @@ def _play_in_browser(
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     port = _usual_port() if port is None else port
-    settings = Settings(port=0, http_port=port, grace_seconds=1, data_dir=data_dir)
+    settings = Settings(port=0, http_port=port, grace_seconds=1, data_dir=data_dir, weights=weights)
     with suppress(KeyboardInterrupt), running(settings) as server:
         address = f"{server.http_url}/?game={game}"
         print(address, flush=True)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from facedown._cli import printable
 from facedown.base.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
@@ -94,9 +95,9 @@ def _report(result: "Review", top: int) -> Iterator[str]:
             str(move.index + 1),
             str(move.round + 1),
             str(move.seat),
-            move.move,
+            printable(move.move),
             show(move.value),
-            move.best_move,
+            printable(move.best_move),
             show(move.best_value),
             f"{show(move.loss)} ± {show(2 * move.standard_error)}",
         )

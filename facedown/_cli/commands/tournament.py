@@ -97,7 +97,7 @@ def tournament(
     )
     if rules_file and "game" in options:
         options["rules"] = rules.read_rules(options["game"], rules_file, None, options.get("rules"))
-    changes = config.read_rule_flags(rule or [])
+    changes = config.read_rule_flags(rule or [], options.get("game"))
     if players is not None and "players" in map(fold_name, changes):
         raise InvalidArgumentError("give --players or --rule players=N, not both")
     if changes := changes | _players(options.get("game"), players):
