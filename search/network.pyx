@@ -20,6 +20,7 @@ from importlib import resources
 cdef enum:
     ALIGNMENT = 64
     MAX_WEIGHTS = 1 << 24
+    MAX_LISTED = 256
 
 _HEADER, _LABEL = struct.Struct("<4sIII"), struct.Struct("<I60s")
 _MAGIC, _VERSION = b"FDNN", 2
@@ -75,6 +76,24 @@ cdef class Network:
                     exact, units = self.exact + row * self.width + first, self.unit(row, first)
                     for unit in range(min(self.width - first, PLANE_WIDTH)):
                         units[unit] = rounded(exact[unit])
+
+    def rate(self, list shared, int output, list options, int repeats=1):
+        """Each option's score, from lists of rows. The repeats are for timing the kernels."""
+        cdef int rows[MAX_LISTED]
+        cdef float scores[MAX_LISTED]
+        cdef Unit hidden[MAX_WIDTH]
+        cdef int first = len(shared), each = len(options[0]), size = len(options), _repeat
+        listed = [*shared, *[row for option in options for row in option], output]
+        if {len(option) for option in options} != {each} or max(len(listed), size) > MAX_LISTED:
+            raise ValueError("the options are uneven, or too many")
+        for place, row in enumerate(listed):
+            if not 0 <= row < self.rows:
+                raise ValueError("no such row")
+            rows[place] = row
+        for _repeat in range(repeats):
+            self.add_rows(hidden, self.zeros, rows, first)
+            self.score(scores, hidden, output, rows + first, each, size)
+        return [scores[option] for option in range(size)]
 
     def to_bytes(self, name, features=1):
         cdef int size = self.rows * self.width, i, steps

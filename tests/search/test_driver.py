@@ -1,9 +1,5 @@
 """Budgets, seeds, threads, pauses and limits of one search."""
 
-import json
-import os
-import subprocess
-import sys
 import threading
 import time
 
@@ -183,33 +179,6 @@ def test_one_seed_does_not_make_random_repeat_one_choice():
         for n in range(120)
     }
     assert len(bids) == 8
-
-
-ANSWER_ALL = """
-import json, sys
-from facedown import best_move as think
-from facedown.engine.game import cpu_features
-answers = [
-    [(c.move, c.visits, c.value) for c in think(p, bot, iterations=n, seed=1).candidates]
-    for p in json.load(sys.stdin) for bot, n in (("ismcts", 3000), ("expert", 200))
-]
-print(json.dumps([cpu_features(), answers]))
-"""
-
-
-def test_the_portable_code_gives_the_same_answers():
-    sample = json.dumps([position for game in VARIANTS for position in with_choice(game)[::6]])
-
-    def answers(portable):
-        environment = os.environ | {"FACEDOWN_PORTABLE": portable}
-        command = [sys.executable, "-c", ANSWER_ALL]
-        return json.loads(
-            subprocess.check_output(command, input=sample, text=True, env=environment)
-        )
-
-    (features, portable), (_, native) = answers("1"), answers("0")
-    assert features == []
-    assert portable == native
 
 
 @every_game

@@ -24,6 +24,16 @@ def test_weights_survive_their_file_to_within_one_step(width):
     assert copy.to_bytes(NAME) == network.to_bytes(NAME)
 
 
+@pytest.mark.parametrize("width", [1, 32, 64, 96, 256])
+def test_a_file_of_any_width_scores_as_its_weights_say(width):
+    network = Network(50, width)
+    weights = np.asarray(network.array())
+    weights[:] = np.random.default_rng(2).integers(-99, 99, weights.shape) / 128
+    shared, options = [3, 49, 3, 7], [[1, 2, 5], [8, 9, 48]]
+    plain = [np.maximum(weights[shared + rows].sum(0), 0) @ weights[4] for rows in options]
+    assert Network.from_bytes(network.to_bytes(NAME), NAME).rate(shared, 4, options) == plain
+
+
 def test_version_1_still_reads_for_the_first_features():
     planes = bytes(range(64)) + bytes(64)
     old = struct.pack("<4sIII", b"FDNN", 1, 64, 1) + zlib.compress(planes)
