@@ -20,6 +20,7 @@ class Notation:
         card_hint: str,
         move_hint: str,
         card_aliases: Mapping[str, str] | None = None,
+        call_aliases: Mapping[str, str] | None = None,
     ) -> None:
         aliases = card_aliases or {}
         self.cards = Vocabulary(cards, f"a card: {card_hint}", aliases)
@@ -38,7 +39,7 @@ class Notation:
             {
                 f"{verb}:{alias}": f"{verb}:{name}"
                 for verb, choices in {"play": cards, **calls}.items()
-                for alias, name in aliases.items()
+                for alias, name in {**aliases, **(call_aliases or {})}.items()
                 if name in choices
             },
         )

@@ -11,12 +11,15 @@ CARDS = [suit + rank for suit in SUITS for rank in RANKS]
 DECK = sorted(CARDS)
 """In the order that a shuffle starts from."""
 
-# People also write the ten as 10, and the rank first.
+_SIGNS = {"C": "♣♧", "D": "♦♢", "S": "♠♤", "H": "♥♡"}
+_AS_EMOJI = "\N{VARIATION SELECTOR-16}"
+# People also write the ten as 10, the suit as its sign, and the rank first.
 _ALIASES = {
     alias: suit + rank
     for suit, rank in map(tuple, CARDS)
+    for sign in (suit, *_SIGNS[suit], _SIGNS[suit][0] + _AS_EMOJI)
     for typed in {rank, rank.replace("T", "10")}
-    for alias in (suit + typed, typed + suit)
+    for alias in (sign + typed, typed + sign)
 }
 
 
@@ -24,11 +27,14 @@ def suit_cards(suit: str) -> int:
     return (1 << SUIT_WIDTH) - 1 << SUITS.index(suit) * SUIT_WIDTH
 
 
-def standard_notation(calls: Mapping[str, Sequence[str]], move_hint: str) -> Notation:
+def standard_notation(
+    calls: Mapping[str, Sequence[str]], move_hint: str, **call_aliases: str
+) -> Notation:
     return Notation(
         cards={card: number for number, card in enumerate(CARDS)},
         calls=calls,
         card_hint="write a suit (C, D, S, H) and then a rank (2-9, T, J, Q, K, A), as in SA",
         move_hint=move_hint,
         card_aliases=_ALIASES,
+        call_aliases=call_aliases,
     )

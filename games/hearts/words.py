@@ -3,6 +3,7 @@
 HOW_TO_PLAY = """\
 Take as few points as you can: each heart costs 1, and SQ costs 13.
 Whoever takes all 26 scores 0, and gives 26 to each of the others.
+If you play with the jack of diamonds, taking DJ scores -10.
 First pass three cards: left, right, across and not at all, round by round.
 C2 is led first. Follow suit if you can. The highest card of that suit wins.
 Unless you hold nothing else, put no heart or SQ on the first trick, and lead
@@ -14,6 +15,7 @@ JAPANESE = {
     HOW_TO_PLAY: """\
 失点をできるだけ少なくします。ハート（H）は1枚1点、SQ は13点です。
 26点すべてを取ると自分は0点、ほかの全員が26点になります。
+ダイヤのジャックを使うルールでは、DJ を取ると-10点です。
 最初に3枚を渡します。渡す先は、左、右、向かい、交換なしの順です。
 C2 でリードして始めます。同じスートがあれば出し、その最強のカードが勝ちます。
 ほかに出せるカードがある限り、最初のトリックにハートと SQ は出せず、

@@ -6,5 +6,7 @@ TRICKS = 13
 NIL = 0
 
 NOTATION = standard_notation(
-    {"bid": [str(tricks) for tricks in range(TRICKS + 1)]}, "write bid:3, bid:0 for nil, or play:SA"
+    {"bid": [str(tricks) for tricks in range(TRICKS + 1)]},
+    "write bid:3, bid:0 for nil, or play:SA",
+    nil=str(NIL),
 )

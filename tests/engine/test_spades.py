@@ -127,3 +127,13 @@ BIDS = ["bid:3"] * 4
 )
 def test_refusals(change, message):
     assert refusal({"spades": OPENING | change}).startswith(f"spades.{message}")
+
+
+@pytest.mark.parametrize(
+    "typed", ["nil bid:Nil 3 bid:4 2♣ play:♧3", "0 NIL 3 4 2♣\N{VARIATION SELECTOR-16} 3c"]
+)
+def test_nil_and_suit_signs_are_read_as_people_write_them(typed):
+    seen = {"seat": 3, "dealer": 3, "hand": [f"{rank}♠" for rank in [*range(2, 11), *"JQKA"]]}
+    read = facedown.describe({"spades": seen | {"moves": typed.split()}}).observation.spades
+    assert read.moves == ["bid:0", "bid:0", "bid:3", "bid:4", "play:C2", "play:C3"]
+    assert read.hand[:2] == ["S2", "S3"]
