@@ -150,4 +150,5 @@ def _updates(search: Search, interval: float) -> Generator[pb.AnalyzeResponse, N
         # Python handles Ctrl-C only between the slices.
         while not search.run(pause_at=min(due, time.monotonic() + 0.2)) and time.monotonic() < due:
             pass
-        yield as_update(search.answer())
+        if search.iterations or search.stopped_by:
+            yield as_update(search.answer())

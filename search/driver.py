@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Iterator
 from threading import Thread
 
 from facedown.base.cores import usable_cores
@@ -22,8 +23,8 @@ from facedown.v1 import bot_service_pb2 as pb
 class Search:
     """Call `run` until it returns True, and then `answer`, from one thread at a time.
 
-    Making one checks the request and is quick. The time budget starts in the first `run`, once
-    any beliefs are worked out.
+    Making one checks the request and is quick. The time budget starts in a `run`, once any
+    beliefs are worked out. Those may take half of the time until a deadline.
     """
 
     def __init__(
@@ -46,6 +47,8 @@ class Search:
         self.cancel = cancel or Cancel()
         self._wants_beliefs = beliefs
         self._beliefs: list[pb.Belief] = []
+        self._belief_stages: Iterator[list[pb.Belief]] | None = None
+        self._beliefs_cut_short = False
         self._workers: list[Searcher] = []
         self._started: float | None = None
         self._elapsed = 0.0
@@ -87,10 +90,17 @@ class Search:
             return True
         if self._started is None:
             self._started = time.monotonic()
+            self._begin_beliefs()
+        if not self._workers:
+            if not self._refine_beliefs(pause_at, (self._started + deadline) / 2):
+                return False
             self._begin()
         if self._workers:
             self._work(cores, min(self.time_up, deadline, pause_at))
             self.stopped_by = self._why_stopped(deadline)
+        if self._beliefs_cut_short and self.stopped_by:
+            cancelled = self.cancel.is_set()
+            self.stopped_by = pb.STOPPED_BY_CANCELLED if cancelled else pb.STOPPED_BY_DEADLINE
         self._elapsed = time.monotonic() - self._started
         return bool(self.stopped_by)
 
@@ -124,10 +134,27 @@ class Search:
         answer.move = answer.candidates[0].move
         return answer
 
+    def _begin_beliefs(self) -> None:
+        if self._wants_beliefs:
+            beliefs = self._bot.beliefs(self._view, derive(self.budget.seed, "beliefs"))
+            if isinstance(beliefs, list):
+                self._beliefs = beliefs
+            else:
+                self._belief_stages = beliefs
+
+    def _refine_beliefs(self, pause_at: float, give_up_at: float) -> bool:
+        """Says whether they are as good as they will get."""
+        for beliefs in self._belief_stages or ():
+            self._beliefs = beliefs
+            if (now := time.monotonic()) >= give_up_at or self.cancel.is_set():
+                self._beliefs_cut_short = True
+                break
+            if now >= pause_at:
+                return False
+        return True
+
     def _begin(self) -> None:
         view, budget = self._view, self.budget
-        if self._wants_beliefs:
-            self._beliefs = self._bot.beliefs(view, derive(budget.seed, "beliefs"))
         if self._forced or not self._bot.worker:
             self.stopped_by = pb.STOPPED_BY_FORCED if self._forced else pb.STOPPED_BY_NO_SEARCH
             return

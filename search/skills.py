@@ -1,6 +1,6 @@
 """What a game may offer the bots and their training, beyond its rules."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple, Protocol
@@ -36,8 +36,8 @@ class BotSpec:
     choose: Callable[[View, int], int] | None = None
     worker: Callable[[View, int, int], Searcher] | None = None
     fixed_iterations: int | None = None
-    beliefs: Callable[[View, int], list[Belief]] = find_beliefs
-    """Where it thinks the unseen cards are, from a seed."""
+    beliefs: Callable[[View, int], list[Belief] | Iterator[list[Belief]]] = find_beliefs
+    """Where it thinks the unseen cards are, from a seed. Slow ones come in ever better stages."""
 
 
 class TrickDrill(NamedTuple):

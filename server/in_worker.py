@@ -104,7 +104,7 @@ def open_search(key: int, request: GetMoveRequest, value_forced: bool, memory_mb
 def run_search(key: int, pause_at: float, deadline: float, reports: bool) -> Step:
     search = _searches[key]
     ended = search.run(cores=1, pause_at=pause_at, deadline=deadline)
-    answer = search.answer() if ended or reports else None
+    answer = search.answer() if ended or (reports and search.iterations) else None
     if ended:
         del _searches[key]
     return Step(ended, search.iterations, search.time_up, answer)

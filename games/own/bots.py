@@ -1,6 +1,8 @@
 """The bots of an own game."""
 
+from collections.abc import Iterator
 from functools import cache
+from operator import add
 from typing import Any
 
 from facedown.games.own.playout import ask_policy
@@ -12,6 +14,7 @@ from facedown.v1.bot_service_pb2 import Belief, Place
 # Each deal is a replay of the log, so a long log gets fewer.
 _EVENTS_FOR_BELIEFS = 400_000
 _FEWEST_DEALS, _MOST_DEALS = 400, 6000
+_STAGES = 40
 
 
 @cache
@@ -38,12 +41,20 @@ def _greedy(view: Any, seed: int) -> int:
         run.close()
 
 
-def _beliefs(view: Any, seed: int) -> list[Belief]:
-    unplaced, heaps = +view.layout.unplaced, view.layout.heaps
-    if not unplaced:
-        return []
+def _beliefs(view: Any, seed: int) -> Iterator[list[Belief]]:
+    if not +view.layout.unplaced:
+        return
     deals = min(max(_EVENTS_FOR_BELIEFS // len(view.events), _FEWEST_DEALS), _MOST_DEALS)
-    counts = view.dealer(seed).places(deals)
+    dealer, step = view.dealer(seed), deals // _STAGES
+    counts = {card: [0] * len(view.layout.heaps) for card in +view.layout.unplaced}
+    for stage in range(1, _STAGES + 1):
+        more = dealer.places(step)
+        counts = {card: list(map(add, counts[card], more[card])) for card in counts}
+        yield _as_beliefs(view, counts, stage * step)
+
+
+def _as_beliefs(view: Any, counts: dict[str, list[int]], deals: int) -> list[Belief]:
+    unplaced, heaps = +view.layout.unplaced, view.layout.heaps
     beliefs = []
     for card, copies in sorted(unplaced.items()):
         places = [

@@ -72,7 +72,7 @@ cdef class Dealer:
         cdef int card, _deal, piles = self.script.pile_count
         blocks = []
         cdef int* counts = <int*>allocate(blocks, self.script.face_count * piles * sizeof(int))
-        for _deal in range(-4 * WARM_UP, deals):
+        for _deal in range(min(self.steps - 4 * WARM_UP, 0), deals):
             self.skip()
             for card in range(trace.cards if _deal >= 0 else 0):
                 counts[self.script.faces[card] * piles + trace.path(card)[trace.hops]] += 1

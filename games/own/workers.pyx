@@ -65,7 +65,8 @@ cdef class _Worker:
     def estimates(self):
         if self.error is not None:
             raise self.error
-        return self._estimates()
+        # Of several workers on one core, the later ones may get none of a time budget.
+        return self._estimates() if self.iterations else []
 
     cdef int iterate(self) except -1:
         raise NotImplementedError

@@ -99,6 +99,17 @@ def test_every_call_answers_as_in_process(server, client):
         client.legal_moves(seen)
 
 
+def test_threads_that_get_none_of_the_time_do_no_harm(server, client):
+    assert client.best_move(opening(server.call), time_ms=20, threads=64).iterations
+
+
+def test_slow_beliefs_are_no_hang_and_keep_to_a_deadline(server, client):
+    seen = opening(server.call, fault="slow")
+    answer = client.best_move(seen, iterations=4, beliefs=True, timeout=4)
+    assert (answer.stopped_by, len(answer.beliefs)) == (pb.STOPPED_BY_DEADLINE, 4)
+    assert sum(place.chance for place in answer.beliefs[0].places) == pytest.approx(1)
+
+
 def test_a_whole_match_over_json_with_hints_a_review_and_a_record(server):
     players = [PERSON, *[{"bot": {"iterations": 20}}] * 3]
     me = sit(over_json(server.http_url), "whist", players, rules=options(tricks=2))[0]

@@ -18,6 +18,8 @@ def dare(table, fault, chatter):
     deck.shuffle()
     for hand in hands:
         deck.deal(hand, 2)
+    if fault == "slow":
+        time.sleep(0.0005)
     chosen = []
     for seat in range(2):
         chosen.append((yield table.ask(seat, hands[seat], secret=True)))
