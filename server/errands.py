@@ -18,6 +18,7 @@ from facedown.v1.bot_service_pb2 import GetMoveRequest
 
 # How long a worker may overstay a turn before it is paused.
 _LEEWAY = 0.01
+_LEAST_PATIENCE = 0.2
 _keys = itertools.count()
 
 
@@ -43,7 +44,8 @@ class Errand:
         self._first = in_worker.with_game, (edition, function, *arguments)
         self._request = Request(*self._first)
         self._settled = False
-        """It has left something in its worker, so it stays there."""
+        """It has left something in its worker, so it would have to start again elsewhere."""
+        self._seconds_done = 0.0
         self._answer: Any = None
 
     def allow_growth(self, allowed: bool) -> None:
@@ -67,18 +69,26 @@ class Errand:
         if not ((worker and worker.serving is request) or request.outcome):
             if self.cancel.is_set():
                 return True
-            if not (worker and worker.alive) or (worker.held_up and not self._settled):
+            if not (worker and worker.alive) or self._should_move(worker):
                 self._leave()
                 self._worker = worker = self._workers.join(self, self._game)
             self._request = request = self._next_request(pause_at, deadline)
         assert worker
-        worker.attend(request, max(pause_at, time.monotonic()) + _LEEWAY)
+        began = time.monotonic()
+        worker.attend(request, max(pause_at, began) + _LEEWAY)
         if request.outcome is None:
             return False
+        self._seconds_done += time.monotonic() - began
         self._request = Request(*self._first)
         if isinstance(result := request.outcome[0], Exception):
             raise result
         return self._take(result)
+
+    def _should_move(self, worker: Worker) -> bool:
+        """It waits behind another's request for as long as starting again would take."""
+        if not self._settled:
+            return worker.held_up
+        return worker.seconds_stuck > max(self._seconds_done, _LEAST_PATIENCE)
 
     def _next_request(self, pause_at: float, deadline: float) -> Request:
         return Request(*self._first)
@@ -91,11 +101,11 @@ class Errand:
     def _leave(self) -> None:
         if self._worker:
             self._worker.users.pop(self, None)
-        self._settled = False
+        self._settled, self._seconds_done = False, 0.0
 
 
 class RemoteSearch(Errand):
-    """If another call kills its worker, it starts again elsewhere, with the same seed."""
+    """If another call hangs or kills its worker, it starts again elsewhere, with the same seed."""
 
     def __init__(
         self,

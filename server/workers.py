@@ -57,8 +57,12 @@ class Worker:
     @property
     def held_up(self) -> bool:
         """It is starting, or a request is taking many turns."""
+        return self.serving is self._start or self.seconds_stuck > _STUCK_SECONDS
+
+    @property
+    def seconds_stuck(self) -> float:
         request = self.serving
-        return request is self._start or bool(request and request.seconds_charged > _STUCK_SECONDS)
+        return request.seconds_charged if request else 0.0
 
     def attend(self, request: Request, until: float) -> None:
         """Lets it work on the request, and first on whichever is ahead of that."""
@@ -107,7 +111,8 @@ class Worker:
             self._charge(request, time.monotonic() - began)
             limit = _SECONDS_TO_START if starting else self._longest_request
             if request.seconds_charged > limit:
-                self._fail(request, f"ran for {limit:g} s without an answer: look for a loop")
+                remedy = "look for a loop with facedown check-game"
+                self._fail(request, f"ran for {limit:g} s without an answer: {remedy}")
             elif not starting:
                 self._child.pause(True)
         except ChildDiedError as death:
