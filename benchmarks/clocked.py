@@ -1,0 +1,50 @@
+"""An entrant whose budget is processor time, so that a busy machine favours nobody.
+
+With `python`, the bot is that of another installation, such as an earlier release.
+"""
+
+import subprocess
+import sys
+import time
+import zlib
+from functools import cache
+
+from facedown.engine.registry import open_view
+from facedown.search.driver import Search
+from facedown.v1.bot_service_pb2 import Bot
+from facedown.v1.game_pb2 import Observation
+
+
+def run_until(search: Search, due: float) -> None:
+    """By `time.thread_time`. Even a search that is late gets as far as an answer."""
+    while not search.run(pause_at=time.monotonic() + due - time.thread_time()):
+        if time.thread_time() >= due:
+            return
+
+
+def begin(observation: Observation, bot: str, seed: int) -> Search:
+    return Search(open_view(observation), Bot(name=bot, iterations=10**8, seed=seed))
+
+
+def play(observation: Observation, bot: str = "expert", ms: float = 10, python: str = "") -> str:
+    if python:
+        other = _installation(python)
+        assert other.stdin
+        assert other.stdout
+        print(observation.SerializeToString().hex(), bot, ms, file=other.stdin, flush=True)
+        return str(other.stdout.readline()).strip()
+    search = begin(observation, bot, zlib.crc32(observation.SerializeToString()))
+    run_until(search, time.thread_time() + ms / 1000)
+    return search.answer().move
+
+
+@cache
+def _installation(python: str) -> "subprocess.Popen[str]":
+    pipe = subprocess.PIPE
+    return subprocess.Popen([python, __file__], stdin=pipe, stdout=pipe, text=True)
+
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        data, name, budget = line.split()
+        print(play(Observation.FromString(bytes.fromhex(data)), name, float(budget)), flush=True)
