@@ -35,6 +35,8 @@ cdef enum:
 cdef double LASTING_TRUST = 0.05
 # With a mean reward this close to 0 or 1, the round is all but won or lost.
 cdef double SATURATED = 0.01
+# From this close, the leanings fade.
+cdef double LOPSIDED = 0.04
 # A margin counts only if it is wider by twice this share of its usual scatter.
 cdef double NOTICEABLE = 0.05
 # How often, at least, the others find a winning line that their playouts never do.
@@ -188,10 +190,18 @@ cdef class Race(Worker):
             rewards[option] = outcome.reward[self.info_set.seat]
         add_gaps(self.long_shots, self.size, below(self.size), rewards, rewards)
 
+    cdef inline double _openness(self, int option) noexcept nogil:
+        # The leanings ignore the score, and must not outweigh a sure win or favour a sure loss.
+        cdef const Sums* own = self._own(option)
+        if not self.knowledge.tries_long_shots or own.visits < 2 * DEALS_PER_REVIEW:
+            return 1
+        return min(min(own.reward, own.visits - own.reward) / (LOPSIDED * own.visits), 1.0)
+
     cdef double _lead(self, int option, int other) noexcept nogil:
         cdef const Sums* gap = &self.gaps[option * self.size + other]
         cdef double trust = self.knowledge.trust / self.deals
         trust += 0 if self._is_saturated(other) else LASTING_TRUST
+        trust *= min(self._openness(option), self._openness(other))
         return gap.reward / gap.visits + trust * (self.leanings[option] - self.leanings[other])
 
     cdef int _best(self) noexcept nogil:
@@ -230,7 +240,8 @@ cdef class Race(Worker):
         for a in range(self.size):
             gap = &self.gaps[a * self.size + best]
             if has(self.allowed, a) and not is_clearly_behind(gap):
-                level |= <uint64_t>(gap.reward_squares < SATURATED * gap.visits) << a
+                if gap.reward > 0 or gap.reward_squares < SATURATED * gap.visits:
+                    level |= only(a)
         for test in range(2):
             kept = level
             for a in range(self.size):
@@ -243,8 +254,9 @@ cdef class Race(Worker):
     cdef bint _gives_way(self, int option, int other, bint by_long_shots) noexcept:
         if by_long_shots:
             return is_clearly_behind(&self.long_shots[option * self.size + other])
+        cdef const Sums* gap = &self.gaps[option * self.size + other]
         # One deal is enough against a move that has never lost, or for one that alone has won.
-        return self.gaps[option * self.size + other].reward < 0 and (
+        return gap.reward < -0.5 * SATURATED * gap.visits or gap.reward < 0 and (
             is_constant(self._own(option)) or is_constant(self._own(other))
         )
 
