@@ -17,7 +17,7 @@ CARDS_PASSED = PASSED
 
 # Between equal players: the variance that a round adds to a score, as the others' chances feel it,
 # and how fast the highest score climbs.
-cdef float ROUND_VARIANCE = 64
+cdef float ROUND_VARIANCE = 52
 cdef float CLIMB = 8.7
 
 

@@ -21,6 +21,7 @@ class TrickKnowledge(Knowledge):
         trust: float = 60,
         futile: int = ...,
         sprint: int = 512,
+        stacked: tuple[int, float] = ...,
     ) -> None: ...
     @property
     def policy(self) -> Policy: ...

@@ -6,7 +6,7 @@ from libc.string cimport memset
 
 from facedown.engine.bits cimport count, has, only
 from facedown.engine.game cimport MAX_MOVES, MAX_SEATS, News, Outcome, State, Turn
-from facedown.engine.rng cimport Rng, draw_members
+from facedown.engine.rng cimport Rng, draw_fraction, draw_members
 from facedown.engine.tricks.position cimport TrickInfoSet
 from facedown.engine.tricks.play cimport PLAYING, Play
 from facedown.search.knowledge cimport Knowledge
@@ -14,6 +14,7 @@ from facedown.search.tricks.ending cimport Ending
 from facedown.search.tricks.inference cimport Inference
 from facedown.search.tricks.own_tree cimport OwnTree, lean
 from facedown.search.tricks.policy cimport MAX_OPTIONS, Policy
+from facedown.search.tricks.stacking cimport stack_hand
 
 from facedown.engine.game import members
 from facedown.search.tricks.ending import is_ending
@@ -31,7 +32,8 @@ cdef class TrickKnowledge(Knowledge):
     `memory` is the finished tricks that are recalled. The cards of older ones seem still to be out.
     With `tempers` it infers the hands, as `Inference` explains. `solves` is for endings and other
     sure things, at the pace `sprint` of `Ending`. `plans` keeps an `OwnTree`, and `sober` rules out
-    absurd calls in advance. `futile` is a set of moves that the game itself rules out.
+    absurd calls in advance. `futile` is a set of moves that the game itself rules out. `stacked` is a
+    seat, and the share of the deals in which it gets the highest unseen cards.
     """
 
     cdef readonly Policy policy
@@ -43,12 +45,18 @@ cdef class TrickKnowledge(Knowledge):
     cdef uint64_t forgotten
     cdef State recalled
     cdef int needs[MAX_SEATS]
+    cdef int stacked_seat
+    cdef float stacked_share
 
     def __cinit__(
         self, TrickInfoSet info_set not None, Policy policy not None, *,
         tempers=TEMPERS, bint solves=True, bint plans=True, bint sober=False,
         int foresight=99, int memory=99, float trust=60, int sprint=512, uint64_t futile=0,
+        stacked=(0, 0),
     ):
+        self.stacked_seat, self.stacked_share = stacked
+        if not 0 <= self.stacked_seat < info_set.game.seats:
+            raise ValueError("no such seat")
         if policy.game is not info_set.game or foresight < 1 or memory < 0:
             raise ValueError("these settings do not fit the position")
         self.policy = policy
@@ -143,6 +151,9 @@ cdef class TrickKnowledge(Knowledge):
             state[0] = self.recalled
             for seat in range(self.info_set.game.seats):
                 (<Play*>state).hands[seat] |= draw_members(rng, &pool, self.needs[seat])
+        if self.stacked_share and draw_fraction(rng) < self.stacked_share:
+            pool = (<TrickInfoSet>self.info_set).unseen
+            stack_hand(<Play*>state, self.stacked_seat, pool, draw_fraction(rng) < 0.5)
 
     cdef void lean(self, uint64_t legal, float* leanings) noexcept nogil:
         lean(self.policy, &self.recalled, legal, leanings)

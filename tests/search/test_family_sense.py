@@ -1,0 +1,82 @@
+"""Good sense in Hearts and Spades, over many generated positions of each kind."""
+
+from functools import cache
+from itertools import islice
+
+import pytest
+
+import facedown
+from facedown.games.hearts.moon import suspect
+from facedown.search.bots import knowledge_of
+from facedown.search.knowledge import Knowledge
+from tests.engine.dealing import hearts_match, play
+from tests.engine.playing import view_of
+from tests.search import situations
+
+every_bot = pytest.mark.parametrize("bot", ["strong", "expert"])
+
+
+@cache
+def some(kind, *arguments):
+    return list(islice(kind(*arguments), 12))
+
+
+def move_of(bot, position, seed=0):
+    iterations = 1000 if bot == "expert" else None
+    return facedown.best_move(position, bot, iterations=iterations, seed=seed).move
+
+
+def errors(bot, kind, *arguments):
+    moves = [move_of(bot, case.position, seed) for seed, case in enumerate(some(kind, *arguments))]
+    cases = zip(moves, some(kind, *arguments), strict=True)
+    return [(move, case.position) for move, case in cases if move not in case.right]
+
+
+@every_bot
+def test_hearts_stops_the_moons_that_a_rule_player_lets_through(bot):
+    def player(view):
+        return move_of(bot, view.describe().observation)
+
+    made = [moon.is_made(*chance, player) for moon, *chance in some(situations.moons_to_stop)]
+    # It may rightly save its high heart for a later trick, which then never comes.
+    assert sum(made) <= 1
+
+
+@every_bot
+def test_hearts_gets_rid_of_the_queen_when_it_safely_can(bot):
+    assert len(errors(bot, situations.queens_to_shed)) <= 1
+
+
+@every_bot
+@pytest.mark.parametrize("wins", [True, False])
+def test_hearts_ends_the_match_only_when_that_wins_it(bot, wins):
+    assert errors(bot, situations.queens_that_end_the_match, wins) == []
+
+
+@pytest.mark.parametrize(
+    ("cards", "shooter"),
+    [
+        ("C2 CA C3 C4 CK D2 C6 C7", None),
+        ("C2 CA C3 C4 CK H2 C6 C7", None),
+        ("C2 CA C3 C4 CK H2 C6 C7 HK", 1),
+        ("C2 CA C3 C4 CK H2 C6 C7 HK HA H3 H4", None),
+    ],
+)
+def test_a_seat_is_suspected_once_it_reaches_for_all_the_points(cards, shooter):
+    hands = ["C2 C7 H4", "CA CK HK", "C3 H2 HA D2 D3 D4 D5 D6 D7 D8 D9 DT DJ", "C4 C6 H3"]
+    match = play(hearts_match(hands), cards)
+    assert (suspect(view_of(match.observation(3))) or [None])[0] == shooter
+
+
+def test_a_suspect_gets_more_high_cards_but_only_in_deals_that_fit():
+    for moon, history, seat in some(situations.moons_to_stop):
+        view = view_of(play(hearts_match(moon.hands), history).observation(seat))
+        plain, wary = (
+            knowledge.sample_places(1, 300)
+            for knowledge in (Knowledge(view.info_set), knowledge_of(view, "strong"))
+        )
+        cards = [card for card, _ in view.unseen()]
+        for other in {0, 1, 2, 3} - {seat}:
+            assert sum(wary[c][other] for c in cards) == sum(plain[c][other] for c in cards)
+            assert not any(wary[c][other] for c in cards if view.position.ruled_out(other) >> c & 1)
+        assert sum(c % 13 * (wary[c][moon.shooter] - plain[c][moon.shooter]) for c in cards) > 0
