@@ -16,6 +16,11 @@ class Chance:
         self._recorded = recorded or {}
         self.log: dict[str, Any] = {}
 
+    def copy(self) -> "Chance":
+        twin = Chance(self.seed, self._recorded)
+        twin.log = self.log.copy()
+        return twin
+
     def shuffle(self, event: str, cards: Sequence[str]) -> list[str]:
         if event in self._recorded:
             order = self._recorded[event]
@@ -24,7 +29,7 @@ class Chance:
                 raise _refusal(event, f"must be an order of the {len(cards)} cards in play")
         else:
             keys = self._words(event, len(cards))
-            order = [card for _, card in sorted(zip(keys, cards, strict=True))]
+            order = [cards[place] for place in sorted(range(len(cards)), key=keys.__getitem__)]
         self.log[event] = list(order)
         return list(order)
 

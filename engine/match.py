@@ -3,42 +3,25 @@
 import copy
 import secrets
 from collections.abc import Iterator, Mapping
-from numbers import Integral
-from typing import Any, TypeGuard
+from typing import Any
 
 from google.protobuf.json_format import MessageToDict
 
-from facedown.base.errors import (
-    FacedownError,
-    FailedPreconditionError,
-    GameOverError,
-    IllegalMoveError,
-    InvalidArgumentError,
-    NotYourTurnError,
-    RulesError,
-)
+from facedown.base.errors import FacedownError, FailedPreconditionError, InvalidArgumentError
 from facedown.base.text import quote
 from facedown.engine.chance import Chance
 from facedown.engine.registry import complete_rules, find_game
-from facedown.engine.spec import GameSpec
-from facedown.engine.typed import read_move
+from facedown.engine.stepping import Stepper, is_whole
 from facedown.v1.game_pb2 import Observation, Rules
 
 RECORD_VERSION = 1
 
 
-class Match:
+class Match(Stepper):
     """One match, with every hidden card. Start one with `new_match`; hand bots observations."""
 
-    def __init__(self, game: GameSpec, rules: Any, chance: Chance) -> None:
-        self._game = game
-        self._rules = rules
-        self._chance = chance
-        self._referee = game.referee(rules, chance)
-        self._moves: list[tuple[int, str]] = []
-
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy or a pickle plays on with the same luck."""
+        """A pickle plays on with the same luck."""
         return restore, (self.record(), self._chance.seed)
 
     @property
@@ -60,23 +43,6 @@ class Match:
         return self._referee.sides
 
     @property
-    def to_move(self) -> tuple[int, ...]:
-        """The seats that may move now: two at a tip-off, none once the match is over."""
-        return self._referee.to_move()
-
-    @property
-    def over(self) -> bool:
-        return not self._referee.to_move()
-
-    @property
-    def turn(self) -> int:
-        """The seat to move, or the first of them."""
-        seats = self._referee.to_move()
-        if not seats:
-            raise GameOverError("the match is over, so there is no move to make")
-        return seats[0]
-
-    @property
     def round(self) -> int:
         """How many rounds came before the present one."""
         return self._referee.round
@@ -90,11 +56,6 @@ class Match:
     def winners(self) -> list[int]:
         """The seats that won or share the win. Empty until the match is over."""
         return self._referee.winners()
-
-    @property
-    def moves(self) -> list[tuple[int, str]]:
-        """Every move so far with its seat, including a tip-off card not yet revealed."""
-        return list(self._moves)
 
     def observation(self, seat: int) -> Observation:
         observation = Observation()
@@ -111,29 +72,6 @@ class Match:
         )
         return observation
 
-    def legal_moves(self, seat: int | None = None) -> list[str]:
-        return sorted(self._referee.legal_moves(self._mover(seat)))
-
-    def play(self, move: str, seat: int | None = None) -> None:
-        """Makes a move for `seat`, by default `turn`. A refused move changes nothing."""
-        seat = self._mover(seat)
-        if not isinstance(move, str):
-            raise InvalidArgumentError(f"must be text, not {quote(move)}", "move")
-        legal = self._referee.legal_moves(seat)
-        if (
-            move not in legal
-            and (move := read_move(move, self._game.parse_move, legal)) not in legal
-        ):
-            # Listing the legal moves here would put the seat's hand in somebody's log.
-            raise IllegalMoveError(f"{move} is not one of seat {seat}'s legal moves now", "move")
-        try:
-            self._referee.play(seat, legal[move])
-        except (InvalidArgumentError, RulesError):
-            # Luck that a record lacks, or a fault in a user's rules, shows only halfway through.
-            self._rewind()
-            raise
-        self._moves.append((seat, move))
-
     def record(self) -> dict[str, Any]:
         """The match so far as JSON data, hidden cards included. It replays without the seed."""
         return {
@@ -141,7 +79,7 @@ class Match:
             "game": self.game,
             "rules": MessageToDict(self._rules),
             "chance": copy.deepcopy(self._chance.log),
-            "moves": [[seat, move] for seat, move in self._moves],
+            "moves": [[seat, move] for seat, move in self.moves],
             "over": self.over,
             "scores": self.scores,
             "winners": self.winners,
@@ -150,36 +88,13 @@ class Match:
     def _is_secret(self, seat: int) -> bool:
         return self._referee.is_secret(seat)
 
-    def _length(self) -> int:
-        return len(self._moves)
-
-    def _rewind(self) -> None:
-        self._chance.log.clear()
-        self._referee = self._game.referee(self._rules, self._chance)
-        for seat, move in self._moves:
-            self._referee.play(seat, self._referee.legal_moves(seat)[move])
-
-    def _checked(self, seat: int) -> int:
-        if not _is_whole(seat) or not 0 <= seat < self.seats:
-            reason = f"must be from 0 to {self.seats - 1}, not {quote(seat)}"
-            raise InvalidArgumentError(reason, "seat")
-        return int(seat)
-
-    def _mover(self, seat: int | None) -> int:
-        turn = self.turn
-        if seat is None:
-            return turn
-        if (seat := self._checked(seat)) not in self._referee.to_move():
-            raise NotYourTurnError(f"seat {turn} is to move, not seat {seat}")
-        return seat
-
 
 def new_match(game: str, *, seed: int | None = None, rules: object = None) -> Match:
     """Deals a match. `rules` is the game's rules message or its JSON form, as a dict."""
     spec = find_game(game)
     if seed is None:
         seed = secrets.randbits(128)
-    if not _is_whole(seed) or seed < 0:
+    if not is_whole(seed) or seed < 0:
         raise InvalidArgumentError(f"must be a whole number, 0 or more, not {quote(seed)}", "seed")
     return Match(spec, complete_rules(spec, rules), Chance(int(seed)))
 
@@ -199,11 +114,6 @@ def restore(record: object, seed: int | None = None) -> Match:
     for _ in _steps(match, checked):
         pass
     return match
-
-
-def _is_whole(number: object) -> TypeGuard[int]:
-    """NumPy's integers count, and True does not."""
-    return type(number) is int or (isinstance(number, Integral) and not isinstance(number, bool))
 
 
 def _begin(record: object, seed: int | None) -> tuple[Match, Mapping[str, Any]]:

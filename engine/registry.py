@@ -14,6 +14,7 @@ from facedown.engine.spec import OWN, GameSpec, OwnSpec, View
 from facedown.v1.game_pb2 import Observation, Rules
 
 _FIELDS = [field.name for field in Observation.DESCRIPTOR.oneofs_by_name["game"].fields]
+_FOLDED_FIELDS = set(map(fold_name, _FIELDS))
 BUILT_IN = tuple(name for name in _FIELDS if name != OWN)
 """A game's field in the messages is also the name of its folder."""
 
@@ -45,7 +46,7 @@ def own_games() -> Mapping[str, OwnSpec]:
 
 def register(game: OwnSpec) -> None:
     """It replaces an earlier game of its name, as a function that is defined again does."""
-    if fold_name(game.id) in map(fold_name, _FIELDS):
+    if fold_name(game.id) in _FOLDED_FIELDS:
         raise InvalidArgumentError(f"{game.id} is a built-in name: rename the function")
     _registered[game.id] = game
 
@@ -69,6 +70,8 @@ GAMES = _Games()
 
 def find_game(name: str, field: str = "game") -> GameSpec:
     if isinstance(name, str):
+        if name in BUILT_IN:
+            return _built_in(name)
         if name in _registered:
             return _registered[name]
         for known in GAMES:
@@ -156,7 +159,6 @@ def complete_rules(game: GameSpec, rules: object = None, players: int | None = N
 
 
 def _names_a_game(rules: object) -> bool:
-    fields = set(map(fold_name, _FIELDS))
     return isinstance(rules, Mapping) and any(
-        isinstance(key, str) and fold_name(key) in fields for key in rules
+        isinstance(key, str) and fold_name(key) in _FOLDED_FIELDS for key in rules
     )

@@ -102,6 +102,13 @@ class Referee(ABC):
     def legal_moves(self, seat: int) -> Mapping[str, int]:
         """The moves of a seat that is to move: each canonical name, and its number."""
 
+    def sorted_moves(self, seat: int) -> list[str]:
+        return sorted(self.legal_moves(seat))
+
+    def number_of(self, seat: int, move: str) -> int | None:
+        """None unless it is one of `legal_moves`."""
+        return self.legal_moves(seat).get(move)
+
     @abstractmethod
     def play(self, seat: int, move: int) -> None:
         """Makes one of `legal_moves`."""

@@ -66,7 +66,8 @@ def _class(name: str, kind: type) -> Iterator[str]:
     for member in {member for base in ours for member in vars(base)}:
         if not member.startswith("_") or member in _PROTOCOLS:
             yield f"{name}.{member}"
-            if inspect.isfunction(method := getattr(kind, member)) and member not in _PROTOCOLS:
+            # Unlike isfunction, this holds of a compiled method with a signature too.
+            if hasattr(method := getattr(kind, member), "__code__") and member not in _PROTOCOLS:
                 yield from parameters(f"{name}.{member}", method)
 
 

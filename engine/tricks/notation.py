@@ -29,6 +29,7 @@ class Notation:
         self.move_names = {PLAYING: {number: f"play:{name}" for name, number in cards.items()}}
         for phase, (verb, choices) in enumerate(calls.items(), FIRST_OWN_PHASE):
             self.move_names[phase] = dict(enumerate(f"{verb}:{choice}" for choice in choices))
+        self.alphabets = {phase: _alphabet(names) for phase, names in self.move_names.items()}
         self.moves = Vocabulary(
             {
                 name: (phase, number)
@@ -52,3 +53,10 @@ class Notation:
 
     def parse_move(self, text: str) -> str:
         return self.moves.canonical(text, "move")
+
+
+def _alphabet(names: Mapping[int, str]) -> tuple[bytes, list[str]]:
+    """The place of each move's name among the sorted names, by its number; and those names."""
+    in_order = sorted(names.values())
+    ranks = [in_order.index(names[n]) if n in names else 0 for n in range(max(names) + 1)]
+    return bytes(ranks), in_order

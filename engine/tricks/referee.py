@@ -4,11 +4,11 @@ from typing import Any, ClassVar, Self
 
 from facedown.engine.chance import Chance
 from facedown.engine.spec import Referee
-from facedown.engine.tricks.round import Round
+from facedown.engine.tricks.round import Round, RoundKeeper
 from facedown.engine.tricks.series import Series, Standing
 
 
-class TrickReferee(Referee):
+class TrickReferee(RoundKeeper, Referee):
     series_type: ClassVar[type[Series]]
 
     def __init__(self, rules: Any, chance: Chance) -> None:
@@ -22,22 +22,10 @@ class TrickReferee(Referee):
         self._previous: tuple[Round, Standing] | None = None
 
     def copy(self, chance: Chance) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__, _chance=chance, _round=self._round.copy())
+        twin = RoundKeeper.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        twin._chance, twin._round = chance, self._round.copy()
         return twin
-
-    def to_move(self) -> tuple[int, ...]:
-        return self._round.to_move()
-
-    def is_secret(self, seat: int) -> bool:
-        return self._round.is_passing()
-
-    def legal_moves(self, seat: int) -> dict[str, int]:
-        return self._round.legal_moves(seat)
-
-    def play(self, seat: int, move: int) -> None:
-        if self._round.play(seat, move):
-            self._finish_round()
 
     def observe(self, seat: int, message: Any) -> None:
         self._observe(self._round, self._standing, seat, message)

@@ -19,7 +19,7 @@ cdef class Round:
     cdef readonly TrickPosition position
     cdef readonly list order
     cdef object notation
-    cdef dict move_names
+    cdef dict move_names, meanings, alphabets
     cdef list public_moves
     cdef uint64_t parcels[MAX_SEATS]    # what each seat has passed
     cdef Play* play_                    # of the position
@@ -30,6 +30,7 @@ cdef class Round:
         if len(order) < held + game.turns_up:
             raise ValueError("too few cards")
         self.order, self.notation, self.move_names = order, notation, notation.move_names
+        self.meanings, self.alphabets = notation.moves.meanings, notation.alphabets
         self.public_moves = []
         self.position = TrickPosition(game, dealer, numbers[order[held]] if game.turns_up else -1)
         self.play_ = <Play*>&self.position.state
@@ -42,13 +43,14 @@ cdef class Round:
         twin.position = self.position.copy()
         twin.play_ = <Play*>&twin.position.state
         twin.order, twin.notation, twin.move_names = self.order, self.notation, self.move_names
+        twin.meanings, twin.alphabets = self.meanings, self.alphabets
         twin.public_moves, twin.parcels = self.public_moves[:], self.parcels
         return twin
 
     cpdef bint is_passing(self) noexcept:
         return self.play_.phase == PASSING and self.position.game.pass_to != 0
 
-    def to_move(self):
+    cdef tuple to_move(self):
         cdef int seat
         if self.is_passing():
             return tuple([seat for seat in range(self.play_.seats) if self._may_move(seat)])
@@ -63,7 +65,7 @@ cdef class Round:
         (<Play*>&state).seat = seat
         return self.position.game.turn(&state).legal if self._may_move(seat) else 0
 
-    def legal_moves(self, int seat):
+    cdef dict legal_moves(self, int seat):
         cdef uint64_t legal = self._legal(seat)
         cdef dict names = self.move_names.get(self.play_.phase), moves = {}
         while legal:
@@ -72,7 +74,24 @@ cdef class Round:
             legal &= legal - 1
         return moves
 
-    def play(self, int seat, int move):
+    cdef list sorted_moves(self, int seat):
+        cdef uint64_t legal = self._legal(seat), ranked = 0
+        cdef list moves = [], names
+        cdef bytes ranks
+        ranks, names = self.alphabets[self.play_.phase]
+        while legal:
+            ranked |= only(ranks[lowest(legal)])
+            legal &= legal - 1
+        while ranked:
+            moves.append(names[lowest(ranked)])
+            ranked &= ranked - 1
+        return moves
+
+    cdef number_of(self, int seat, move):
+        phase, number = self.meanings.get(move, (-1, None))
+        return number if <int>phase == self.play_.phase and has(self._legal(seat), number) else None
+
+    cdef bint play(self, int seat, int move) except -1:
         """Says whether the move ended the round."""
         if not (0 <= move < MAX_MOVES and has(self._legal(seat), move)):
             raise ValueError("illegal move")
@@ -104,3 +123,28 @@ cdef class Round:
             if has(self.play_.hands[seat] | self.position.played[seat], card):
                 return seat
         return -1
+
+
+cdef class RoundKeeper:
+    """The part of a trick game's referee that runs at every move."""
+
+    cdef public Round _round
+
+    def to_move(self):
+        return self._round.to_move()
+
+    def is_secret(self, _seat):
+        return self._round.is_passing()
+
+    def legal_moves(self, int seat):
+        return self._round.legal_moves(seat)
+
+    def sorted_moves(self, int seat):
+        return self._round.sorted_moves(seat)
+
+    def number_of(self, int seat, move):
+        return self._round.number_of(seat, move)
+
+    def play(self, int seat, int move):
+        if self._round.play(seat, move):
+            self._finish_round()

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import add
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from facedown.base.errors import InvalidArgumentError
@@ -28,7 +29,7 @@ class Standing(NamedTuple):
     """Whatever else each side takes into the next round."""
 
     def plus(self, gains: Sequence[int], carried: tuple[int, ...] = ()) -> "Standing":
-        scores = tuple(score + gain for score, gain in zip(self.scores, gains, strict=True))
+        scores = tuple(map(add, self.scores, gains))
         return Standing(self.round + 1, scores, carried)
 
 

@@ -36,7 +36,7 @@ def first_attacker(int first, int second):
 cdef class CourtPosition:
     """A position. `pile` maps slots to kinds, and `cards` gives three kinds for each seat."""
 
-    def __cinit__(
+    def __init__(
         self, Basketball game not None, dict pile, uint64_t face_up, list cards, int attacker,
         bint opened=False, int done=0, scores=(60, 60), tokens=(2, 2), bint substituted=False,
         int target=-1,
@@ -65,6 +65,11 @@ cdef class CourtPosition:
             if not (opened and has(court.present & ~face_up, within(target, SLOT_BITS))):
                 raise ValueError("no such target")
             self.play(target)
+
+    def copy(self):
+        cdef CourtPosition twin = CourtPosition.__new__(CourtPosition)
+        twin.game, twin.court = self.game, self.court
+        return twin
 
     def legal(self):
         return legal(&self.game.laws, &self.court)

@@ -1,6 +1,7 @@
 """The referee of basketball."""
 
 from itertools import count
+from typing import Self
 
 from facedown.engine.chance import Chance
 from facedown.engine.spec import Referee, top_scorers
@@ -44,6 +45,14 @@ class BasketballReferee(Referee):
         self._known: list[list[str]] = [[], []]
         self._discards: list[str] = []
         self._shoot_out: list[int] = []
+
+    def copy(self, chance: Chance) -> Self:
+        twin = object.__new__(type(self))
+        twin._rules, twin._chance, twin._position = self._rules, chance, self._position.copy()
+        twin._pile, twin._discards = self._pile[:], self._discards[:]
+        twin._openings, twin._shoot_out = self._openings.copy(), self._shoot_out[:]
+        twin._known = [known[:] for known in self._known]
+        return twin
 
     def to_move(self) -> tuple[int, ...]:
         phase = self._position.phase

@@ -1,8 +1,5 @@
 """The referee of an own game: one run of its function."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from facedown.base.errors import InvalidArgumentError, RulesError
 from facedown.engine.chance import Chance
 from facedown.engine.spec import Referee
@@ -17,8 +14,11 @@ class OwnReferee(Referee):
         setup = definition.setup(rules)
         self.sides = setup.sides
         self._seen = [OwnObservation(rules=setup.rules, seat=seat) for seat in range(setup.seats)]
-        with _record_faults():
+        try:
             self.run = Recording(setup, chance)
+        except RulesError as error:
+            _blame_the_record(error)
+            raise
 
     def to_move(self) -> tuple[int, ...]:
         return () if self.run.scores is not None else (self.run.log[-1].first,)
@@ -26,12 +26,19 @@ class OwnReferee(Referee):
     def legal_moves(self, seat: int) -> dict[str, int]:
         return {move: number for number, move in enumerate(self.run.log[-1].text)}
 
+    def number_of(self, seat: int, move: str) -> int | None:
+        offered = self.run.log[-1].text
+        return offered.index(move) if move in offered else None
+
     def is_secret(self, seat: int) -> bool:
         return bool(self.run.log[-1].second)
 
     def play(self, seat: int, move: int) -> None:
-        with _record_faults():
+        try:
             self.run.play(self.run.log[-1].text[move])
+        except RulesError as error:
+            _blame_the_record(error)
+            raise
 
     def observe(self, seat: int, message: OwnObservation) -> None:
         message.CopyFrom(write_log(self.run.log, seat, self._seen[seat]))
@@ -48,13 +55,8 @@ def winners_of(sides: tuple[int, ...], scores: tuple[float, ...]) -> list[int]:
     return [seat for seat, side in enumerate(sides) if scores and scores[side] == max(scores)]
 
 
-@contextmanager
-def _record_faults() -> Iterator[None]:
+def _blame_the_record(error: RulesError) -> None:
     """Luck that a record lacks stops the rules, but is no fault of theirs."""
-    try:
-        yield
-    except RulesError as error:
-        cause = error.__cause__
-        if isinstance(cause, InvalidArgumentError) and cause.field.startswith("chance."):
-            raise cause from None
-        raise
+    cause = error.__cause__
+    if isinstance(cause, InvalidArgumentError) and cause.field.startswith("chance."):
+        raise cause from None

@@ -12,7 +12,7 @@ import facedown
 from facedown.engine.chance import Chance
 from facedown.v1.game_pb2 import Rules
 from facedown.v1.hasp_pb2 import HaspRules
-from tests.engine.playing import every_game, finished, steps
+from tests.engine.playing import VARIANTS, every_game, finished, steps
 
 
 def play_out(match, choice):
@@ -116,6 +116,24 @@ def test_a_copy_plays_on_alone_with_the_same_luck(game, clone):
     ending = play_out(clone(match), 0)
     assert len(match.moves) == 1
     assert play_out(match, 0) == ending
+
+
+@every_game
+def test_a_copy_at_any_move_shares_nothing_that_changes(game):
+    def everything(match):
+        return match.record(), [match.observation(seat) for seat in range(match.seats)]
+
+    for match in steps(game, VARIANTS[game][0], 3):
+        if len(match.moves) % 7 < 2:
+            before, twin = everything(match), match.copy()
+            assert everything(twin) == before
+            replayed = pickle.loads(pickle.dumps(match))
+            for _ in range(60):
+                for each in (twin, replayed):
+                    if not each.over:
+                        each.play(each.legal_moves()[-1])
+            assert everything(twin) == everything(replayed)
+            assert everything(match) == before
 
 
 def test_a_seat_opens_only_once():
