@@ -4,7 +4,7 @@ import copy
 import inspect
 import json
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -158,20 +158,25 @@ def _read_defaults(options: Any) -> dict[str, Any]:
         try:
             json.dumps(value, allow_nan=False)
         except (TypeError, ValueError):
-            reason = "must be a number, text, true or false, or a list of those"
+            reason = "must be a number, text, true or false, or a list or dict of those"
             raise InvalidArgumentError(reason, f"options.{name}") from None
     return copy.deepcopy(dict(options))
 
 
 def _kind_of(default: Any) -> str:
-    return "a list" if isinstance(default, list | tuple) else _KINDS.get(type(default), "any value")
+    kinds = _KINDS | {list: "a list", tuple: "a list", dict: "an object"}
+    return kinds.get(type(default), "any value")
 
 
 def _like(default: Any, value: Any, field: str) -> Any:
     """A value from JSON or from a flag, as the type of the option's default."""
+    if isinstance(default, dict):
+        return _changed(default, value, field)
     if isinstance(default, list | tuple):
+        if value == json.loads(json.dumps(default)):
+            return default
         items = value if isinstance(value, list) else [value]
-        like = default[0] if len(set(map(type, default))) == 1 else None
+        like = _typical(default)
         return type(default)(_like(like, item, f"{field}[{i}]") for i, item in enumerate(items))
     kind, read = type(default), value
     if isinstance(value, str) and kind in (bool, int, float):
@@ -184,6 +189,24 @@ def _like(default: Any, value: Any, field: str) -> Any:
         read = float(read) if kind is float else str(int(read)) if kind is str else int(read)
     if kind in _KINDS and (type(read) is not kind or (kind in (int, float) and not is_number)):
         raise InvalidArgumentError(f"must be {_KINDS[kind]}, not {quote(value)}", field)
-    if isinstance(read, dict):
-        return {key: _like(None, item, field) for key, item in read.items()}
-    return _like([], read, field) if isinstance(read, list) else read
+    return _like(type(read)(), read, field) if isinstance(read, list | dict) else read
+
+
+def _changed(default: dict[Any, Any], entries: Any, field: str) -> dict[Any, Any]:
+    """JSON turns keys into text, and a message gives them in another order in each process."""
+    if not isinstance(entries, dict):
+        raise InvalidArgumentError(f"must be an object, not {quote(entries)}", field)
+    keys = dict(zip(json.loads(json.dumps(default)), default, strict=False))
+    has_numbers = set(map(type, default)) == {int}
+    changed = dict(default)
+    for text, value in sorted(entries.items()):
+        place = f"{field}.{quote(text)[1:-1]}"
+        key = keys.get(text, _like(0, text, place) if has_numbers else text)
+        changed[key] = _like(default.get(key, _typical(default.values())), value, place)
+    return changed
+
+
+def _typical(items: Collection[Any]) -> Any:
+    """One that stands for the type of all, or None. It adds no entries to another dict."""
+    first = next(iter(items)) if len(set(map(type, items))) == 1 else None
+    return {} if isinstance(first, dict) else first
