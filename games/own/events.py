@@ -113,6 +113,9 @@ class LogReader:
             if bool(moves) != (seat == self._seat):
                 raise InvalidArgumentError("must be listed for this seat, and only for it", "moves")
             return Event(kind, seat, part.secret, text=frozenset(moves) or None)
+        most = limits.MAX_NAME if kind == ANSWERED else limits.MAX_TEXT
+        if kind != ENDED and len(part) > most:
+            raise InvalidArgumentError(f"may have {most:,} characters at most")
         if kind == ANSWERED:
             if bool(part) != (before.first == self._seat or not before.second):
                 raise InvalidArgumentError("must be empty for another seat's secret, and only then")

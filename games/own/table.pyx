@@ -8,11 +8,9 @@ from libc.string cimport memcpy, memmove
 
 from facedown.engine.rng cimport draw
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from copy import deepcopy
 from enum import Enum
-from numbers import Real
 from operator import index as whole
 from sys import intern
 
@@ -26,7 +24,7 @@ cdef extern from "Python.h":
 
 cdef int MAX_EVENTS = limits.MAX_EVENTS, MAX_CARD_STEPS = limits.MAX_CARD_STEPS
 cdef int MAX_CHOICES = limits.MAX_CHOICES, MAX_NAME = limits.MAX_NAME
-cdef int MAX_PILE_CARDS = limits.MAX_PILE_CARDS
+cdef int MAX_PILE_CARDS = limits.MAX_PILE_CARDS, MAX_SCORE = limits.MAX_SCORE
 assert SEATS == limits.MAX_SEATS
 
 
@@ -209,8 +207,28 @@ cdef class Pile:
     def __radd__(self, other):
         return [*other, *self.read()]
 
+    def __eq__(self, other):
+        # Two piles are two places, even when both are empty: `hands.index(hand)` relies on it.
+        if isinstance(other, (list, tuple)):
+            return self.read() == tuple(other)
+        return True if self is other else NotImplemented
+
+    def __hash__(self):
+        # Unlike an address, it orders a set of piles alike in every run.
+        return self.number
+
     def __repr__(self):
         return repr(list(self.read()))
+
+    def copy(self):
+        """Its cards, as a list."""
+        return list(self.read())
+
+    def __copy__(self):
+        return self.copy()
+
+    def __deepcopy__(self, _memo):
+        return self.copy()
 
     def index(self, card, *limits):
         return self.read().index(card, *limits)
@@ -320,6 +338,8 @@ cdef class Run:
         cdef uint32_t seats = 0
         if seen_by is EVERYONE:
             return (1 << self.seats) - 1
+        if seen_by is None:
+            return 0
         several = type(seen_by) is not int and hasattr(seen_by, "__iter__")
         for seat in seen_by if several else (seen_by,):
             seats |= 1 << checked_number(seat, 0, self.seats - 1, argument)
@@ -386,15 +406,14 @@ cdef class Run:
             raise MisuseError("a table.ask(...) was never put to its seat: write yield before it")
         if isinstance(result, Mapping) and set(result) == set(range(self.side_count)):
             result = [result[side] for side in range(self.side_count)]
-        listed = hasattr(result, "__iter__") and not isinstance(result, (Mapping, str))
+        listed = hasattr(result, "__iter__") and not isinstance(result, (Mapping, Set, str))
         scores = tuple(result) if listed else ()
         if len(scores) != self.side_count:
             reason = f"it must return a list of {self.side_count} scores, one for each side"
             raise MisuseError(reason, repr(result))
         for score in scores:
-            is_number = type(score) is int or isinstance(score, Real) and not math.isnan(score)
-            if not is_number or abs(score) > limits.MAX_SCORE:
-                raise MisuseError(f"a score must be a number within {limits.MAX_SCORE:,} of 0")
+            if not (hasattr(score, "__float__") and -MAX_SCORE <= score <= MAX_SCORE):
+                raise MisuseError(f"a score must be a number within {MAX_SCORE:,} of 0")
         self.scores = tuple([float(score) for score in scores])
         return self.note(&event, self.scores)
 

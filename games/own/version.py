@@ -1,4 +1,4 @@
-"""The version of a game's rules: a digest of its function and of all the author's code that it uses.
+"""The version of a game's rules: a digest of its function and the author's code that it uses.
 
 Comments, docstrings, layout, the policy, the rest of the file and Python's version do not count.
 """
