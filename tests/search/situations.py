@@ -78,7 +78,7 @@ def one_a_round(plays, find):
 
 
 class Moon:
-    """A deal that gives one seat the high cards but for a heart, and a way to take all with them."""
+    """A deal that gives one seat the high cards but for a heart, and its way to take all."""
 
     def __init__(self, seed):
         luck, self.shooter = Random(seed), seed % 4
