@@ -47,11 +47,13 @@ def game(
         raise InvalidArgumentError("is required: write @facedown.game(seats=2)", "seats")
 
     def define(function: _Rules) -> _Rules:
-        if not inspect.isgeneratorfunction(function):
-            reason = (
-                "a game's function must ask for moves: write move = yield table.ask(seat, moves)"
+        if not inspect.isfunction(function):
+            raise InvalidArgumentError(f"a game must be a function, not {type(function).__name__}")
+        if not any(map(inspect.isgeneratorfunction, (function, inspect.unwrap(function)))):
+            raise InvalidArgumentError(
+                "a game's function must ask for moves: write move = yield table.ask(seat, moves), "
+                "or return (yield from helper(table))"
             )
-            raise InvalidArgumentError(reason)
         named = version_of(function, (seats, sides, options)) if version is None else str(version)
         definition = Definition(function, seats, sides, options or {}, named)
 

@@ -1,5 +1,6 @@
 """Turns a failure in the author's code into an error that gives their line and shows no card."""
 
+import inspect
 import traceback
 from pathlib import Path
 from types import FrameType
@@ -31,7 +32,7 @@ def rules_error(function: Any, error: BaseException, generator: Any = None) -> R
 
 def place_of(function: Any, error: BaseException | None, generator: Any = None) -> tuple[str, int]:
     """The innermost line that is in the function's own file."""
-    code = function.__code__
+    code = inspect.unwrap(function).__code__
     frames: list[tuple[FrameType, int]] = []
     while frame := getattr(generator, "gi_frame", None):
         frames.append((frame, frame.f_lineno))
