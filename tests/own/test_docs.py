@@ -1,0 +1,91 @@
+"""Follows the tutorial, and runs what the manual of own games shows."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from urllib.request import Request, urlopen
+
+import pytest
+from google.protobuf.json_format import MessageToDict
+
+import facedown
+from facedown.engine.loading import load_file
+from tests.own.helpers import forget_games  # noqa: F401
+from tests.support import REPOSITORY
+
+FACEDOWN = [sys.executable, "-c", "from facedown._cli import main; main()"]
+
+
+def blocks(page, language):
+    text = (REPOSITORY / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def side_of(diff, sign):
+    return "".join(line[1:] for line in diff.splitlines(keepends=True) if line[0] == sign)
+
+
+FIRST, FAULTY, POLICY, PROGRAM = blocks("tutorial.md", "python")
+PLAY, CHECK, CHECK_AGAIN, RATE = (shlex.split(line)[1:] for line in blocks("tutorial.md", "sh"))
+(DIFF,) = blocks("tutorial.md", "diff")
+MENDED = FAULTY.replace(side_of(DIFF, "-"), side_of(DIFF, "+"))
+
+
+@pytest.fixture
+def save(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
+    return lambda text, name="knock.py": (tmp_path / name).write_text(text)
+
+
+def test_the_first_game_is_offered_on_the_page_and_played_in_the_terminal(save, run, tmp_path):
+    save(FIRST)
+    command = [*FACEDOWN, *PLAY, "--no-browser", "--http-port", "0"]
+    environment = os.environ | {"FACEDOWN_DATA_DIR": str(tmp_path / "data")}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = next(line.split()[-1] for line in process.stdout if "http://" in line)
+            with urlopen(address) as page:
+                assert b"Facedown" in page.read()
+            call = address.partition("/?")[0] + "/facedown.v1.BotService/ListGames"
+            with urlopen(Request(call, b"{}", {"Content-Type": "application/json"})) as answer:
+                assert json.load(answer)["games"][-1]["howToPlay"].startswith("Draw a card")
+        finally:
+            process.kill()
+    done = run(*PLAY[:-1], "--iterations", 10, "--pace-ms", 0, stdin=b"1\n" * 3)
+    assert (done.code, "Final score" in done.out) == (0, True)
+
+
+def test_the_check_finds_the_hole_as_shown_and_passes_once_it_is_mended(save, run):
+    save(FAULTY)
+    done = run(*CHECK)
+    assert (done.code, done.out.strip()) == (1, blocks("tutorial.md", "text")[0].strip())
+    save(f"{MENDED}\n\n{POLICY}")
+    done = run(*CHECK_AGAIN, "--games", 20)
+    assert (done.code, "No fault found" in done.out, "note" in done.out) == (0, True, False)
+
+
+def test_the_policy_is_rated_and_the_program_runs(save, run, tmp_path):
+    save(f"{MENDED}\n\n{POLICY}")
+    done = run(*RATE, "--deals", 2, "--jobs", 1)
+    assert (done.code, "greedy" in done.out) == (0, True)
+    assert list(tmp_path.rglob("report.html"))
+    save(PROGRAM, "main.py")
+    printed = subprocess.check_output([sys.executable, "main.py"], text=True)
+    assert re.search(r"Scores: \[\d+, \d+, \d+\]", printed)
+
+
+def test_the_manual_s_game_program_policy_and_observation(save):
+    game, program, policy = blocks("own-games.md", "python")
+    save(f"{game}\n\n{policy}", "showdown.py")
+    assert subprocess.check_output([sys.executable, "-c", program]).startswith(b"[")
+    load_file("showdown.py")
+    match = facedown.new_match("showdown", rules={"rounds": 1}, seed=1)
+    match.play(match.legal_moves()[0])
+    seen, shown = MessageToDict(match.observation(1)), json.loads(*blocks("own-games.md", "json"))
+    del seen["own"]["rules"]["version"]
+    assert seen == shown
+    assert facedown.best_move(shown, bot="greedy").move in match.legal_moves()
