@@ -67,4 +67,5 @@ if __name__ == "__main__":
     bots: dict[str, Any] = {"agent": play, "random": "random", "greedy": "greedy"}
     results = facedown.run_tournament(GAME, bots, rules=RULES, deals=20, jobs=1)
     for row in results["standings"]:
-        print(f"{row['name']}: {row['score']['value']:.1f} points a deal")
+        name, points = row["name"], row["score"]["value"]
+        print(f"{name}: {points:.1f} points a deal, {row['forfeits']} forfeits")

@@ -3,14 +3,13 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support import REPOSITORY, missing, require_module, require_program
+from tests.support import REPOSITORY, require_module, require_program
 
 A_LEGAL_MOVE = r"play:B[26]"
 ENVIRONMENT = os.environ | {
@@ -145,36 +144,3 @@ def test_the_first_move_at_a_table(aimed):
 def test_the_review_example():
     code = examples("review.md")["# Reviewing a match"][-1]
     assert re.match(r"bid:7 lost 0\.\d\d: bid:\d was better", run(sys.executable, "-c", code))
-
-
-def test_typescript(aimed, start_server, tmp_path):
-    node, npm = require_program("node"), require_program("npm")
-    install, code = GUIDE["TypeScript"]
-    built = shutil.ignore_patterns("node_modules", "dist", "gen", "*.tgz")
-    for part in ("proto", "clients/typescript"):
-        shutil.copytree(REPOSITORY / part, tmp_path / "facedown" / part, ignore=built)
-    client = tmp_path / "facedown/clients/typescript"
-    (tmp_path / "package.json").write_text('{"type": "module"}')
-    installed = attempt(require_program("sh"), "-ec", install, folder=tmp_path)
-    if re.search("ENOTFOUND|EAI_AGAIN|ECONNREFUSED", installed.stderr):
-        missing("npm cannot reach its registry")
-    assert installed.returncode == 0, installed.stdout + installed.stderr
-
-    (tmp_path / "main.ts").write_text(aimed(code))
-    compiler = client / "node_modules/.bin/tsc"
-    run(compiler, "--strict", "--module", "nodenext", "main.ts", folder=tmp_path)
-    assert re.match(A_LEGAL_MOVE, run(node, "main.js", folder=tmp_path))
-
-    token = "a-token-for-this-test"
-    example = (npm, "run", "example", "--", start_server(token=token).http_url)
-    output = run(*example, folder=client, FACEDOWN_TOKEN=token)
-    assert "seat 0: " in output
-    assert re.search(r"Seats (0 and 2|1 and 3) win\. Score: \d+-\d+\n$", output)
-    refused = attempt(*example, folder=client, FACEDOWN_TOKEN="")
-    assert refused.returncode == 1
-    assert "[unauthenticated]" in refused.stderr
-    shutil.rmtree(client / "node_modules")
-
-
-def test_the_lock_file_names_no_host():
-    assert "://" not in (REPOSITORY / "clients/typescript/package-lock.json").read_text()

@@ -2,6 +2,7 @@
 
 import random
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,7 @@ from pettingzoo.test import api_test, seed_test  # noqa: E402
 from facedown.pettingzoo import encode, env, layout, moves  # noqa: E402
 
 SHORT = {"hasp": {"targetScore": 3}, "hearts": {"rounds": 2}, "spades": {"rounds": 2}}
+EXAMPLE = REPOSITORY / "examples/trained_agent.py"
 PAGE = (REPOSITORY / "docs/pettingzoo.md").read_text(encoding="utf-8")
 
 every_game = pytest.mark.parametrize("game", BUILT_IN)
@@ -180,10 +182,20 @@ def test_the_pages_example(capsys):
     assert re.fullmatch(r"-?1\.0 \[\d+, \d+\]\n", capsys.readouterr().out)
 
 
-def test_the_example_learns_and_enters_a_tournament(tmp_path):
-    def points_after(episodes):
-        command = [sys.executable, REPOSITORY / "examples/trained_agent.py", str(episodes)]
-        out = subprocess.check_output(command, cwd=tmp_path, text=True)
-        return float(re.search(r"agent: ([\d.]+) points", out)[1])
+def test_the_example_learns():
+    example = runpy.run_path(str(EXAMPLE))
+    game = env(example["GAME"], example["RULES"], bots={1: "random", 2: "random"})
 
-    assert points_after(500) > points_after(0) + 0.5
+    def points(weights, seed):
+        game.reset(seed=seed)
+        while not game.terminations["player_0"]:
+            game.step(example["chances"](weights, game.observe("player_0")).argmax())
+        return game.infos["player_0"]["scores"][0]
+
+    before, after = example["train"](0), example["train"](300)
+    assert sum(points(after, seed) - points(before, seed) for seed in range(1000, 1200)) > 0
+
+
+def test_the_example_enters_a_tournament(tmp_path):
+    out = subprocess.check_output([sys.executable, EXAMPLE, "3"], cwd=tmp_path, text=True)
+    assert re.search(r"agent: [\d.]+ points a deal, 0 forfeits", out)

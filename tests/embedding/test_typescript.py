@@ -1,4 +1,4 @@
-"""The TypeScript client reads what the server reads. tests/embedding runs the guide's examples."""
+"""The TypeScript client: the guide's examples run, and it reads what the server reads."""
 
 import json
 import re
@@ -8,30 +8,62 @@ import pytest
 
 from facedown.base.reading import read_message
 from facedown.v1.game_pb2 import Observation
-from tests.embedding.test_guide import attempt, run
+from tests.embedding.test_guide import A_LEGAL_MOVE, GUIDE, attempt, run
 from tests.server.helpers import HASP, POSITIONS, serving
 from tests.support import REPOSITORY, missing, require_program
 
+CLIENT = "facedown/clients/typescript"
+
 
 @pytest.fixture(scope="module")
-def node(tmp_path_factory):
-    """Runs a module in the built client's folder, and gives the JSON that it prints."""
-    program, root = require_program("node"), tmp_path_factory.mktemp("typescript")
-    built = shutil.ignore_patterns("node_modules", "dist", "gen")
+def project(tmp_path_factory):
+    """A folder in which the guide's commands have built and installed the client."""
+    require_program("npm")
+    folder = tmp_path_factory.mktemp("typescript")
+    built = shutil.ignore_patterns("node_modules", "dist", "gen", "*.tgz")
     for part in ("proto", "clients/typescript"):
-        shutil.copytree(REPOSITORY / part, root / part, ignore=built)
-    folder = root / "clients/typescript"
-    installed = attempt(require_program("npm"), "ci", folder=folder)
+        shutil.copytree(REPOSITORY / part, folder / "facedown" / part, ignore=built)
+    (folder / "package.json").write_text('{"type": "module"}')
+    installed = attempt(require_program("sh"), "-ec", GUIDE["TypeScript"][0], folder=folder)
     if re.search("ENOTFOUND|EAI_AGAIN|ECONNREFUSED", installed.stderr):
         missing("npm cannot reach its registry")
     assert installed.returncode == 0, installed.stdout + installed.stderr
+    yield folder
+    shutil.rmtree(folder)
+
+
+@pytest.fixture
+def node(project):
+    """Runs a module in the project, and gives the JSON that it prints."""
 
     def evaluate(code, given):
-        (folder / "main.js").write_text(f"const given = {json.dumps(given)};\n{code}")
-        return json.loads(run(program, "main.js", folder=folder))
+        (project / "try.js").write_text(f"const given = {json.dumps(given)};\n{code}")
+        return json.loads(run(require_program("node"), "try.js", folder=project))
 
-    yield evaluate
-    shutil.rmtree(root)
+    return evaluate
+
+
+def test_the_guides_example(project, server):
+    code = GUIDE["TypeScript"][1].replace("http://127.0.0.1:8080", server.http_url)
+    (project / "main.ts").write_text(code)
+    compiler = project / CLIENT / "node_modules/.bin/tsc"
+    run(compiler, "--strict", "--module", "nodenext", "main.ts", folder=project)
+    assert re.match(A_LEGAL_MOVE, run(require_program("node"), "main.js", folder=project))
+
+
+def test_the_whole_match_of_the_clients_own_example(project, start_server):
+    token = "a-token-for-this-test"
+    example = (require_program("npm"), "run", "example", "--", start_server(token=token).http_url)
+    output = run(*example, folder=project / CLIENT, FACEDOWN_TOKEN=token)
+    assert "seat 0: " in output
+    assert re.search(r"Seats (0 and 2|1 and 3) win\. Score: \d+-\d+\n$", output)
+    refused = attempt(*example, folder=project / CLIENT, FACEDOWN_TOKEN="")
+    assert refused.returncode == 1
+    assert "[unauthenticated]" in refused.stderr
+
+
+def test_the_lock_file_names_no_host():
+    assert "://" not in (REPOSITORY / "clients/typescript/package-lock.json").read_text()
 
 
 def test_every_sample_and_every_spelling_is_read_as_the_server_reads_it(node):
