@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, aclosing, suppress
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import grpc
@@ -32,11 +33,13 @@ from serving import (
 import facedown
 from facedown.base.cores import usable_cores
 from facedown.base.requests import MAX_BATCH
+from facedown.engine.loading import load_file
 from facedown.v1.bot_service_pb2 import STOPPED_BY_DEADLINE, Bot
 from facedown.v1.table_service_pb2 import CreateTableRequest, Player, WatchEventsRequest
 from facedown.v1.table_service_pb2_grpc import TableServiceStub
 
 LONGEST_PART_SECONDS = 600
+WHIST = Path(__file__).parent.parent / "examples" / "games" / "whist.py"
 
 
 async def idle(target: Target, client: facedown.AsyncClient) -> None:
@@ -200,6 +203,35 @@ async def tables(target: Target, client: facedown.AsyncClient) -> None:
     report(f"a table's bot of 100 ms beside {2 * CLIENTS} of 60 s", f"at most {late:.0f} ms late")
 
 
+async def own(target: Target, client: facedown.AsyncClient) -> None:
+    """A game in plain Python, which the server runs in worker processes."""
+    load_file(WHIST)
+    match = facedown.new_match("whist", seed=1)
+    for _ in range(24):
+        match.play(match.legal_moves()[0])
+    whist = match.observation(match.turn)
+    with serving(target.cores, target.scale, f"--load={WHIST}") as loaded:
+        async with facedown.AsyncClient(loaded.address) as remote:
+
+            async def lateness(observation: object) -> str:
+                late = []
+                for _ in range(target.count(40)):
+                    began = time.perf_counter()
+                    await remote.best_move(observation, time_ms=100)
+                    late.append(1000 * (time.perf_counter() - began) - 100)
+                return spread(late)
+
+            await remote.legal_moves(whist)
+            report("Whist answers after timeMs = 100 by", await lateness(whist))
+            others = [
+                asyncio.create_task(remote.best_move(whist, time_ms=60_000)) for _ in range(16)
+            ]
+            await asyncio.sleep(3)
+            report("  Hasp, beside 16 calls of 60 s for Whist", await lateness(POSITION))
+            report("  Whist, beside them", await lateness(whist))
+            await abandon(others)
+
+
 async def batch(target: Target, client: facedown.AsyncClient) -> None:
     calls = target.count(12)
     for bot, size in ((BOT, MAX_BATCH), ("expert", MAX_BATCH // 8)):
@@ -277,6 +309,7 @@ PARTS = {
         fairness,
         mixes,
         tables,
+        own,
         abandonment,
         memory,
     )
