@@ -27,7 +27,7 @@ export const signed = (number) => (number > 0 ? `+${number}` : String(number));
 /** What the page calls a seat. The person always sits in seat 0. */
 export const seatName = (seat) => t.seats[seat];
 
-/** A game's `title`, `blurb`, `help` and `credit`. */
+/** A game's `title`, `blurb`, `help` and `credit`. It may explain `refusals` and `troubles`. */
 export const about = (game) => game.about?.() ?? t[game.folder];
 
 export const valueName = (game, view) => game.valueName?.(view) ?? t.winningChance;

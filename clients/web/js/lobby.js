@@ -141,7 +141,7 @@ export class Lobby {
     } catch (error) {
       // A refusal begins with the path of the option at fault.
       const option = error.message.match(/^[\w.]*?(\w+):/)?.[1];
-      report(error, () => about(game).refusals?.[option]);
+      report(error, () => about(game).refusals?.[option] ?? about(game).troubles?.[error.code]);
     } finally {
       this.#dealing = false;
       this.draw();

@@ -5,7 +5,7 @@ import { endsRound, prompt, Scene } from "./board.js";
 import { dock, hintButton, onwardButton, say, saySending, sayTurn } from "./dock.js";
 import { fill, h, refill } from "./dom.js";
 import { hintAdvice, hintPanel } from "./hint.js";
-import { t } from "./i18n.js";
+import { about, t } from "./i18n.js";
 import { settle } from "./intent.js";
 import { offerFocus } from "./keyboard.js";
 import { Log } from "./log.js";
@@ -167,19 +167,21 @@ export class MatchScreen {
     this.#hint = null;
     dismiss("error");
     this.#drawPlay();
+    const giveUp = (lastPlayed) => {
+      this.#sentTurn = lastPlayed;
+      this.#open = true;
+      this.#chosen = [];
+      this.#drawPlay();
+    };
     try {
       for (const move of moves) {
-        await this.#table.play(move, turn);
+        // The other tab's move is on its way here as an event.
+        if (!(await this.#table.play(move, turn))) return giveUp(turn);
         turn += 1;
       }
     } catch (error) {
-      // Another tab has played this turn, and its move is on its way here as an event.
-      const overtaken = error.code === "failed_precondition";
-      this.#sentTurn = overtaken ? turn : turn - 1;
-      this.#chosen = [];
-      this.#open = true;
-      if (overtaken) this.#drawPlay();
-      else this.#fail(error);
+      giveUp(turn - 1);
+      this.#fail(error);
     }
   }
 
@@ -211,7 +213,7 @@ export class MatchScreen {
   #fail(error) {
     if (this.#closing.signal.aborted) return;
     if (error.code === "not_found") return this.#exits.missing();
-    report(error);
+    report(error, () => about(this.game).troubles?.[error.code]);
     this.#drawPlay();
   }
 
@@ -239,6 +241,7 @@ export class MatchScreen {
   }
 
   #prompt() {
+    if (this.#stopped) return say(t.trouble.stopped);
     if (this.#studied) return say(judgement(this.game, this.#studied));
     if (this.#lingering) return say(this.#log.lines().slice(0, 2).at(-1));
     if (this.#nextRound) return say(this.#log.lines().at(-1));

@@ -75,8 +75,17 @@ export class Table {
     }
   }
 
-  play(move, turn) {
-    return this.#ask("PlayMove", { move, turn });
+  /** Tells whether the move was made. It is not if another tab has already played the turn. */
+  async play(move, turn) {
+    try {
+      await this.#ask("PlayMove", { move, turn });
+      return true;
+    } catch (error) {
+      // A game's own rules fail with the same code, and leave the turn as it was.
+      if (error.code !== "failed_precondition") throw error;
+      if ((await this.#ask("GetView")).view.turn === turn) throw error;
+      return false;
+    }
   }
 
   hint() {

@@ -7,24 +7,31 @@ import { classes, h } from "../../js/dom.js";
 import { fan, finalScore } from "../../js/felt.js";
 import { cardRows } from "../../js/hand.js";
 import { seatName, t } from "../../js/i18n.js";
-import { cardName, chip, compareCards, face, inPack } from "./cards.js";
+import { cardName, chip, compareCards, face, inPack, withChips } from "./cards.js";
 import { taps } from "./choices.js";
-import { isHand, isSeen, newest, news, pilesBeforeClearing, pilesOf, placeOf } from "./piles.js";
+import { isHand, isSeen, news, pilesBeforeClearing, pilesOf } from "./piles.js";
+import { announcements, lastWords, playerOf } from "./recall.js";
 import { formatScore, narrate } from "./story.js";
 
 const MOST_SPREAD = 5;
 const MOST_IN_A_HEAP = 2;
-const MOST_CHIPS = 8;
-const RECENT_LINES = 4;
+const MOST_CHIPS = 13;
+const MOST_WITH_EMPTY_ONES = 12;
+const SIDE_COLOURS = 7;
+const RECENT_LINES = 3;
 
 export function board(scene) {
   const { view, history, lingering } = scene;
-  const piles = newest(lingering ? pilesBeforeClearing(view, history.at(-2).view) : pilesOf(view));
-  for (const pile of piles) Object.assign(pile, placeOf(pile.name, view));
-  const hands = piles.filter((pile) => isHand(pile) && pile.owner === 0);
+  const piles = lingering ? pilesBeforeClearing(view, history.at(-2).view) : pilesOf(view);
+  const hands = piles.filter(isHand);
   const draw = cardDrawer(scene, hands);
   const ownedBy = (seat) => piles.filter((pile) => pile.owner === seat && !hands.includes(pile));
-  const plates = view.sides.map((_, seat) => plate(scene, seat, ownedBy(seat), draw));
+  const said = lastWords(lingering ? history.at(-2).view : view);
+  const plates = view.sides.map((_, seat) => plate(scene, seat, said[seat], ownedBy(seat), draw));
+  const common = ownedBy(undefined).filter(
+    ({ size }, _, all) => size || all.length <= MOST_WITH_EMPTY_ONES,
+  );
+  const announcement = ({ text, fresh }) => h("li", { class: fresh && "fresh" }, withChips(text));
   return [
     h(
       "div",
@@ -33,8 +40,9 @@ export function board(scene) {
       h(
         "div",
         { class: "common" },
-        ownedBy(undefined).map((pile) => commonPile(pile, draw)),
+        common.map((pile) => (pile.earlier ? smallPile(pile, draw) : commonPile(pile, draw, view))),
       ),
+      h("ol", { class: "announcements" }, announcements(view).map(announcement)),
       h("div", { class: "plates" }, plates[0]),
     ),
     recent(history),
@@ -52,7 +60,7 @@ function cardDrawer(scene, hands) {
     return !elsewhere && scene.allows(moves.get(card)) ? moves.get(card) : undefined;
   };
   const offers = (pile) => isSeen(pile) && pile.cards.some((card) => moveOf(card, pile));
-  const cards = (pile, shown) => {
+  const cards = (pile, shown, note) => {
     const choosing = offers(pile);
     return shown.map((card) => {
       drawn.push(card);
@@ -64,7 +72,7 @@ function cardDrawer(scene, hands) {
         "data-piece": `card-${card}-${drawn.filter((other) => other === card).length}`,
         "data-from": source && `pile-${source}`,
       };
-      return scene.piece(move, attributes, face(card));
+      return scene.piece(move, attributes, face(card), note?.(card));
     });
   };
   return { offers, cards };
@@ -91,22 +99,23 @@ function chips(pile, cards, title) {
   );
 }
 
-function commonPile(pile, draw) {
+function commonPile(pile, draw, view) {
   const { cards, size } = pile;
   if (draw.offers(pile)) return spreadPile(pile, draw);
-  const top = size > MOST_SPREAD ? cards.slice(-MOST_IN_A_HEAP) : cards;
+  const heaped = size > (isSeen(pile) ? Math.max(MOST_SPREAD, view.sides.length) : 1);
+  const top = heaped ? cards.slice(-MOST_IN_A_HEAP) : cards;
+  const player = (card) => {
+    const seat = heaped ? undefined : playerOf(card, pile, view);
+    return seat !== undefined && h("span", { class: "tag" }, seatName(seat));
+  };
   let picture = h("div", { class: "spot" });
-  if (size && isSeen(pile)) picture = draw.cards(pile, top);
+  if (size && isSeen(pile)) picture = draw.cards(pile, top, player);
   else if (size)
     picture = h("div", { class: "held", role: "img", "aria-label": t.own.faceDown }, cardBack());
   return group(
     pile,
     "own-pile",
-    h(
-      "div",
-      { class: classes("spread", size > (isSeen(pile) ? MOST_SPREAD : 1) && "heap") },
-      picture,
-    ),
+    h("div", { class: classes("spread", heaped && "heap") }, picture),
     caption(pile),
     isSeen(pile)
       ? top.length < size && listLink(pile, t.own.all(size), cards)
@@ -123,19 +132,19 @@ const spreadPile = (pile, draw) =>
     caption(pile),
   );
 
-function seatPile(pile, draw) {
+function smallPile(pile, draw) {
   if (draw.offers(pile)) return spreadPile(pile, draw);
   const seen = isSeen(pile);
   return group(
     pile,
-    "seat-pile",
+    "small-pile",
     !seen && pile.size > 0 && fan(pile.size),
     caption(pile),
     seen ? chips(pile, pile.cards, t.own.all) : chips(pile, pile.known, t.own.known),
   );
 }
 
-function plate({ view, lingering }, seat, piles, draw) {
+function plate({ view, lingering }, seat, said, piles, draw) {
   const side = view.sides[seat];
   const active = !lingering && view.toMove.includes(seat);
   return h(
@@ -144,7 +153,7 @@ function plate({ view, lingering }, seat, piles, draw) {
     h(
       "div",
       { class: "who" },
-      h("span", { class: `avatar side-${side % 7}` }, avatar(seat)),
+      h("span", { class: `avatar side-${side % SIDE_COLOURS}` }, avatar(seat)),
       h("b", {}, seatName(seat)),
     ),
     h(
@@ -152,10 +161,11 @@ function plate({ view, lingering }, seat, piles, draw) {
       { class: "facts" },
       // The author's own texts know the seats by number.
       h("span", {}, t.own.seat(seat)),
-      seat > 0 && side === view.sides[0] && h("span", { class: "call" }, t.partner),
+      seat > 0 && side === view.sides[0] && h("span", {}, t.partner),
       view.over && !lingering && finalScore(view, seat, formatScore(view.own.scores[side])),
     ),
-    piles.map((pile) => seatPile(pile, draw)),
+    said && h("q", { class: classes("said", said.fresh && "fresh") }, withChips(said.move)),
+    piles.map((pile) => smallPile(pile, draw)),
   );
 }
 

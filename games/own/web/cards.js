@@ -4,17 +4,25 @@ import { playingCard } from "../../js/art/cards.js";
 import { h } from "../../js/dom.js";
 import * as pack from "../../js/pack.js";
 
-const SUIT_SIGNS = { "♣": "C", "♦": "D", "♠": "S", "♥": "H" };
-const SPELLINGS = [
-  /^(?<suit>[CDSH♣♦♠♥])(?<rank>10|[2-9TJQKA])$/,
-  /^(?<rank>10|[2-9TJQKA])(?<suit>[CDSH♣♦♠♥])$/,
-];
+const SUIT_SIGNS = { C: "Cc♣♧", D: "Dd♦♢", S: "Ss♠♤", H: "Hh♥♡" };
+const SUIT = `(?<sign>[${Object.values(SUIT_SIGNS).join("")}])\\ufe0f?`;
+const RANK = "(?<rank>10|[2-9TJQKA])";
+// In lower case a suit comes last, as poker players write it: "c5" is more likely a square.
+const SPELLINGS = [new RegExp(`^(?![a-z])${SUIT}${RANK}$`), new RegExp(`^${RANK}${SUIT}$`)];
+const COLOUR = /(?<![a-z])(red|green|blue|yellow|orange|purple)(?![a-z])/;
 
-/** The pack's own spelling of a card written like SA, 10H or Q♠. */
+/** The pack's own spelling of a card written like SA, 10H, Td or Q♠. */
 export function inPack(card) {
-  const { suit, rank } = SPELLINGS.map((form) => card.match(form)?.groups).find(Boolean) ?? {};
-  return suit && (SUIT_SIGNS[suit] ?? suit) + rank.replace("10", "T");
+  const { sign, rank } = SPELLINGS.map((form) => card.match(form)?.groups).find(Boolean) ?? {};
+  const suit = sign && Object.keys(SUIT_SIGNS).find((suit) => SUIT_SIGNS[suit].includes(sign));
+  return suit && suit + rank.replace("10", "T");
 }
+
+/** A text in parts: its words, with what stands between them. */
+export const partsOf = (text) => text.split(/([\s:,+]+)/);
+
+/** A card whose name has a colour in it is painted so. */
+const lettered = (card) => ({ title: card, "data-colour": card.toLowerCase().match(COLOUR)?.[1] });
 
 export const compareTexts = new Intl.Collator("en", { numeric: true }).compare;
 
@@ -26,16 +34,17 @@ export function compareCards(a, b) {
 export const cardName = (card) => (inPack(card) ? pack.cardName(inPack(card)) : card);
 
 export const chip = (card) =>
-  inPack(card) ? pack.chip(inPack(card)) : h("span", { class: "chip lettered", title: card }, card);
+  inPack(card)
+    ? pack.chip(inPack(card))
+    : h("span", { class: "chip lettered", ...lettered(card) }, card);
 
 export function face(card) {
   if (inPack(card)) return playingCard(inPack(card));
   // The type is sized so that the longest word fits on a line. Wide scripts count double.
   const width = (word) => word.length + (word.match(/[^\0-\u2e7f]/g)?.length ?? 0) * 0.6;
-  const vars = { letters: Math.max(...card.split(/\s/).map(width), card.length / 3) };
-  return h("div", { class: "card lettered", title: card, vars }, h("span", {}, card));
+  const vars = { letters: Math.max(...card.split(/\s|(?<=-)/).map(width), card.length / 3) };
+  return h("div", { class: "card lettered", ...lettered(card), vars }, h("span", {}, card));
 }
 
 /** A text with each word that is a card of the pack drawn as one. */
-export const withChips = (text) =>
-  text.split(/([\s:,]+)/).map((word) => (inPack(word) ? chip(word) : word));
+export const withChips = (text) => partsOf(text).map((word) => (inPack(word) ? chip(word) : word));

@@ -4,6 +4,7 @@ export default {
   noRules: "The author has not written how to play.",
   credit:
     "This game was loaded by whoever runs the server. The rules above are its author's words.",
+  failed: "The game's own rules have failed or changed, which only its author can put right.",
   seat: (number) => `Seat ${number}`,
   quoted: (name) => `“${name}”`,
   pileOf: (who, name) => `${who}'s ${name}`,
@@ -12,6 +13,7 @@ export default {
   cards: (number) => count(number, "card"),
   all: (number) => `All ${number}`,
   known: (number) => `${number} known`,
+  narrow: (number) => `${number} choices. Show only those with:`,
   prompts: {
     card: "Your turn. Choose a card.",
     move: "Your turn. Make a choice.",

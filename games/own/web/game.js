@@ -33,7 +33,8 @@ export default (offer) => ({
   about() {
     const [blurb = t.own.noRules, ...rest] = paragraphs(offer.howToPlay ?? "");
     const help = [blurb, ...rest].map((paragraph) => [null, paragraph]);
-    return { title: offer.title, blurb, help, credit: t.own.credit };
+    const troubles = { failed_precondition: t.own.failed };
+    return { title: offer.title, blurb, help, credit: t.own.credit, troubles };
   },
   showcase: () => [cardBack(), cardBack(), cardBack(), cardBack(), face([...offer.title][0])],
   ...lobbyPart(offer),

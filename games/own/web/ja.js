@@ -1,6 +1,8 @@
 export default {
   noRules: "遊び方はまだ書かれていません。",
   credit: "このゲームはサーバーの管理者が読み込んだものです。上の説明は作者の原文です。",
+  failed:
+    "このゲームのルールでエラーが起きたか、ルールが変更されています。作者に確認してください。",
   seat: (number) => `席${number}`,
   quoted: (name) => `「${name}」`,
   pileOf: (who, name) => `${who}の「${name}」`,
@@ -9,6 +11,7 @@ export default {
   cards: (number) => `${number}枚`,
   all: (number) => `全${number}枚`,
   known: (number) => `判明${number}枚`,
+  narrow: (number) => `${number}通りの手を絞り込む：`,
   prompts: {
     card: "あなたの番です。カードを選んでください。",
     move: "あなたの番です。手を選んでください。",

@@ -5,28 +5,46 @@ import { checkbox, numberField, textField } from "../../js/fields.js";
 /** Keeps an option called "level" apart from the lobby's own. */
 const keyOf = (name) => `option-${name}`;
 
-function readList(text, example) {
+/** What is not JSON goes as it was typed, for the server to take or to explain. */
+function readValue(text) {
+  try {
+    return JSON.parse(text.normalize("NFKC"));
+  } catch {
+    return text;
+  }
+}
+
+const isPlain = (value) => typeof value !== "object";
+
+/** A list is typed with commas, unless that would not give it back. */
+const isSimpleList = (usual) =>
+  Array.isArray(usual) &&
+  usual.every((item) => isPlain(item) && typeof item === typeof usual[0]) &&
+  JSON.stringify(readList(usual.join(), usual)) === JSON.stringify(usual);
+
+function readList(text, usual) {
   const items = text
     .split(/[,、，]/)
     .map((item) => item.trim())
     .filter(Boolean);
-  if (typeof example === "string") return items;
-  // What is not a number, true or false goes as it was typed, for the server to explain.
-  const read = (item) => {
-    try {
-      return JSON.parse(item.normalize("NFKC"));
-    } catch {
-      return item;
-    }
-  };
-  return items.map(read);
+  return typeof usual[0] === "string" ? items : items.map(readValue);
+}
+
+function written(usual) {
+  if (isPlain(usual)) return usual;
+  return isSimpleList(usual) ? usual.join(", ") : (JSON.stringify(usual ?? undefined) ?? "");
+}
+
+function read(typed, usual) {
+  if (isPlain(usual)) return typed;
+  return isSimpleList(usual)
+    ? readList(String(typed), usual)
+    : readValue(String(typed).trim() || "null");
 }
 
 export function lobbyPart({ id, seatCounts, defaultRules }) {
   const { players = seatCounts[0], ...others } = defaultRules.own.options ?? {};
   const options = Object.entries(others);
-  const written = (usual) => (Array.isArray(usual) ? usual.join(", ") : usual);
-  const read = (value, usual) => (Array.isArray(usual) ? readList(value, usual[0]) : value);
   const field = (setup, [name, usual]) => {
     const label = name.replaceAll("_", " ");
     if (typeof usual === "boolean") return checkbox(label, setup, keyOf(name));

@@ -1,4 +1,4 @@
-// The piles of an own game: whose they are, and how they lay earlier in a move.
+// The piles of an own game: which are in use, whose they are, and how they lay earlier in a move.
 
 import { seatName, t } from "../../js/i18n.js";
 
@@ -7,46 +7,100 @@ const complete = (pile) => ({ cards: [], seenBy: [], known: [], size: 0, ...pile
 /** A game that lays out a second "deck" calls it "deck #2". */
 const baseName = (name) => name.replace(/ #\d+$/, "");
 
-const splitNumber = (name) =>
-  baseName(name)
-    .match(/^(.*?)[ _:-]*(\d+)$/)
-    ?.slice(1) ?? [];
+const splitNumber = (name) => name.match(/^(.*?)[ _:-]*(\d+)$/)?.slice(1) ?? [];
 
 export const isSeen = (pile) => pile.seenBy.includes(0);
 
-export const isHand = (pile) => isSeen(pile) && pile.seenBy.length === 1;
-
-export const pilesOf = (view) => (view.own.piles ?? []).map(complete);
-
-/** Leaves out each pile that a newer one of its name has replaced. */
-export const newest = (piles) => [...new Map(piles.map((p) => [baseName(p.name), p])).values()];
-
-/**
- * The seat that a pile belongs to, if any, and what to call it there. It belongs to the only seat
- * that sees it, or to the seat that it is numbered for if each seat has one, as with "books 2".
- */
-export function placeOf(name, view) {
-  const piles = newest(pilesOf(view));
-  const [stem, number] = splitNumber(name);
-  const numbers = piles.map((pile) => splitNumber(pile.name)).filter(([other]) => other === stem);
-  const seats = view.sides.length;
-  if (stem && numbers.length === seats && numbers.every(([, other]) => other < seats)) {
-    return { owner: Number(number), label: stem };
-  }
-  const { seenBy = [] } = piles.find((pile) => baseName(pile.name) === baseName(name)) ?? {};
-  return { owner: seenBy.length === 1 ? seenBy[0] : undefined, label: baseName(name) };
-}
-
-export function pileName(name, view) {
-  const { owner, label } = placeOf(name, view);
-  if (owner === undefined) return t.own.quoted(label);
-  return owner ? t.own.pileOf(seatName(owner), label) : t.own.yourPile(label);
-}
+export const isHand = (pile) => isSeen(pile) && pile.owner === 0 && pile.seenBy.length === 1;
 
 export const logOf = (view) => view?.observation.own.log ?? [];
 
 /** The entries that a move added to the log. */
 export const news = (view, viewBefore) => logOf(view).slice(logOf(viewBefore).length);
+
+/** The log, cut before each answer: the deal, and then each move with all that came of it. */
+export function steps(log) {
+  const cut = [[]];
+  for (const entry of log) {
+    if ("answered" in entry) cut.push([]);
+    cut.at(-1).push(entry);
+  }
+  return cut;
+}
+
+/**
+ * Marks a pile `earlier` if a later move has laid out another of its name. It is also `gone` if it
+ * is empty, or has lain untouched since a new pack came out.
+ */
+function markReplaced(piles, log) {
+  const [laid, renewed, touched] = [new Map(), new Map(), new Map()];
+  let newPack = 0;
+  steps(log).forEach((entries, step) => {
+    for (const { pile, moved } of entries) {
+      if (moved) touched.set(moved.pile, step).set(moved.to, step);
+      if (!pile) continue;
+      if (pile.cards && renewed.get(baseName(pile.name)) < step) newPack = step;
+      laid.set(pile.name, step);
+      renewed.set(baseName(pile.name), step);
+    }
+  });
+  for (const pile of piles) {
+    const untouched = laid.get(pile.name) < newPack && !(touched.get(pile.name) > newPack);
+    pile.earlier = laid.get(pile.name) < renewed.get(baseName(pile.name));
+    pile.gone = pile.earlier && (untouched || !pile.size);
+  }
+}
+
+/**
+ * Gives each pile a `label`, and an `owner` if it has one: the seat that it is numbered for if each
+ * seat has one, as with "books 2", or else the only seat that sees it.
+ */
+function markOwners(piles, seats) {
+  const names = new Set(piles.map(({ name }) => baseName(name)));
+  const numbered = Map.groupBy([...names].map(splitNumber), ([stem]) => stem);
+  for (const pile of piles) {
+    const name = baseName(pile.name);
+    const [stem, number] = splitNumber(name);
+    const family = stem ? numbered.get(stem) : [];
+    const bySeat = family.length === seats && family.every(([, other]) => other < seats);
+    // Somebody who plays alone is the only one to see any pile.
+    const isPrivate = pile.seenBy.length === 1 && (seats > 1 || /hand|手札/i.test(name));
+    if (bySeat) pile.owner = Number(number);
+    else pile.owner = isPrivate ? pile.seenBy[0] : undefined;
+    pile.label = bySeat ? stem : name;
+  }
+  const live = piles.filter(({ gone }) => !gone);
+  for (const alike of Map.groupBy(live, ({ owner, label }) => `${owner} ${label}`).values()) {
+    if (alike.length > 1) for (const pile of alike) pile.label = pile.name;
+  }
+}
+
+function arrange(described, log, seats) {
+  const piles = [...described].map(complete);
+  markReplaced(piles, log);
+  markOwners(piles, seats);
+  return new Map(piles.map((pile) => [pile.name, pile]));
+}
+
+const inUse = (piles) => [...piles.values()].filter(({ gone }) => !gone);
+
+const arranged = new WeakMap();
+
+function pilesByName(view) {
+  if (!arranged.has(view))
+    arranged.set(view, arrange(view.own.piles ?? [], logOf(view), view.sides.length));
+  return arranged.get(view);
+}
+
+export const pilesOf = (view) => inUse(pilesByName(view));
+
+export const ownerOf = (name, view) => pilesByName(view).get(name).owner;
+
+export function pileName(name, view) {
+  const { owner, label } = pilesByName(view).get(name);
+  if (owner === undefined) return t.own.quoted(label);
+  return owner ? t.own.pileOf(seatName(owner), label) : t.own.yourPile(label);
+}
 
 /**
  * The piles just before a move cleared away what it had brought to light, such as the last card of
@@ -54,11 +108,15 @@ export const news = (view, viewBefore) => logOf(view).slice(logOf(viewBefore).le
  */
 export function pilesBeforeClearing(view, viewBefore) {
   if (!viewBefore) return undefined;
-  const piles = new Map(pilesOf(viewBefore).map((pile) => [pile.name, pile]));
+  const piles = structuredClone(pilesByName(viewBefore));
+  const log = [...logOf(viewBefore)];
   const lit = new Set();
-  for (const { pile, moved, shown, shuffled } of news(view, viewBefore)) {
+  for (const entry of news(view, viewBefore)) {
+    const { pile, moved, shown, shuffled } = entry;
     const replaced = pile && [...lit].some((name) => baseName(name) === baseName(pile.name));
-    if (replaced || lit.has((moved ?? shuffled)?.pile)) return [...piles.values()];
+    if (replaced || lit.has((moved ?? shuffled)?.pile))
+      return inUse(arrange(piles.values(), log, view.sides.length));
+    log.push(entry);
     if (pile) piles.set(pile.name, complete({ ...pile, size: pile.cards?.length ?? 0 }));
     if (shown?.cards && !isSeen(piles.get(shown.pile))) {
       piles.get(shown.pile).known = shown.cards;
@@ -79,6 +137,6 @@ function carry({ cards = [], count = 0 }, from, to) {
   from.cards = without(from.cards);
   from.known = cards.length ? without(from.known) : [];
   from.size -= count;
-  to.cards = [...to.cards, ...cards];
+  if (isSeen(to)) to.cards = [...to.cards, ...cards];
   to.size += count;
 }

@@ -4,7 +4,7 @@ import { bySide } from "../../js/board.js";
 import { listed, seatName, t } from "../../js/i18n.js";
 import { cardName } from "./cards.js";
 import { moveName } from "./choices.js";
-import { logOf, news, pileName, placeOf } from "./piles.js";
+import { logOf, news, ownerOf, pileName } from "./piles.js";
 
 const MOST_CARDS_NAMED = 6;
 
@@ -42,7 +42,7 @@ export function narrate({ view }, viewBefore) {
   const isPlay = (index) => {
     const { pile, cards } = entries[index]?.moved ?? {};
     const named = cards?.length === 1 && cards[0] === entries[index - 1]?.answered;
-    return named && placeOf(pile, view).owner === asked.seat;
+    return named && ownerOf(pile, view) === asked.seat;
   };
 
   const sentence = (entry, index) => {

@@ -111,6 +111,7 @@ export default {
     unreachable: "The server cannot be reached. Check that it is running, and try again.",
     missing:
       "This server does not have your match. It may have expired or been replaced, or the server may be using another data folder. You can try it again later, or forget it.",
+    stopped: "The match cannot go on for now.",
     detail: "What the server said",
     codes: {
       invalid_argument: "The server did not accept that.",
