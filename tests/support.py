@@ -18,6 +18,13 @@ def require_program(name: str, *other_names: str) -> str:
     return path or missing(f"the program {name} is not installed")
 
 
+def require_chromium() -> str:
+    """The headless shell comes first, as it loads a page for half the cost."""
+    return require_program(
+        "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    )
+
+
 def require_module(name: str) -> ModuleType:
     try:
         return importlib.import_module(name)

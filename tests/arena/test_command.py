@@ -9,7 +9,7 @@ from facedown.arena.config import read_file
 from facedown.arena.settings import read_settings
 from facedown.search.skills import BotSpec
 from tests.arena.helpers import BOTS, SHORT, records
-from tests.support import REPOSITORY, require_module, require_program
+from tests.support import REPOSITORY, require_chromium, require_module
 
 FILE = """\
 game = "oh_hell"
@@ -197,7 +197,7 @@ def test_names_stay_text_in_the_terminal_and_in_spreadsheets(cli, folder):
 
 
 def test_the_report_in_a_browser(folder):
-    chromium = require_program("chromium", "chromium-browser", "google-chrome")
+    chromium = require_chromium()
     standings = json.loads((folder / "results.json").read_text())["standings"]
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with require_module("playwright.sync_api").sync_playwright() as playwright:

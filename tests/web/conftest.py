@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import require_module, require_program
+from tests.support import require_chromium, require_module, require_program
 
 # Without these, Chromium calls its makers' hosts as it starts.
 OFFLINE = [
@@ -23,8 +23,7 @@ def launch(playwright):
     if os.environ.get("FACEDOWN_BROWSER") == "firefox":
         program = require_program("firefox-esr", "firefox")
         return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
-    program = require_program("chromium", "chromium-browser", "google-chrome")
-    return playwright.chromium.launch(executable_path=program, args=OFFLINE)
+    return playwright.chromium.launch(executable_path=require_chromium(), args=OFFLINE)
 
 
 # Playwright keeps an event loop running in this thread, so it must stop before other tests start.

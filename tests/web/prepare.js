@@ -4,6 +4,13 @@ if (origin !== "null") {
   localStorage["facedown.v1.speed"] ??= '"instant"';
   Object.defineProperty(navigator, "languages", { get: () => [sessionStorage.language ?? "en"] });
 
+  // Painting without a GPU is much of a test's cost. Layout and hit testing go on without it.
+  if (!sessionStorage.painted) {
+    const unpainted = new CSSStyleSheet();
+    unpainted.replaceSync("body { opacity: 0; background: none !important }");
+    document.adoptedStyleSheets = [unpainted];
+  }
+
   const wait = setTimeout;
   window.setTimeout = (act, ms) => wait(act, ms * (sessionStorage.timeScale ?? 1));
 
