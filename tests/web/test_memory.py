@@ -69,11 +69,8 @@ def test_the_last_trick_can_be_looked_up(visit):
         visitor.play(visitor.offered()[0])
     visitor.offered()
     visitor.page.click("[data-key=last-trick]")
-    shown = [
-        (play.inner_text().split()[-1], play.get_by_role("img").get_attribute("aria-label"))
-        for play in visitor.page.locator("dialog li").all()
-    ]
-    assert shown == re.findall(r"(\w+) played (.*)\.", "\n".join(visitor.log()))[3:6]
+    played = re.findall(r"(\w+) played (.*)\.", "\n".join(visitor.log()))
+    assert visitor.last_trick() == played[3:6]
 
 
 def test_back_leads_to_the_lobby_and_forward_to_the_match(visit):

@@ -66,6 +66,14 @@ def test_a_whole_trick_is_seen_before_it_is_taken(sit):
     assert visitor.page.evaluate("[...sizes].sort()") == [0, 1, 2, 3, 4]
 
 
+def test_the_last_trick_can_be_looked_up(sit):
+    visitor = sit("whist", tricks=2)
+    visitor.play(visitor.offered()[0])
+    visitor.offered()
+    visitor.page.get_by_role("button", name="Last trick").click()
+    assert visitor.last_trick() == re.findall(r"(\w+) played (.*) to", "\n".join(visitor.log()))[:4]
+
+
 def test_poker_is_played_by_buttons(sit):
     visitor = sit("poker", hands=2)
     finish(visitor, min)

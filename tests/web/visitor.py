@@ -145,6 +145,13 @@ class Visitor:
     def log(self):
         return self.page.locator(".log li").all_inner_texts()[::-1]
 
+    def last_trick(self):
+        """Who played which card, by the open dialog."""
+        return [
+            (play.inner_text().split()[-1], play.get_by_role("img").get_attribute("aria-label"))
+            for play in self.page.locator("dialog li").all()
+        ]
+
     def layout_faults(self):
         return self.page.evaluate(LAYOUT_FAULTS)
 

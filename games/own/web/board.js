@@ -9,7 +9,7 @@ import { cardRows } from "../../js/hand.js";
 import { seatName, t } from "../../js/i18n.js";
 import { cardName, chip, compareCards, face, inPack, withChips } from "./cards.js";
 import { taps } from "./choices.js";
-import { isHand, isSeen, news, pilesBeforeClearing, pilesOf } from "./piles.js";
+import { clearing, isHand, isSeen, logOf, news, pilesOf } from "./piles.js";
 import { announcements, lastWords, playerOf } from "./recall.js";
 import { formatScore, narrate } from "./story.js";
 
@@ -22,7 +22,9 @@ const RECENT_LINES = 3;
 
 export function board(scene) {
   const { view, history, lingering } = scene;
-  const piles = lingering ? pilesBeforeClearing(view, history.at(-2).view) : pilesOf(view);
+  const { piles, log } = lingering
+    ? clearing(view, history.at(-2).view)
+    : { piles: pilesOf(view), log: logOf(view) };
   const hands = piles.filter(isHand);
   const draw = cardDrawer(scene, hands);
   const ownedBy = (seat) => piles.filter((pile) => pile.owner === seat && !hands.includes(pile));
@@ -31,17 +33,16 @@ export function board(scene) {
   const common = ownedBy(undefined).filter(
     ({ size }, _, all) => size || all.length <= MOST_WITH_EMPTY_ONES,
   );
+  const isMinor = (pile) => pile.earlier || !(pile.size || isSeen(pile));
+  const row = (drawn) => drawn.length > 0 && h("div", { class: "common" }, drawn);
   const announcement = ({ text, fresh }) => h("li", { class: fresh && "fresh" }, withChips(text));
   return [
     h(
       "div",
       { class: "baize" },
       h("div", { class: "plates" }, plates.slice(1)),
-      h(
-        "div",
-        { class: "common" },
-        common.map((pile) => (pile.earlier ? smallPile(pile, draw) : commonPile(pile, draw, view))),
-      ),
+      row(common.filter((pile) => !isMinor(pile)).map((pile) => commonPile(pile, draw, log, view))),
+      row(common.filter(isMinor).map((pile) => smallPile(pile, draw))),
       h("ol", { class: "announcements" }, announcements(view).map(announcement)),
       h("div", { class: "plates" }, plates[0]),
     ),
@@ -99,13 +100,13 @@ function chips(pile, cards, title) {
   );
 }
 
-function commonPile(pile, draw, view) {
+function commonPile(pile, draw, log, view) {
   const { cards, size } = pile;
   if (draw.offers(pile)) return spreadPile(pile, draw);
   const heaped = size > (isSeen(pile) ? Math.max(MOST_SPREAD, view.sides.length) : 1);
   const top = heaped ? cards.slice(-MOST_IN_A_HEAP) : cards;
   const player = (card) => {
-    const seat = heaped ? undefined : playerOf(card, pile, view);
+    const seat = heaped ? undefined : playerOf(card, pile, log, view);
     return seat !== undefined && h("span", { class: "tag" }, seatName(seat));
   };
   let picture = h("div", { class: "spot" });
@@ -187,5 +188,5 @@ function recent(history) {
     .slice(-RECENT_LINES - 1)
     .flatMap((event) => narrate(event, history[event.sequence - 2]?.view).filter(Boolean));
   const items = lines.slice(-RECENT_LINES).map((line) => h("li", {}, line));
-  return h("ol", { class: "recent", "aria-hidden": "true" }, items);
+  return h("ol", { class: "recent", "aria-hidden": "true" }, items.reverse());
 }

@@ -13,6 +13,7 @@ export default {
   cards: (number) => count(number, "card"),
   all: (number) => `All ${number}`,
   known: (number) => `${number} known`,
+  cleared: "Last cleared away",
   narrow: (number) => `${number} choices. Show only those with:`,
   prompts: {
     card: "Your turn. Choose a card.",

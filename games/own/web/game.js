@@ -5,8 +5,9 @@ import { percent, t } from "../../js/i18n.js";
 import { board } from "./board.js";
 import { chip, compareCards, face } from "./cards.js";
 import { buttonMoves, choices, moveName, taps } from "./choices.js";
+import { lastCleared } from "./cleared.js";
 import { lobbyPart } from "./options.js";
-import { logOf, pileName, pilesBeforeClearing } from "./piles.js";
+import { clearing, logOf, pileName } from "./piles.js";
 import { narrate } from "./story.js";
 
 /** A docstring's lines are joined, except where one begins an item of a list or is indented. */
@@ -40,9 +41,10 @@ export default (offer) => ({
   ...lobbyPart(offer),
   board,
   choices,
+  links: (scene) => [lastCleared(scene)],
   prompt,
   narrate,
-  lingers: (event, viewBefore) => Boolean(pilesBeforeClearing(event.view, viewBefore)),
+  lingers: (event, viewBefore) => Boolean(clearing(event.view, viewBefore)),
   moveName,
   placeName: pileName,
   chip,

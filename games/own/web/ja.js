@@ -11,6 +11,7 @@ export default {
   cards: (number) => `${number}枚`,
   all: (number) => `全${number}枚`,
   known: (number) => `判明${number}枚`,
+  cleared: "前の場",
   narrow: (number) => `${number}通りの手を絞り込む：`,
   prompts: {
     card: "あなたの番です。カードを選んでください。",

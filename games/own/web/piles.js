@@ -102,12 +102,19 @@ export function pileName(name, view) {
   return owner ? t.own.pileOf(seatName(owner), label) : t.own.yourPile(label);
 }
 
+const clearings = new WeakMap();
+
 /**
- * The piles just before a move cleared away what it had brought to light, such as the last card of
- * a trick or the hands at a showdown. Nothing if it cleared nothing away.
+ * The `piles` and the `log` just before a move cleared away what it had brought to light, such as
+ * the last card of a trick or the hands at a showdown. `lit` names the piles in which that lay.
+ * Nothing if it cleared nothing away.
  */
-export function pilesBeforeClearing(view, viewBefore) {
-  if (!viewBefore) return undefined;
+export function clearing(view, viewBefore) {
+  if (viewBefore && !clearings.has(view)) clearings.set(view, findClearing(view, viewBefore));
+  return clearings.get(view);
+}
+
+function findClearing(view, viewBefore) {
   const piles = structuredClone(pilesByName(viewBefore));
   const log = [...logOf(viewBefore)];
   const lit = new Set();
@@ -115,7 +122,7 @@ export function pilesBeforeClearing(view, viewBefore) {
     const { pile, moved, shown, shuffled } = entry;
     const replaced = pile && [...lit].some((name) => baseName(name) === baseName(pile.name));
     if (replaced || lit.has((moved ?? shuffled)?.pile))
-      return inUse(arrange(piles.values(), log, view.sides.length));
+      return { piles: inUse(arrange(piles.values(), log, view.sides.length)), log, lit };
     log.push(entry);
     if (pile) piles.set(pile.name, complete({ ...pile, size: pile.cards?.length ?? 0 }));
     if (shown?.cards && !isSeen(piles.get(shown.pile))) {

@@ -40,8 +40,8 @@ export function lastWords(view) {
 }
 
 /** The seat that put a card in a pile, if one did. */
-export function playerOf(card, pile, view) {
-  const arrival = logOf(view).findLast(
+export function playerOf(card, pile, log, view) {
+  const arrival = log.findLast(
     ({ moved }) => moved?.to === pile.name && moved.cards?.includes(card),
   );
   return arrival && ownerOf(arrival.moved.pile, view);

@@ -1,0 +1,52 @@
+// A look back at the cards that were last cleared away, such as a trick or a showdown.
+
+import { dialogLink } from "../../js/dialogs.js";
+import { h } from "../../js/dom.js";
+import { seatName, t } from "../../js/i18n.js";
+import { cardName, face } from "./cards.js";
+import { clearing, isSeen, news, pileName } from "./piles.js";
+import { playerOf } from "./recall.js";
+import { narrate } from "./story.js";
+
+const MOST_CARDS = 26;
+
+export function lastCleared({ history }) {
+  const before = (index) => history[index - 1]?.view;
+  const index = history.findLastIndex(({ view }, at) => clearing(view, before(at)));
+  if (index < 0) return undefined;
+  const { view } = history[index];
+  const { piles, log, lit } = clearing(view, before(index));
+  // At a showdown the person's own hand and the common cards matter as much as the hands shown.
+  const showdown = news(view, before(index)).some(({ shown }) => shown?.cards);
+  const cardsOf = (pile) => (isSeen(pile) ? pile.cards : pile.known).slice(-MOST_CARDS);
+  const relevant = piles.filter(
+    (pile) => (lit.has(pile.name) || (showdown && isSeen(pile))) && cardsOf(pile).length > 0,
+  );
+  const played = (pile, card) => {
+    const seat = pile.owner === undefined ? playerOf(card, pile, log, view) : undefined;
+    const picture = h(
+      "div",
+      { class: "spot", role: "img", "aria-label": cardName(card) },
+      face(card),
+    );
+    return h("li", {}, picture, seat !== undefined && seatName(seat));
+  };
+  const body = () =>
+    h(
+      "div",
+      { class: "cleared" },
+      relevant.map((pile) => [
+        h("h3", {}, pileName(pile.name, view)),
+        h(
+          "ol",
+          { class: "last-trick" },
+          cardsOf(pile).map((card) => played(pile, card)),
+        ),
+      ]),
+      narrate(history[index], before(index)).map(
+        (line) => line && h("p", { class: "small" }, line),
+      ),
+    );
+  const isTrick = [...lit].some((name) => /trick|トリック/i.test(name));
+  return dialogLink(isTrick ? t.lastTrick : t.own.cleared, "last-trick", body);
+}
