@@ -36,7 +36,7 @@ cdef class Dealer:
         self.trace = (<Trace?>finder.trace).copy()
         cdef Trace trace = self.trace
         self.script, self.rng, self.answers, self.blocks = trace.script, seed, finder.answers, []
-        self.sleuth = Sleuth(trace, draw(&self.rng))
+        self.sleuth = (<Sleuth?>finder.sleuth).copy(trace, draw(&self.rng))
         self.loose = <int*>allocate(self.blocks, trace.cards * sizeof(int))
         self.open_hops = <int*>allocate(self.blocks, trace.hops * sizeof(int))
         for card in range(trace.cards):
@@ -135,8 +135,8 @@ cdef class Dealer:
             if replay.surprises:
                 self.sleuth.learn_hops(replay)
                 self._list_open_hops()
-            else:
-                self.sleuth.guess(replay)
+            elif not self.sleuth.analogies.tighten():
+                self.sleuth.explain(replay.lost, replay.answers)
         replay.close()
         self.trace.restore(<const Card*><const char*>saved)
         self.trace.drop_unmet(self.script.length)

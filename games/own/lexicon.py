@@ -4,11 +4,13 @@ Nothing here is trusted: it only suggests what to try when a deal does not fit.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import lru_cache
 
 _WORD = re.compile(r"\d+|[^\W\d_]+|[^\w\s]")
 _MOST_TEXTS = 20_000
+_INITIALLED = "club diamond heart spade jack queen king ace ten red green blue yellow white purple"
+_SHORT = {word: word[0] for word in _INITIALLED.split()}
 
 
 class Lexicon:
@@ -28,9 +30,18 @@ class Lexicon:
                 sharing[key].append(face)
         numbers: dict[tuple[int, ...], int] = {(face,): face for face in range(len(names))}
         self._labelled: defaultdict[str, set[int]] = defaultdict(set)
-        for (_, label), faces in sharing.items():
-            if len(faces) < len(names):
-                self._labelled[label.casefold()].add(numbers.setdefault(tuple(faces), len(numbers)))
+        partitions: dict[object, list[int]] = {"face": list(range(len(names)))}
+        self.partition_of = dict.fromkeys(range(len(names)), 0)
+        for (part, label), faces in sharing.items():
+            if len(faces) < min(len(names), 2 + 2 * len(names) / 3):
+                family = numbers.setdefault(tuple(faces), len(numbers))
+                self._labelled[label.casefold()].add(family)
+                family_of = partitions.setdefault(part, [-1] * len(names))
+                self.partition_of.setdefault(family, list(partitions).index(part))
+                for face in faces:
+                    family_of[face] = family
+        self.partitions = list(partitions.values())
+        """Each gives every face its family by one part of its name, or -1."""
         self.families = list(numbers)
         self.families_of: list[list[int]] = [[] for _ in names]
         members = bytearray(len(numbers) * len(names))
@@ -42,8 +53,22 @@ class Lexicon:
         """By family and then face: 1 for a member."""
         longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
         self._card = re.compile(rf"(?<![^\W_])(?:{longest_first})(?![^\W_])")
+        self.neighbours = lru_cache(_MOST_TEXTS)(self._neighbours)
+        self.names = names
         self.cards_in = lru_cache(_MOST_TEXTS)(self._cards_in)
         self.families_in = lru_cache(_MOST_TEXTS)(self._families_in)
+        self.wording = lru_cache(_MOST_TEXTS)(self._wording)
+
+    def _neighbours(self, face: int, family: int) -> list[str]:
+        """The names most like a face, but in the family if it is not, and out of it if it is."""
+        inside, kin = set(self.families[family]), set(self.families_of[face])
+        likeness = {
+            other: len(kin.intersection(families))
+            for other, families in enumerate(self.families_of)
+            if (other in inside) != (face in inside)
+        }
+        most = max(likeness.values(), default=0)
+        return [self.names[other] for other, shared in likeness.items() if shared == most]
 
     def _cards_in(self, text: str) -> tuple[str, tuple[int, ...]]:
         """The text with blanks for the cards that it names, and their faces."""
@@ -56,10 +81,32 @@ class Lexicon:
         return tuple(
             (family, place)
             for place, word in enumerate(words)
-            for family in sorted(
-                self._labelled.get(word) or self._labelled.get(word.removesuffix("s"), set())
-            )
+            for family in sorted(self._meanings(word))
         ) + tuple((face, -1) for face in faces)
+
+    def _wording(self, text: str) -> tuple[str, ...]:
+        """The words that stay when its cards, families and numbers are left out."""
+        words = _WORD.findall(self.cards_in(text)[0].casefold())
+        return tuple(w for w in words if w.isalpha() and not self._meanings(w))
+
+    def _meanings(self, word: str) -> set[int]:
+        forms = (word, word.removesuffix("s"), word.removesuffix("es"))
+        forms += tuple(_SHORT.get(form, "") for form in forms)
+        return next((self._labelled[form] for form in forms if form in self._labelled), set())
+
+
+@lru_cache(_MOST_TEXTS)
+def distance(logged: str, got: str) -> float:
+    """How far one text is from another: by their words, and by the size of their numbers."""
+    ours, theirs = _WORD.findall(logged), _WORD.findall(got)
+    apart = Counter(ours)
+    apart.subtract(theirs)
+    gaps = [
+        abs(float(a) - float(b)) if a.isdecimal() and b.isdecimal() else 1
+        for a, b in zip(ours, theirs, strict=False)
+        if a != b and len(ours) == len(theirs)
+    ]
+    return 0.5 + sum(map(abs, apart.values())) / 2 + sum(1 - 4 / (gap + 4) for gap in gaps)
 
 
 lexicon_of = lru_cache(maxsize=32)(Lexicon)

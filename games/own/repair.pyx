@@ -101,7 +101,7 @@ cdef void mend(Trace trace, Rng* rng, int hop, int horizon) noexcept:
     cdef int insiders = 0, outsiders = 0, card, a, b, pair, pairs, first
     cdef int* weight = &demand.weight if demand else &trace.weights[hop]
     if not demand:
-        seen = Demand(hop, HOPPING, trace.script.hops[hop].face, 1, 1, 0, 0, 0, 0)
+        seen = Demand(hop, HOPPING, trace.script.hops[hop].face, 1, 1, 0, 0, 0, 0, 0)
         demand = &seen
     cdef bint wants_more = demand.count < demand.least
     for card in range(trace.cards):

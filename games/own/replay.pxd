@@ -12,6 +12,17 @@ cdef enum:
     LOOSE           # mends the trace in a way that can be undone, and draws some secrets anew
     STRICT          # gives up; a secret answer that names cards goes along with the trace
     AGAIN           # gives up
+    PROBING         # renames some cards on the way, to see whether a line then comes out as logged
+
+
+# An event that is not the logged one.
+@cython.final
+cdef class Slip:
+    cdef int line
+    cdef int kind, first        # of the event that came instead; -1 if the rules failed
+    cdef list cards
+    cdef object text
+    cdef list reads             # by pile: its `read_at`
 
 
 @cython.final
@@ -24,20 +35,25 @@ cdef class Replay(Run):
     cdef set changing           # the secrets to draw anew, or in STRICT those that go along
     cdef double log_copies      # of the ways to say which copy made each hop
     cdef list surprises         # (hop, the card planned, the card that the rules named)
-    cdef Happening got          # the first event that the log does not have
-    cdef object got_text
-    cdef list got_cards
-    cdef object error           # if the rules failed, in place of that event
-    cdef bint lost
+    cdef Slip lost              # where it had to stop, or None
+    cdef list slips             # in SEARCHING: the texts that differed before that
+    cdef object error           # if the rules failed
+    cdef int goal, last         # in PROBING: the first and last line in question
+    cdef int renames_after      # and the line after which the cards change
+    cdef dict renames
 
     # Runs to the end of the log, and says whether every event was as logged.
     cdef bint fits(self) except -1
     cdef str _answer(self)
     cdef bint redraws(self, int line)
     cdef int _follow(self, Happening* event) except -1
+    cdef Slip _slip(self, Happening* event, text)
+    cdef int _rename(self) except -1
     cdef int _differ(self, Happening* event, text) except -1
 
 
 cdef Replay replay_of(Trace trace, dict answers, int mode, set changing, Rng seed)
+# Where some lines leave the log, or None, if cards get these names just after an earlier line.
+cdef Slip probe(Trace trace, dict answers, int goal, int last, int after, dict renames)
 # The move that names the cards that leave next, among those with this wording unless it is None.
 cdef str foreseen(Trace trace, int line, tuple moves, str wording)

@@ -23,10 +23,18 @@ cdef Replay replay_of(Trace trace, dict answers, int mode, set changing, Rng see
     cdef Replay replay = Replay.__new__(Replay, trace.script.setup)
     replay.script, replay.trace, replay.mode, replay.rng = trace.script, trace, mode, seed
     replay.answers, replay.changing = dict(answers), changing
-    replay.offers, replay.surprises = {}, []
-    if trace.script.setup.policy:
+    replay.offers, replay.surprises, replay.slips, replay.goal = {}, [], [], -1
+    if trace.script.setup.policy and mode not in (SEARCHING, PROBING):
         replay.log = []
     return replay
+
+
+cdef Slip probe(Trace trace, dict answers, int goal, int last, int after, dict renames):
+    cdef Replay replay = replay_of(trace, answers, PROBING, None, 0)
+    replay.goal, replay.last, replay.renames_after, replay.renames = goal, last, after, renames
+    replay.fits()
+    replay.close()
+    return None if replay.events > last else replay.lost
 
 
 cdef str foreseen(Trace trace, int line, tuple moves, str wording):
@@ -51,18 +59,23 @@ cdef str foreseen(Trace trace, int line, tuple moves, str wording):
 
 
 @cython.final
+cdef class Slip:
+    pass
+
+
+@cython.final
 cdef class Replay(Run):
     cdef bint fits(self) except -1:
+        cdef Happening failure = Happening(-1, 0, 0, 0, 0, NULL, 0)
         try:
             self.advance(None)
-            while self.events < self.script.length and not self.lost:
+            while self.events < self.script.length and self.lost is None:
                 self.answer(self._answer())
         except _Differs:
             pass
         except RulesError as error:
-            self.error, self.lost, self.got_cards = error, True, []
-            self.got.kind = -1
-        return not self.lost
+            self.error, self.lost = error, self.lost or self._slip(&failure, None)
+        return self.lost is None and not self.slips
 
     cdef str _answer(self):
         cdef int line = self.events
@@ -100,11 +113,16 @@ cdef class Replay(Run):
                 break
         return moves[pick(&self.rng, len(moves))]
 
-    cdef int _differ(self, Happening* event, text) except -1:
+    cdef Slip _slip(self, Happening* event, text):
+        cdef Slip slip = Slip.__new__(Slip)
         cdef int i
-        if not self.lost:
-            self.lost, self.got, self.got_text = True, event[0], text
-            self.got_cards = [event.cards[i] for i in range(event.count)]
+        slip.line, slip.kind, slip.first, slip.text = self.events, event.kind, event.first, text
+        slip.cards = [event.cards[i] for i in range(event.count)]
+        slip.reads = [(<Pile>pile).read_at for pile in self.piles]
+        return slip
+
+    cdef int _differ(self, Happening* event, text) except -1:
+        self.lost = self.lost or self._slip(event, text)
         raise _Differs
 
     cdef int check(self, Happening* event, text) except -1:
@@ -112,7 +130,7 @@ cdef class Replay(Run):
             return 0
         cdef const Line* line = &self.script.lines[self.events]
         cdef int i
-        cdef bint same = not self.lost and (
+        cdef bint same = self.lost is None and (
             event.kind == line.kind and event.first == line.first
             and event.second == line.second and event.count == line.count
         )
@@ -124,9 +142,28 @@ cdef class Replay(Run):
                 same = logged is None or frozenset(text) == logged
             else:
                 same = text == logged
+                # Words change nothing else, so a search goes on to see what else is wrong.
+                if not same and event.kind != LAID and not 0 <= self.goal <= self.events:
+                    if self.mode == SEARCHING:
+                        self.slips.append(self._slip(event, text))
+                    same = self.mode == SEARCHING or self.mode == PROBING
             for i in range(event.count if event.kind == LAID and same else 0):
                 same &= self.names[event.cards[i]] is self.script.names[event.cards[i]]
-        return 0 if same else self._differ(event, text)
+        if not same:
+            return self._differ(event, text)
+        return self._rename() if self.mode == PROBING else 0
+
+    cdef int _rename(self) except -1:
+        cdef Pile pile
+        if self.events == self.last:
+            self.events += 1
+            raise _Differs
+        if self.events == self.renames_after:
+            for card, name in self.renames.items():
+                self.names[card] = name
+            for pile in self.piles:
+                pile.snapshot = None
+        return 0
 
     cdef int _follow(self, Happening* event) except -1:
         # Makes the trace agree with the cards that the rules moved, and says whether the log does.
@@ -134,6 +171,11 @@ cdef class Replay(Run):
         cdef int first = self.script.lines[self.events].hop + (event.kind == SHUFFLED)
         cdef int hop, card, planned, end
         cdef bint as_seen = True
+        if self.mode == PROBING:
+            seen = self.script.events[self.events].cards
+            return self.events <= self.renames_after or seen is None or seen == tuple([
+                self.names[event.cards[hop]] for hop in range(event.count)
+            ])
         for hop in range(first, first + event.count):
             card, planned = event.cards[hop - first], trace.movers[hop]
             if self.mode == SEARCHING and event.kind != SHUFFLED and self.script.hides(event.first):
@@ -163,7 +205,7 @@ cdef class Replay(Run):
     cdef int shuffle(self, Pile pile) except -1:
         cdef const Line* line = &self.script.lines[min(self.events, self.script.length)]
         cdef int place
-        if self.lost or line.kind != SHUFFLED or line.first != pile.number:
+        if self.lost is not None or line.kind != SHUFFLED or line.first != pile.number:
             return Run.shuffle(self, pile)
         for place in range(min(pile.size, line.count)):
             pile.cards[place] = self.trace.movers[line.hop + 1 + place]

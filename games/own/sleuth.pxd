@@ -1,7 +1,8 @@
 cimport cython
 
 from facedown.engine.rng cimport Rng
-from facedown.games.own.replay cimport Replay
+from facedown.games.own.analogy cimport Analogies
+from facedown.games.own.replay cimport Replay, Slip
 from facedown.games.own.script cimport Script
 from facedown.games.own.trace cimport Trace
 
@@ -11,21 +12,25 @@ cdef class Sleuth:
     cdef Trace trace
     cdef Script script
     cdef Rng rng
-    cdef dict credits           # by the kind of a guess: how well that kind has done
+    cdef Analogies analogies
+    cdef dict credits           # by the kind of an idea: how often it was borne out, and tried
     cdef dict mentions          # by line: see `mentioned`
+    cdef dict puzzles           # by line: how often no idea was borne out
+    cdef set doubted            # the lines for which a demand was given up
+    cdef set pinned             # the kinds of slip that were explained card by card
     cdef bint knows_order
-    cdef object hunch           # the kind of the last guess, if it is on trial
-    cdef list guessed           # its demands, as (hop, place, family)
+    cdef long long effort       # the events replayed in probes
 
-    # Learns from the cards that the rules named in place of the planned ones.
-    cdef int learn_hops(self, Replay replay) except -1
-    # Adds demands that may explain why a replay failed. Says if it has any idea.
-    cdef bint guess(self, Replay replay) except -1
-    # Tells it whether the last guess got the next replay any further.
-    cdef int judge(self, bint helped) except -1
-    cdef int retract(self) except -1
-    cdef list suspects(self, Replay replay)
+    # One that knows as much, for a copy of the trace.
+    cdef Sleuth copy(self, Trace trace, Rng seed)
+    # Learns from the cards that the rules named in place of the planned ones, if it can.
+    cdef bint learn_hops(self, Replay replay) except -1
+    # Adds demands that would have avoided a slip, and says if it found any.
+    cdef bint explain(self, Slip slip, dict answers) except -1
+    cdef list suspects(self, Slip slip)
+    cdef list held(self, int pile, int hop)
     cdef dict mentioned(self, int line)
-    cdef set _held(self, int pile, int hop)
-    cdef bint _blame_offer(self, Replay replay, int pile) except -1
-    cdef int _demand(self, int line, int place, int family, int least, int most) except -1
+    cdef bint _blame_offer(self, Slip slip, int pile) except -1
+    cdef list _ideas(self, Slip slip)
+    cdef bint _count(self, Slip slip, dict answers) except -1
+    cdef bint _pin(self, Slip slip, dict answers) except -1

@@ -1,25 +1,29 @@
 # cython: boundscheck=True, wraparound=True
-"""Guesses why a replay left the log, as demands that keep later traces from the same fault.
+"""Finds out why a replay left the log, as demands that keep later traces from the same slip.
 
-The rules are never read, only run. So a guess goes by what the rules last looked at and by what the
-nearby events mention, and is dropped as soon as a replay gets past its line without it.
+The rules are never read, only run. An idea comes from what they last looked at and from what the
+nearby events mention, and is put to them in a probe. A demand that is wrong all the same is dropped
+as soon as a replay gets past its line without it.
 """
 
 cimport cython
 
-from facedown.games.own.script cimport NO_CARD, Hop, Line
-from facedown.games.own.table cimport ANNOUNCED, ANSWERED, ASKED, MOVED, SHOWN, Pile
-from facedown.games.own.trace cimport HOPPING, OVERTAKING, Demand
-from facedown.engine.rng cimport draw_fraction
+from facedown.engine.rng cimport draw
+from facedown.games.own.probes cimport Probes
+from facedown.games.own.script cimport NO_CARD, Hop, Line, pick
+from facedown.games.own.table cimport ANNOUNCED, ANSWERED, ASKED, MOVED, SHOWN, SHUFFLED
+from facedown.games.own.trace cimport HOPPING, OVERTAKING
 
 cdef enum:
-    LINES_BACK = 14
+    LINES_BACK = 12
     SUSPECTS = 3
+    IDEAS = 6
+    # A kind of idea that was borne out so often, and always, needs no more probes.
+    PROVEN = 3
+    LARGEST_PINNED = 12
 
-# How much a line counts for, by how many lines before the failure it came.
-cdef double FADING = 0.8
-# Against the guesses: the weight of trying another deal or another secret at random.
-cdef double BLIND = 0.02
+# How much a line counts for, by how many lines before the slip it came.
+cdef double FADING = 0.7
 
 
 cdef inline bint in_one_run(Script script, int hop) noexcept:
@@ -36,7 +40,15 @@ cdef inline bint in_one_run(Script script, int hop) noexcept:
 cdef class Sleuth:
     def __cinit__(self, Trace trace not None, Rng seed):
         self.trace, self.script, self.rng = trace, trace.script, seed
-        self.credits, self.mentions, self.guessed = {}, {}, []
+        self.credits, self.mentions, self.puzzles, self.doubted = {}, {}, {}, set()
+        self.analogies, self.pinned = Analogies(trace), {(ANNOUNCED, ANNOUNCED)}
+
+    cdef Sleuth copy(self, Trace trace, Rng seed):
+        cdef Sleuth other = Sleuth(trace, seed)
+        other.credits, other.pinned = dict(self.credits), set(self.pinned)
+        other.mentions, other.knows_order = self.mentions, self.knows_order
+        other.analogies = self.analogies.copy(trace)
+        return other
 
     cdef dict mentioned(self, int line):
         # For each family that the lines around this one mention: how strongly, and where.
@@ -48,7 +60,7 @@ cdef class Sleuth:
         lexicon, found = self.script.lexicon, {}
         for near in range(max(line - LINES_BACK, 0), min(line + 3, self.script.length)):
             at, text = &self.script.lines[near], self.script.texts[near]
-            strength = FADING ** (line - near) if near <= line else 0.2
+            strength = FADING ** (line - near) if near <= line else 0.1
             clues = []
             if at.kind in (ANSWERED, ANNOUNCED) and text is not None:
                 for family, place in lexicon.families_in(text):
@@ -65,36 +77,31 @@ cdef class Sleuth:
         self.mentions[line] = found
         return found
 
-    cdef list suspects(self, Replay replay):
+    cdef list suspects(self, Slip slip):
         # The hidden piles with their weights, first those just read or dealt to.
-        cdef int line = replay.events, near, since = line - (replay.got.kind == ANSWERED)
-        cdef Pile pile
-        dealt = {}
-        for near in range(max(line - LINES_BACK, 0), line):
-            if self.script.lines[near].kind == MOVED:
-                dealt[self.script.lines[near].second] = 0.3 / (line - near) ** 2
-        found = []
-        for pile in replay.piles:
-            if self.script.hides(pile.number) and (pile.size or pile.read_at == line):
-                weight = 0.003 if pile.read_at < 0 else max(since - pile.read_at + 1, 1) ** -2.0
-                found.append((max(weight, dealt.get(pile.number, 0), 0.003), pile.number))
+        cdef Script script = self.script
+        cdef int near, since = slip.line - (slip.kind == ANSWERED), pile, read_at
+        cdef bint asking = slip.kind in (ASKED, ANSWERED)
+        cdef double weight
+        dealt, found = {}, []
+        for near in range(max(slip.line - LINES_BACK, 0), slip.line):
+            if script.lines[near].kind == MOVED:
+                dealt[script.lines[near].second] = 0.5 / (slip.line - near) ** 2
+        for pile, read_at in enumerate(slip.reads):
+            if script.hides(pile):
+                weight = 0 if read_at < 0 else max(since - read_at + 1, 1) ** -2.0
+                weight *= 0.3 if asking and not script.seen[pile] >> slip.first & 1 else 1
+                found.append((max(weight, dealt.get(pile, 0), 0.003), pile))
         found.sort(reverse=True)
         return found
 
-    cdef set _held(self, int pile, int hop):
+    cdef list held(self, int pile, int hop):
         cdef int card
-        return {
-            self.script.faces[card] for card in range(self.trace.cards)
-            if self.trace.path(card)[hop] == pile
-        }
+        return [card for card in range(self.trace.cards) if self.trace.path(card)[hop] == pile]
 
-    cdef int _demand(self, int line, int place, int family, int least, int most) except -1:
-        cdef int hop = self.script.lines[line].hop
-        self.trace.demand(hop, place, family, least, most, line)
-        self.guessed.append((hop, place, family))
-        return 0
-
-    cdef int learn_hops(self, Replay replay) except -1:
+    cdef bint learn_hops(self, Replay replay) except -1:
+        cdef int known = self.trace.demand_count
+        cdef bint fixed = False
         cdef Script script = self.script
         cdef int hop, planned, card, line, other
         cdef const Hop* at
@@ -111,30 +118,30 @@ cdef class Sleuth:
             ]
             family = max(shared)[1] if shared else -1
             if at.face < 0 and family >= 0 and not script.is_in(family, planned):
-                self._demand(line, HOPPING, family, 1, 1)
+                self.analogies.demand(hop, HOPPING, family, 1, 1, line)
             elif not in_one_run(script, hop):
                 # The rules prefer one card to the other, or take them by their place.
                 if self.trace.free[hop]:
-                    self.trace.free[hop] = False
+                    self.trace.free[hop], fixed = False, True
                 elif at.face >= 0:
-                    self._demand(line, at.source, script.faces[card], 0, 0)
+                    self.trace.demand(hop, at.source, script.faces[card], 0, 0, line, 0)
             else:
                 # Rules that move all the cards of a kind take them as they lie, every time.
                 for other in (hop,) if self.knows_order else range(script.hop_count):
                     if in_one_run(script, other) and script.hides(script.hops[other].source):
-                        self.trace.demand(other, OVERTAKING, 0, 0, 0, script.hops[other].line)
+                        self.trace.demand(other, OVERTAKING, 0, 0, 0, script.hops[other].line, 0)
                 self.knows_order = True
-        return 0
+        return fixed or self.trace.demand_count > known
 
-    cdef bint _blame_offer(self, Replay replay, int pile) except -1:
+    cdef bint _blame_offer(self, Slip slip, int pile) except -1:
         # A seat was offered cards where the log has it do something else, so it did not hold them.
-        cdef int line = replay.events
+        cdef int line = slip.line, hop = self.script.lines[line].hop
         lexicon = self.script.lexicon
-        held = self._held(pile, self.script.lines[line].hop)
-        if replay.got.kind == ANSWERED and self.script.texts[line] is not None:
+        held = {self.script.faces[card] for card in self.held(pile, hop)}
+        if slip.kind == ANSWERED and self.script.texts[line] is not None:
             if not held.issuperset(lexicon.cards_in(self.script.texts[line])[1]):
                 return False
-        blamed = held & {face for move in replay.got_text for face in lexicon.cards_in(move)[1]}
+        blamed = held & {face for move in slip.text for face in lexicon.cards_in(move)[1]}
         innocent, mentions = held - blamed, self.mentioned(line)
         found = bool(blamed)
         while blamed:
@@ -146,72 +153,143 @@ cdef class Sleuth:
                 )
                 for kin in lexicon.families_of[min(blamed)]
                 if len(lexicon.families[kin]) == 1
-                or kin in mentions and innocent.isdisjoint(lexicon.families[kin])
+                or kin in mentions and line not in self.doubted
+                and innocent.isdisjoint(lexicon.families[kin])
             ])[2]
-            self._demand(line, pile, family, 0, 0)
+            self.trace.demand(hop, pile, family, 0, 0, line, 0)
             blamed.difference_update(lexicon.families[family])
         return found
 
-    cdef bint guess(self, Replay replay) except -1:
+    cdef list _ideas(self, Slip slip):
+        # That a pile held more of a family, or fewer, the likeliest first.
         cdef Script script = self.script
-        cdef int line = replay.events, hop = script.lines[line].hop
-        cdef int got = replay.got.kind
-        cdef double weight, strength, total
-        self.guessed, self.hunch = [], None
-        suspects = self.suspects(replay)[:SUSPECTS]
-        if got in (ASKED, ANSWERED) and self.credits.get("offer", 1) > draw_fraction(&self.rng):
-            for _, pile in suspects:
-                if script.seen[pile] >> replay.got.first & 1 and self._blame_offer(replay, pile):
-                    self.hunch = "offer"
+        cdef const Line* line = &script.lines[slip.line]
+        cdef int pile, family, count, more, held, tried
+        cdef double weight, strength, odds
+        cdef bint gave, owes
+        # Cython's inference of their types would never settle.
+        cdef list clues, strongest, ideas
+        cdef object kind, where
+        mentions, lexicon, ideas = self.mentioned(slip.line), script.lexicon, []
+        strongest = sorted([(clue[0], kin) for kin, clue in mentions.items()], reverse=True)[:IDEAS]
+        for weight, pile in self.suspects(slip)[:SUSPECTS]:
+            clues = strongest
+            gave = slip.kind in (MOVED, SHOWN) and slip.first == pile and len(slip.cards) == 1
+            owes = line.kind in (MOVED, SHOWN) and line.first == pile
+            if gave:
+                weight, clues = 2, [
+                    (mentions.get(kin, (0,))[0] + 0.3 / len(lexicon.families[kin]), kin)
+                    for kin in lexicon.families_of[script.faces[slip.cards[0]]][1:]
+                ] + [(0.01, script.faces[slip.cards[0]])]
+            if owes and script.hops[line.hop].face >= 0:
+                clues = clues + [(1.0, script.hops[line.hop].face)]
+            for strength, family in clues:
+                count = self.trace.tally(pile, line.hop, family)
+                where = mentions[family][1] if family in mentions else len(lexicon.families[family])
+                for more in range(count == 0, 2 - gave):
+                    kind = (slip.kind, line.kind, gave, owes, weight >= 1, where, more, count == 0)
+                    held, tried = self.credits.get(kind, (0, 0))
+                    odds = weight * strength * (0.3 if more and count else 1) * (1 + 3 * owes)
+                    ideas.append((odds * (1 + 8 * held) / (1 + tried), pile, family, more, kind))
+        ideas.sort(key=_likelihood, reverse=True)
+        return ideas[:IDEAS]
+
+    cdef bint explain(self, Slip slip, dict answers) except -1:
+        cdef int line = slip.line, pile
+        if slip.kind in (ASKED, ANSWERED):
+            for _, pile in self.suspects(slip)[:SUSPECTS]:
+                if self.script.seen[pile] >> slip.first & 1 and self._blame_offer(slip, pile):
                     return True
-        symptom, mentions = (got, script.lines[line].kind), self.mentioned(line)
-        ideas = [(BLIND * self.credits.get(symptom, 1), symptom, -1, 0, 0, 0)]
-        for weight, pile in suspects:
-            clues = mentions
-            if got in (MOVED, SHOWN) and replay.got.first == pile and len(replay.got_cards) == 1:
-                weight, clues = 1, {}
-                for kin in script.lexicon.families_of[script.faces[replay.got_cards[0]]]:
-                    size = len(script.lexicon.families[kin])
-                    strength, where = mentions.get(kin, (0, None))
-                    clues[kin] = (strength + 0.2, (where, size))
-            role = (weight >= 1, symptom[1] == MOVED and script.lines[line].first == pile)
-            for family, (strength, where) in clues.items():
-                count = self.trace.tally(pile, hop, family)
-                for more in range(count == 0, 1 + (clues is mentions)):
-                    kind = (symptom, role, where, more, count == 0)
-                    strength = weight * clues[family][0] ** 2 * self.credits.get(kind, 1)
-                    strength *= 0.3 if more and count else 1
-                    ideas.append((strength, kind, pile, family, count, more))
-        total = draw_fraction(&self.rng) * sum([idea[0] for idea in ideas])
-        for idea in ideas:
-            total -= idea[0]
-            if total < 0:
-                break
-        _, self.hunch, pile, family, count, more = idea
-        if pile >= 0:
-            self._demand(line, pile, family, (count + 1) * more, NO_CARD if more else count - 1)
-        return pile >= 0
+        if pick(&self.rng, 1 + min(self.puzzles.get(line, 0) ** 3, 200)):
+            return False
+        kinds = (slip.kind, self.script.lines[line].kind)
+        if kinds in self.pinned and self._pin(slip, answers) or self._count(slip, answers):
+            return True
+        worded = ANNOUNCED in kinds or ANSWERED in kinds
+        if worded and kinds not in self.pinned and self._pin(slip, answers):
+            self.pinned.add(kinds)
+            return True
+        self.puzzles[line] = self.puzzles.get(line, 0) + 1
+        return False
 
-    cdef int judge(self, bint helped) except -1:
-        if self.hunch is not None:
-            credit = self.credits.get(self.hunch, 1)
-            self.credits[self.hunch] = min(credit * 3, 100) if helped else max(credit * 0.5, 0.01)
-            if not helped and self.hunch != "offer":
-                self.retract()
-        self.hunch = None
-        return 0
+    cdef bint _count(self, Slip slip, dict answers) except -1:
+        # Finds a family of which a pile must hold more or fewer, or that its new card decides.
+        cdef int line = slip.line, hop = self.script.lines[line].hop, pile, family, count, most
+        cdef int newest, arrival, held, tried
+        cdef Probes probes
+        for _, pile, family, more, kind in self._ideas(slip):
+            probes = Probes(self.trace, answers, slip, pile, family, line, draw(&self.rng))
+            cards = self.held(pile, hop)
+            count = self.trace.tally(pile, hop, family)
+            arrivals = sorted([
+                (self.trace.arrival(card, hop), card) for card in cards
+                if self.script.is_in(family, card) != more
+            ])
+            if not arrivals:
+                continue
+            cards = [card for _, card in arrivals]
+            arrival, newest = arrivals[-1]
+            is_new = arrival >= 0 and line - self.script.hops[arrival].line <= 2 and (
+                self.script.hops[arrival].face < 0
+            )
+            changed = cards
+            if more:
+                changed = [newest if is_new else cards[pick(&self.rng, len(cards))]]
+            held, tried = self.credits.get(kind, (0, 0))
+            helps = PROVEN <= held == tried and line not in self.doubted or probes.helps(changed)
+            self.credits[kind] = (held + helps, tried + 1)
+            if helps:
+                others = len(cards) > 1 and (is_new or not more) and probes.helps(cards[:1])
+                if is_new and not others and (more or count == 1 or probes.helps([newest])):
+                    self.analogies.demand(arrival, HOPPING, family, more, more, line)
+                else:
+                    most = NO_CARD if more else (count - 1) * others
+                    self.analogies.demand(hop, pile, family, (count + 1) * more, most, line)
+            self.effort += probes.effort
+            if helps:
+                return True
+        return False
 
-    cdef int retract(self) except -1:
-        cdef Demand* demand
-        cdef int index
-        for hop, place, family in self.guessed:
-            index = self.trace.first_demand[hop]
-            while index >= 0:
-                demand = &self.trace.demands[index]
-                index = demand.next
-                if demand.place == place and demand.family == family and demand.line >= 0:
-                    demand.weight = 0
-        if self.guessed:
-            self.trace.drop_marked()
-        self.guessed = []
-        return 0
+    cdef bint _pin(self, Slip slip, dict answers) except -1:
+        # Finds which cards of a pile are in a family that was just named, as after a hint.
+        cdef Script script = self.script
+        cdef int line = slip.line, hop = script.lines[line].hop, last = line, pile, family, arrival
+        cdef Probes probes
+        # First those of the answer, since an announcement may hold other numbers.
+        named = [
+            (clue[1][0] != ANSWERED, -clue[0], kin) for kin, clue in self.mentioned(line).items()
+            if clue[1][1] >= 0 and clue[0] >= FADING ** 4
+        ]
+        suspects = self.suspects(slip)
+        if not named or not suspects or suspects[0][0] < 0.1:
+            return False
+        pile = suspects[0][1]
+        cards = self.held(pile, hop)
+        while last + 1 < script.length and script.lines[last].kind == ANNOUNCED:
+            last += 1
+        for _, _, family in sorted(named)[:4 * (len(cards) <= LARGEST_PINNED)]:
+            probes = Probes(self.trace, answers, slip, pile, family, last, draw(&self.rng))
+            flipped = probes.mend(cards)
+            if flipped is not None:
+                inside = [card for card in cards if script.is_in(family, card) != (card in flipped)]
+                outside = [card for card in cards if card not in inside]
+                if inside and outside and probes.helps(flipped ^ {inside[0], outside[-1]}):
+                    # It is only their number that tells.
+                    least = 0 if probes.helps(flipped ^ {inside[0]}) else len(inside)
+                    most = NO_CARD if probes.helps(flipped ^ {outside[0]}) else len(inside)
+                    self.trace.demand(hop, pile, family, least, most, line, 0)
+                    cards = []
+                for card in cards:
+                    arrival = self.trace.arrival(card, hop)
+                    if arrival >= 0 and (card in flipped or not probes.helps(flipped | {card})):
+                        self.trace.demand(
+                            arrival, HOPPING, family, card in inside, card in inside, line, 0
+                        )
+            self.effort += probes.effort
+            if flipped is not None:
+                return True
+        return False
+
+
+def _likelihood(idea):
+    return idea[0]

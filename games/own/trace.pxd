@@ -13,12 +13,16 @@ cdef enum:
     HOPPING = 0xfff1        # the card that makes the hop
     OVERTAKING = 0xfff2     # 1 if it came to its pile later than the next hop's card
 
+cdef enum:
+    RULES = 256
+
 # Just before a hop, a place must hold so many cards of a family.
 cdef struct Demand:
     int hop, place, family
     int least, most, count
     int weight              # grows while it stays unmet
     int line                # that it was guessed to explain, or -1 if it is certain
+    int rule                # the pattern that it follows from, or 0
     int next                # of the same hop, or -1
 
 
@@ -32,6 +36,7 @@ cdef class Trace:
     cdef uint8_t* named         # by hop: a replay has shown that the rules name its card
     cdef int* weights           # by hop: of showing the face that the seat saw
     cdef int* first_demand      # by hop, or -1
+    cdef uint8_t* revoked       # by rule
     cdef Demand* demands
     cdef int demand_count, demand_room, overtakings
     cdef list blocks
@@ -64,9 +69,11 @@ cdef class Trace:
     cdef int swap(self, int a, int b, int start, int end) noexcept
     cdef int arrival(self, int card, int hop) noexcept
     cdef int tally(self, int place, int hop, int family) noexcept
-    cdef void demand(self, int hop, int place, int family, int least, int most, int line) noexcept
+    cdef void demand(
+        self, int hop, int place, int family, int least, int most, int line, int rule
+    ) noexcept
     cdef void drop_marked(self) noexcept
-    # Drops the guessed demands before a line that this trace does not meet.
+    # Drops the guessed demands before a line that this trace does not meet, and their rules.
     cdef void drop_unmet(self, int line) noexcept
     cdef int _deal(self, Rng* rng) except -1
 

@@ -30,6 +30,7 @@ cdef class Trace:
         self.named = <uint8_t*>allocate(self.blocks, self.hops + 1)
         self.weights = <int*>allocate(self.blocks, self.hops * sizeof(int))
         self.first_demand = <int*>allocate(self.blocks, (self.hops + 1) * sizeof(int))
+        self.revoked = <uint8_t*>allocate(self.blocks, RULES)
         self.demands = <Demand*>allocate(self.blocks, self.demand_room * sizeof(Demand))
         if seed is None:
             return
@@ -43,7 +44,7 @@ cdef class Trace:
             at = script.hops[hop]
             if self.free[hop] and at.face >= 0 and at.source < SHUFFLING:
                 if script.hides(at.source):
-                    self.demand(hop, at.source, at.face, 1, NO_CARD, -1)
+                    self.demand(hop, at.source, at.face, 1, NO_CARD, -1, 0)
 
     cdef int _deal(self, Rng* rng) except -1:
         # Any trace will do, but a good guess at which hops come off the top saves replays.
@@ -173,19 +174,23 @@ cdef class Trace:
                 count += self.holds(place, hop, card)
         return count
 
-    cdef void demand(self, int hop, int place, int family, int least, int most, int line) noexcept:
+    cdef void demand(
+        self, int hop, int place, int family, int least, int most, int line, int rule
+    ) noexcept:
         cdef int index = self.first_demand[hop]
         cdef Demand* known
         while index >= 0:
             known = &self.demands[index]
             if known.place == place and known.family == family and known.line == line:
-                known.least, known.most = least, most
-                return
+                if not rule:
+                    known.least, known.most, known.rule = least, most, 0
+                if not rule or known.least == least and known.most == most:
+                    return
             index = known.next
         if self.demand_count < self.demand_room:
             self.demands[self.demand_count] = Demand(
                 hop, place, family, least, most, self.tally(place, hop, family),
-                CERTAIN_WEIGHT if line < 0 else 1, line, self.first_demand[hop],
+                CERTAIN_WEIGHT if line < 0 else 1, line, rule, self.first_demand[hop],
             )
             self.first_demand[hop] = self.demand_count
             self.demand_count += 1
@@ -199,7 +204,7 @@ cdef class Trace:
         self.overtakings = 0
         for index in range(self.demand_count):
             demand = self.demands[index]
-            if demand.weight:
+            if demand.weight and not (demand.rule and self.revoked[demand.rule]):
                 demand.next, self.first_demand[demand.hop] = self.first_demand[demand.hop], kept
                 self.demands[kept] = demand
                 self.overtakings += demand.place == OVERTAKING
@@ -212,5 +217,6 @@ cdef class Trace:
         for index in range(self.demand_count):
             if 0 <= self.demands[index].line < line and shortfall(&self.demands[index]):
                 self.demands[index].weight, found = 0, True
+                self.revoked[self.demands[index].rule] = True
         if found:
             self.drop_marked()

@@ -1,0 +1,113 @@
+"""The figures of docs/own-games.md: games in plain Python. Times are processor time."""
+
+import argparse
+import random
+import runpy
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import clocked
+import own_players
+import pyspiel
+from open_spiel.python.algorithms import ismcts, mcts
+from speed import PEER_EXPLORATION, PLAYERS, TRICKS
+from strength import SEED, interval
+
+import facedown
+from facedown.engine.registry import open_view
+from facedown.v1.game_pb2 import Observation
+
+ROOT = Path(__file__).resolve().parents[1]
+EXAMPLES = ["whist", "go_fish", "crazy_eights", "poker"]
+SIMULATIONS = 1000
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def positions(game: str) -> Iterator[Observation]:
+    """A tenth of the positions of random matches, each seen by any one seat."""
+    rng = random.Random(SEED)
+    while True:
+        match = facedown.new_match(game, seed=rng.getrandbits(32))
+        while not match.over:
+            if rng.random() < 0.1:
+                yield match.observation(rng.randrange(match.seats))
+            match.play(rng.choice(match.legal_moves()))
+
+
+def first_deals(game: str, count: int) -> None:
+    times, failures = [], 0
+    for _, observation in zip(range(count), positions(game), strict=False):
+        try:
+            times.append(1000 * seconds(open_view(observation).verify))
+        except facedown.InvalidArgumentError:
+            failures += 1
+    cuts = statistics.quantiles(times, n=100, method="inclusive")
+    print(
+        f"{game}: {failures} failures in {count:,}; median {cuts[49]:.1f} ms, "
+        f"99th percentile {cuts[98]:.0f} ms, worst {max(times):.0f} ms",
+        flush=True,
+    )
+
+
+def peer_ratio(seed: int) -> tuple[float, float]:
+    """Iterations a second from the first bid of Oh Hell: ours, and OpenSpiel's in Python."""
+    game = pyspiel.load_game("oh_hell", {"players": PLAYERS, "num_tricks_fixed": TRICKS})
+    state, rng = game.new_initial_state(), random.Random(seed)
+    while state.is_chance_node():
+        state.apply_action(rng.choice(state.legal_actions()))
+    peer = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(), PEER_EXPLORATION, SIMULATIONS)
+    observation = facedown.new_match("plain_oh_hell", seed=seed).observation(0)
+    ours = partial(facedown.best_move, observation, "ismcts", iterations=SIMULATIONS, seed=seed)
+    return SIMULATIONS / seconds(ours), SIMULATIONS / seconds(partial(peer.step, state))
+
+
+def speed() -> None:
+    ours, theirs = zip(*map(peer_ratio, range(9)), strict=True)
+    ratio = statistics.median(a / b for a, b in zip(ours, theirs, strict=True))
+    print(f"{statistics.median(ours):,.0f} against {statistics.median(theirs):,.0f}: {ratio:.1f}x")
+
+
+def strength(game: str, deals: int, out: Path) -> None:
+    for name, rival in {"random": "random", "rules": getattr(own_players, game)}.items():
+        results = facedown.run_tournament(
+            game,
+            {"expert": partial(clocked.play, ms=100), name: rival},
+            deals=deals,
+            seed=SEED,
+            out=out / f"{game}-{name}",
+            jobs=1,
+        )
+        ahead = interval(results["pairs"][0]["ahead"], ".1%")
+        print(f"{game} v {name}: {results['matches']} matches, ahead {ahead}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("figure", choices=["speed", "deals", "strength"])
+    parser.add_argument("games", nargs="*", default=EXAMPLES)
+    parser.add_argument("--positions", type=int, default=10_000)
+    parser.add_argument("--deals", type=int, default=100)
+    parser.add_argument("--out", type=Path, default=Path("tournaments/own"))
+    options = parser.parse_args()
+    for path in (*ROOT.glob("examples/games/*.py"), ROOT / "tests/own/large_games.py"):
+        runpy.run_path(str(path))
+    if options.figure == "speed":
+        return speed()
+    for game in options.games:
+        if options.figure == "deals":
+            first_deals(game, options.positions)
+        else:
+            strength(game, options.deals, options.out)
+    return None
+
+
+if __name__ == "__main__":
+    main()

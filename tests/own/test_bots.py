@@ -1,0 +1,136 @@
+"""The bots of an own game: their seeds, budgets and beliefs, and that they never peek."""
+
+from collections import Counter
+
+import pytest
+
+import facedown
+from facedown.engine.registry import find_game
+from facedown.v1.bot_service_pb2 import STOPPED_BY_TIME
+from tests.own.helpers import forget_games, start  # noqa: F401
+from tests.own.positions import EXAMPLES, position, positions, sample_games, view_of  # noqa: F401
+
+
+def choice(name, seed, share=0.3):
+    """An observation with several moves."""
+    skipped = len(position(name, seed, share).record()["moves"])
+    for number, match in enumerate(positions(name, seed)):
+        if number >= skipped and len(match.legal_moves()) > 1:
+            return match.observation(match.turn)
+    raise AssertionError("no choice is left")
+
+
+def answer(observation, bot=None, **budget):
+    found = facedown.best_move(observation, bot, **{"iterations": 60, "seed": 3} | budget)
+    found.ClearField("elapsed_ms")
+    return found
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_every_bot_gives_a_legal_move(name):
+    observation = choice(name, 1)
+    moves = facedown.describe(observation).legal_moves
+    bots = find_game(name).bots
+    assert {"random", "ismcts", "beginner", "casual", "strong", "expert"} <= set(bots)
+    assert all(answer(observation, bot, iterations=30).move in moves for bot in bots)
+
+
+@pytest.mark.parametrize("bot", ["ismcts", "expert"])
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_answer_depends_on_the_seed_and_not_on_earlier_calls(name, bot):
+    observation = choice(name, 2)
+    first = answer(observation, bot)
+    answer(choice(name, 2, 0.2), bot)
+    other = answer(observation, bot, seed=4)
+    assert first == answer(observation, bot)
+    assert first.iterations == 60
+    assert first.candidates != other.candidates
+
+
+def test_matches_that_look_alike_to_a_seat_give_it_one_answer():
+    by_sight = {}
+    for seed in range(30):
+        match = facedown.new_match("poker", seed=seed, rules={"hands": 1})
+        match.play("bet")
+        hidden = match.observation(0).SerializeToString(deterministic=True)
+        observation = match.observation(1)
+        found = answer(observation, beliefs=True).SerializeToString()
+        by_sight.setdefault(str(observation), {})[hidden] = found
+    assert all(len(set(answers.values())) == 1 for answers in by_sight.values())
+    assert min(map(len, by_sight.values())) > 1
+
+
+@pytest.mark.parametrize("bot", ["ismcts", "expert", "strong"])
+def test_a_bot_cannot_guess_a_secret_that_it_has_not_seen(bot):
+    def pennies(table):
+        hidden = yield table.ask(0, ["heads", "tails"], secret=True)
+        guess = yield table.ask(1, ["heads", "tails"])
+        return [guess != hidden, guess == hidden]
+
+    answers = []
+    for secret in ("heads", "tails"):
+        match = start(pennies, 2)
+        match.play(secret)
+        answers.append(answer(match.observation(1), bot, iterations=600))
+    assert answers[0] == answers[1]
+    assert all(0.35 < candidate.value < 0.65 for candidate in answers[0].candidates)
+
+
+@pytest.mark.parametrize("bot", ["ismcts", "expert", "strong"])
+def test_a_bot_draws_conclusions_from_a_turn_that_was_skipped(bot):
+    def tell(table):
+        deck, hand = table.pile("deck", "ABCD"), table.pile("hand", seen_by=0)
+        deck.shuffle()
+        [card] = deck.deal(hand)
+        if card != "C":
+            yield table.ask(0, ["wait"])
+        guess = yield table.ask(1, "ABCD")
+        return [guess != card, guess == card]
+
+    match = next(match for seed in range(50) if (match := start(tell, 2, seed)).turn == 1)
+    found = answer(match.observation(1), bot, beliefs=True)
+    assert (found.move, found.candidates[0].value) == ("C", 1)
+    places = {belief.card: [place.name for place in belief.places] for belief in found.beliefs}
+    assert places == {"A": ["deck"], "B": ["deck"], "C": ["hand"], "D": ["deck"]}
+
+
+@pytest.mark.parametrize("name", ["go_fish", "shedding", "fireworks"])
+def test_beliefs_fill_each_pile(name):
+    match = position(name, 1, 0.1)
+    found = answer(match.observation(match.turn), "random", beliefs=True)
+    expected = Counter()
+    for belief in found.beliefs:
+        expected.update({place.name: place.chance for place in belief.places})
+    view = view_of(match)
+    unknown = {heap.name: heap.size - len(heap.known) for heap in view.layout.heaps}
+    assert expected == pytest.approx(+Counter(unknown), abs=1e-6)
+
+
+def test_a_search_stops_when_its_time_is_up():
+    found = facedown.best_move(choice("whist", 1), time_ms=30, iterations=10**8)
+    assert found.stopped_by == STOPPED_BY_TIME
+    assert found.iterations < 10**5
+
+
+def test_a_policy_sees_its_own_hand_alone_and_plays_as_greedy():
+    seen = []
+
+    def highest(table):
+        deck = table.pile("deck", "123456")
+        hands = [table.pile(f"hand {seat}", seen_by=seat) for seat in (0, 1)]
+        deck.shuffle()
+        for hand in hands:
+            deck.deal(hand, 2)
+        return [int((yield table.ask(0, hands[0]))), int((yield table.ask(1, hands[1])))]
+
+    @facedown.game(2)(highest).policy
+    def top(observation):
+        piles = [observation.pile(name) for name in ("deck", "hand 0", "hand 1")]
+        seen.append((observation.seat, [None in pile for pile in piles]))
+        return max(observation.moves)
+
+    match = facedown.new_match("highest", seed=1)
+    assert answer(match.observation(0), "greedy").move == max(match.legal_moves())
+    answer(match.observation(0))
+    assert {seat for seat, _ in seen} == {0, 1}
+    assert all(hidden == [True, seat != 0, seat != 1] for seat, hidden in seen)
