@@ -213,7 +213,7 @@ def traitor(table):
 @facedown.game(seats=2)
 def marriage(table):
     """The trump lies open, may be exchanged for the jack, and is drawn last. Marriages score."""
-    talon = table.pile("talon", [rank + "_" + suit for suit in "hds" for rank in "JQKTA"])
+    talon = table.pile("talon", [rank + "_" + suit for suit in "chds" for rank in "JQKTA"])
     hands = [table.pile(f"p{seat}", seen_by=seat) for seat in (0, 1)]
     face_up, trick = (table.pile(name, seen_by=EVERYONE) for name in ("trump", "trick"))
     out, points, leader = table.pile("out"), [0, 0], 0

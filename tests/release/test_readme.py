@@ -74,8 +74,15 @@ def test_the_servers_show_the_page(tmp_path, name, extra):
             process.kill()
 
 
+def test_a_game_of_your_own(tmp_path):
+    (tmp_path / "dare.py").write_text(blocks("python")[0])
+    check, play = re.findall(r"`facedown (.*? dare\.py).*?`", README)
+    assert "dare" in output(shlex.split(check), cwd=tmp_path)
+    assert "You are seat 0" in output(shlex.split(play), cwd=tmp_path)
+
+
 def test_python(server, capsys):
-    [snippet] = blocks("python")
+    _, snippet = blocks("python")
     names = {}
     exec(snippet.replace("localhost:50051", server.address), names)
     assert names["match"].over
