@@ -98,7 +98,11 @@ static inline int fd_named_features(const char *text) {
 static void fd_detect(void);
 #pragma section(".CRT$XCU", read)
 __declspec(allocate(".CRT$XCU")) void (*const fd_detect_on_load)(void) = fd_detect;
+#ifdef _M_IX86
+#pragma comment(linker, "/include:_fd_detect_on_load")
+#else
 #pragma comment(linker, "/include:fd_detect_on_load")
+#endif
 #else
 __attribute__((constructor))
 #endif
