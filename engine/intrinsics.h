@@ -72,6 +72,15 @@ FD_INLINE uint64_t fd_if_any(uint64_t set, uint64_t then, uint64_t otherwise) {
 #endif
 }
 
+FD_INLINE uint64_t fd_if_above(uint64_t a, uint64_t b, uint64_t then, uint64_t otherwise) {
+#if defined(FD_X86) && !defined(FD_MSVC)
+    __asm__("cmp %1, %2\n\tcmovae %3, %0" : "+r"(then) : "r"(a), "r"(b), "r"(otherwise) : "cc");
+    return then;
+#else
+    return fd_if_any(a > b, then, otherwise);
+#endif
+}
+
 FD_INLINE uint64_t fd_either(uint64_t set, uint64_t fallback) {
     return fd_if_any(set, set, fallback);
 }

@@ -199,14 +199,15 @@ cdef class Hasp(TrickGame):
 
 cdef inline void play_random_tricks(Hasp game, Play* play, Rng* rng) noexcept nogil:
     cdef uint64_t won[MAX_SIDES]
-    cdef uint64_t cards, begun = play.trick
-    cdef int taker = play.seat, side
+    cdef uint64_t cards, begun = play.trick, hand = play.hands[play.seat]
+    cdef int taker, side
     won[0] = won[1] = won[2] = 0
     while True:
         if begun:
             taker = finish_random_trick(play, game.seats, rng, &cards)
+            hand = play.hands[taker]
         else:
-            taker = play_random_trick(play, game.seats, taker, rng, &cards)
+            taker = play_random_trick(play, game.seats, &hand, rng, &cards)
         won[game.side[taker]] |= cards | begun
         begun = 0
         play.tricks_left -= 1

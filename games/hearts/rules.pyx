@@ -155,12 +155,12 @@ cdef class Hearts(TrickGame):
             play.tricks_left -= 1
             won[leader] = play.trick | cards
             gone |= cards
+        hand = play.hands[leader]
         for _trick in range(play.tricks_left):
             if not self.counters & ~gone:
                 break
-            hand = play.hands[leader]
             hand = either(hand & free_leads(gone, suit_cards(HEARTS), self.breakers), hand)
-            leader = play_random_trick_from(play, SEATS, leader, hand, &local, &cards)
+            leader = play_random_trick_from(play, SEATS, &hand, &local, &cards)
             won[leader] |= cards
             gone |= cards
         for seat in range(SEATS):

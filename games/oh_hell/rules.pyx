@@ -90,7 +90,7 @@ cdef class OhHell(TrickGame):
     cdef void playout(self, State* state, Rng* rng, Outcome* outcome) noexcept nogil:
         cdef Play* play = <Play*>state
         cdef Rng local = rng[0]
-        cdef uint64_t cards
+        cdef uint64_t cards, hand
         cdef int seat, _trick
         while play.phase == BIDDING:
             make(play, lowest(draw_member(&local, legal(play, self.hook))))
@@ -99,8 +99,9 @@ cdef class OhHell(TrickGame):
             seat = finish_random_trick(play, self.seats, &local, &cards)
             play.taken[seat] += 1
             play.tricks_left -= 1
+        hand = play.hands[seat]
         for _trick in range(play.tricks_left):
-            seat = play_random_trick(play, self.seats, seat, &local, &cards)
+            seat = play_random_trick(play, self.seats, &hand, &local, &cards)
             play.taken[seat] += 1
         for seat in range(self.seats):
             outcome.margin[seat] = self.score(play, seat)

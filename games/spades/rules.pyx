@@ -132,10 +132,10 @@ cdef class Spades(TrickGame):
             play.taken[leader] += 1
             play.tricks_left -= 1
             gone |= cards
+        hand = play.hands[leader]
         for _trick in range(play.tricks_left):
-            hand = play.hands[leader]
             hand = either(hand & free_leads(gone, self.guarded, play.trumps), hand)
-            leader = play_random_trick_from(play, SEATS, leader, hand, &local, &cards)
+            leader = play_random_trick_from(play, SEATS, &hand, &local, &cards)
             play.taken[leader] += 1
             gone |= cards
         self._judge(play, outcome)

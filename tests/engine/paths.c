@@ -77,12 +77,13 @@ static void check_tricks(void) {
     }
     while (size--) {
         before = play;
-        uint64_t leads = fd_either(play.hands[leader] & fd_draw(&rng), play.hands[leader]);
-        int limited = below(2), taker = limited
-            ? fd_play_random_trick_from(&play, seats, leader, leads, &rng, &cards)
-            : fd_play_random_trick(&play, seats, leader, &rng, &cards);
+        int limited = below(2);
+        uint64_t some = limited ? play.hands[leader] & fd_draw(&rng) : 0;
+        uint64_t leads = fd_either(some, play.hands[leader]), next = leads;
+        int taker = limited ? fd_play_random_trick_from(&play, seats, &next, &rng, &cards)
+                            : fd_play_random_trick(&play, seats, &next, &rng, &cards);
         uint64_t lead = cards & before.hands[leader], led = fd_suits[fd_lowest(lead)];
-        CHECK(!limited || lead & leads);
+        CHECK(lead & leads && next == play.hands[taker]);
         for (int seat = 0; seat < seats; seat++) {
             uint64_t hand = before.hands[seat], card = hand ^ play.hands[seat];
             CHECK(fd_count(card) == 1 && card == (hand & cards));
