@@ -14,13 +14,14 @@ typedef struct {
     int planes;
 } fd_layer;
 
-/* FD_SETTLE makes the compiler work out an address once, and not again for each load from it. */
+/* FD_SETTLE makes the compiler work out an address once, and not again for each load from it.
+ * Being volatile, it also stops GCC from merging two rows' loops, which it then cannot vectorise. */
 #ifdef FD_MSVC
 #define FD_APART static __declspec(noinline)
 #define FD_SETTLE(address)
 #else
 #define FD_APART static __attribute__((noinline, unused))
-#define FD_SETTLE(address) __asm__("" : "+r"(address))
+#define FD_SETTLE(address) __asm__ volatile("" : "+r"(address))
 #endif
 
 /* Each path defines the words that network_kernels.h is written in. */

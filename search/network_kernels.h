@@ -34,7 +34,7 @@ TARGET FD_INLINE void PATH(add_planes)(
 }
 
 TARGET FD_INLINE void PATH(score_planes)(
-    fd_layer layer, int planes, float *scores, const int16_t *from, int output,
+    fd_layer layer, int planes, float *__restrict scores, const int16_t *from, int output,
     const int *rows, int rows_each, int options
 ) {
     for (int option = 0; option < options; option++) {
@@ -81,8 +81,10 @@ TARGET FD_APART void PATH(score)(
 #define WITH_ROWS(each) PATH(score_planes)(*layer, 1, scores, from, output, rows, each, options)
     if (layer->planes > 1) PATH(score_wide)(layer, scores, from, output, rows, rows_each, options);
     else if (rows_each == 2) WITH_ROWS(2);
+    else if (rows_each == 5) WITH_ROWS(5);
     else if (rows_each == 6) WITH_ROWS(6);
     else if (rows_each == 7) WITH_ROWS(7);
+    else if (rows_each == 8) WITH_ROWS(8);
     else WITH_ROWS(rows_each);
 #undef WITH_ROWS
 }
