@@ -9,7 +9,7 @@ Its moves weigh those too, so a seat that no hand explains is soon read no more.
 """
 
 cimport cython
-from libc.math cimport expf
+from libc.math cimport fabsf
 
 from facedown.engine.bits cimport below, count, has, only
 from facedown.engine.game cimport News
@@ -24,19 +24,37 @@ cdef enum:
 TEMPERS = ((0.65, 0.8, 0.03), (0.27, 0.2, 0.03), (0.08, 0.0, 1.0))
 
 
-cdef inline float chance_of(
-    const Temper* temper, const float* logits, int options, int chosen
+cdef inline float fading(float doubt) noexcept nogil:
+    # (1 - x/1024)**1024 stands in for exp(-x): it turns to vectors, and is the same everywhere.
+    # `fabsf` caps x at 40 without a branch, short of the slow, denormal numbers.
+    cdef float one = 1, cap = 40
+    cdef float weight = one - (doubt + cap - fabsf(doubt - cap)) * <float>(1.0 / 2048)
+    cdef int _squaring
+    for _squaring in range(10):
+        weight *= weight
+    return weight
+
+
+cdef inline void weigh_move(
+    const Temper* tempers, const float* logits, int options, int chosen, double* by_temper
 ) noexcept nogil:
-    cdef float top = logits[0], total = 0
-    cdef int option
-    if temper.oddness == 1:
-        return <float>1 / options
+    # Multiplies in each temper's chance of the move. Unused tempers come along, to fill a vector.
+    cdef float weights[MAX_OPTIONS][MAX_TEMPERS]
+    cdef float totals[MAX_TEMPERS]
+    cdef float sharpness[MAX_TEMPERS]
+    cdef float top = logits[0], even = <float>1 / options, sensible
+    cdef int option, temper
     for option in range(options):
         top = max(top, logits[option])
+    for temper in range(MAX_TEMPERS):
+        totals[temper], sharpness[temper] = 0, tempers[temper].sharpness
     for option in range(options):
-        total += expf(temper.sharpness * (logits[option] - top))
-    cdef float sensible = expf(temper.sharpness * (logits[chosen] - top)) / total
-    return (1 - temper.oddness) * sensible + temper.oddness / options
+        for temper in range(MAX_TEMPERS):
+            weights[option][temper] = fading(sharpness[temper] * (top - logits[option]))
+            totals[temper] += weights[option][temper]
+    for temper in range(MAX_TEMPERS):
+        sensible = weights[chosen][temper] / totals[temper]
+        by_temper[temper] *= sensible + tempers[temper].oddness * (even - sensible)
 
 
 @cython.final
@@ -95,7 +113,7 @@ cdef class Inference:
             return 1
         if memo.key == key:
             return memo.likelihood
-        for temper in range(self.temper_count):
+        for temper in range(MAX_TEMPERS):
             by_temper[temper] = self.tempers[temper].share
         for index in range(self.first_clue[seat], self.first_clue[seat + 1]):
             clue = &self.clues[index]
@@ -107,8 +125,7 @@ cdef class Inference:
                 continue
             self.policy.rate(&clue.before, legal, logits)
             chosen = count(legal & below(clue.move))
-            for temper in range(self.temper_count):
-                by_temper[temper] *= chance_of(&self.tempers[temper], logits, options, chosen)
+            weigh_move(self.tempers, logits, options, chosen, by_temper)
         for temper in range(self.temper_count):
             likelihood += by_temper[temper]
         memo[0] = Memo(key, likelihood)
