@@ -81,7 +81,8 @@ cdef class HaspPolicy(Policy):
         if play.phase == NAMING:
             describe_naming(play, features)
             return
-        cdef Sight sight = look(play, 256)
+        cdef Sight sight
+        look(&sight, play, 256)
         cdef int side = self.hasp.side[play.seat], seat = play.seat, _step, card, call
         cdef int in_trick = self.hasp.points_in(play.trick), lead = self.lead(play, side)
         cdef int at_stake = self.hasp.points_in(~play.gone) + in_trick

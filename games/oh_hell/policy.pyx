@@ -37,8 +37,9 @@ cdef class OhHellPolicy(Policy):
         cdef int seat = play.seat, need = play.calls[seat] - play.taken[seat], step, move
         cdef int held = (play.seats - 1) * play.tricks_left - play.in_trick
         cdef int wanted = 0, bidders = 0, theirs, where, wins, spare
+        cdef Sight sight
         # Only some of the unseen cards are in a hand. With half of them, counts stay as they are.
-        cdef Sight sight = look(play, 512 * held // max(count(~(play.gone | play.hands[seat])), 1))
+        look(&sight, play, 512 * held // max(count(~(play.gone | play.hands[seat])), 1))
         features.head = HEAD_ROWS * (
             BID if play.phase == BIDDING
             else FIRST_PLAY + 2 * distance(play, seat) + (play.in_trick != 0)

@@ -101,7 +101,8 @@ cdef class SpadesPolicy(Policy):
         cdef int ours = contract(play, side) - (<Spades>self.game).counted(play, side)
         cdef int theirs = contract(play, 1 - side) - (<Spades>self.game).counted(play, 1 - side)
         cdef bint bidding = play.phase == BIDDING
-        cdef Sight sight = look(play, 256)
+        cdef Sight sight
+        look(&sight, play, 256)
         if nil < 0:
             aim = CONTRACT if 0 < ours <= play.tricks_left else NO_CONTRACT
         else:

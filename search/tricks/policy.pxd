@@ -63,8 +63,8 @@ cdef inline uint64_t lacks(int voids) noexcept nogil:
     return ((voids * <uint64_t>0x10204081) & 0x0101010101ULL) << has(voids, TRUMP_CLASS)
 
 
-cdef inline Sight look(const Play* play, int scale) noexcept nogil:
-    cdef Sight sight
+cdef inline void look(Sight* sight, const Play* play, int scale) noexcept nogil:
+    # It fills the caller's, because a copy of what was just written stalls the processor.
     cdef int seat = play.seat, step, _step, voids
     cdef uint16_t cards
     sight.hand = play.hands[seat]
@@ -73,7 +73,7 @@ cdef inline Sight look(const Play* play, int scale) noexcept nogil:
     sight.after = play.seats - 1 - play.in_trick
     for cards in range(16):
         sight.digits[cards] = min(<int16_t>(<uint16_t>(cards * scale + 255) >> 8), <int16_t>9)
-    sight.beaten_by = count_out(&sight, play.beats & play.led, 4)
+    sight.beaten_by = count_out(sight, play.beats & play.led, 4)
     # The next two seats, and the rest together. Three steps always are quicker than `after` steps.
     sight.ahead = 0
     for step in range(3):
@@ -85,7 +85,6 @@ cdef inline Sight look(const Play* play, int scale) noexcept nogil:
         seat = next_seat(play, seat)
         voids |= play.voids[seat]
     sight.ahead += lacks(voids)
-    return sight
 
 
 cdef inline int count_out(const Sight* sight, uint64_t cards, int size) noexcept nogil:
