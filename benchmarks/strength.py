@@ -1,6 +1,6 @@
 """The matches behind docs/bots.md, each an ordinary tournament. A run that is cut short resumes.
 
-Time budgets need free cores, so run nothing else meanwhile.
+Budgets are processor time, so a busy machine favours nobody.
 """
 
 import argparse
@@ -11,7 +11,10 @@ from facedown import run_tournament
 
 # Tuning uses seeds below 1000.
 SEED = 2026
-EXPERT, LONGER, ISMCTS = "expert:time_ms=10", "expert:time_ms=100", "ismcts:time_ms=10"
+CLOCKED = f"{Path(__file__).with_name('clocked.py')}:play"
+EXPERT, LONGER, ISMCTS = f"{CLOCKED}:ms=10", f"{CLOCKED}:ms=100", f"{CLOCKED}:bot=ismcts,ms=10"
+EARLIER = "earlier"
+# OpenSpiel keeps the wall clock, so its rows alone need free cores.
 PEER = "openspiel:time_ms=20,exploration=12"
 # Points by strength, with most of them on two cards of each suit.
 OTHER_VALUES = {
@@ -32,19 +35,24 @@ class Duel(NamedTuple):
 
 DUELS = {
     "hasp": Duel("hasp", EXPERT, ISMCTS, 500),
-    "basketball": Duel("basketball", EXPERT, ISMCTS, 1000),
-    "hasp-2": Duel("hasp", EXPERT, ISMCTS, 250, {"players": 2}),
     "hasp-3": Duel("hasp", EXPERT, ISMCTS, 50, {"players": 3}),
+    "hasp-2": Duel("hasp", EXPERT, ISMCTS, 250, {"players": 2}),
     "hasp-values": Duel("hasp", EXPERT, ISMCTS, 50, {"cardValues": OTHER_VALUES}),
     "hasp-partner": Duel("hasp", EXPERT, ISMCTS, 100, partner="greedy"),
+    "basketball": Duel("basketball", EXPERT, ISMCTS, 1000),
     "basketball-columns": Duel(
         "basketball", EXPERT, ISMCTS, 150, {"layout": "columns", "freeThrow": [0.5, 0.7]}
     ),
+    "oh-hell": Duel("oh_hell", EXPERT, ISMCTS, 300),
     "oh-hell-expert": Duel("oh_hell", "expert:time_ms=2", PEER, 150),
     "oh-hell-ismcts": Duel("oh_hell", "ismcts:time_ms=20", PEER, 500),
     "hasp-longer": Duel("hasp", LONGER, EXPERT, 100, {"targetScore": 1}),
-    "basketball-longer": Duel("basketball", LONGER, EXPERT, 40),
-    "oh-hell-longer": Duel("oh_hell", LONGER, EXPERT, 100),
+    "basketball-longer": Duel("basketball", LONGER, EXPERT, 100),
+    "hasp-earlier": Duel("hasp", EXPERT, EARLIER, 500),
+    "hasp-3-earlier": Duel("hasp", EXPERT, EARLIER, 50, {"players": 3}),
+    "hasp-2-earlier": Duel("hasp", EXPERT, EARLIER, 250, {"players": 2}),
+    "basketball-earlier": Duel("basketball", EXPERT, EARLIER, 300),
+    "oh-hell-earlier": Duel("oh_hell", EXPERT, EARLIER, 300),
 }
 
 
@@ -54,32 +62,43 @@ def interval(estimate: dict[str, float], form: str) -> str:
 
 def summary(results: dict[str, Any]) -> str:
     [pair] = results["pairs"]
-    times = " and ".join(f"{timing['msPerMove']:.1f}" for timing in results["timings"].values())
-    return (
-        f"{results['matches']} matches, ahead {interval(pair['ahead'], '.1%')}, "
-        f"points {interval(pair['scoreDifference'], '+.2f')}, {times} ms a move"
+    line = (
+        f"{results['matches']} matches, {len(results['faults'])} faults, "
+        f"ahead {interval(pair['ahead'], '.1%')}, "
+        f"points {interval(pair['scoreDifference'], '+.2f')}"
     )
+    if results["withoutLuck"]:
+        [pair] = results["withoutLuck"]["pairs"]
+        line += f", without luck {interval(pair['ahead'], '.1%')}"
+    return line
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"of {', '.join(DUELS)}; default all")
+    parser.add_argument("--earlier", metavar="PYTHON", help="of an installation to compare with")
     parser.add_argument("--out", type=Path, default=Path("tournaments/strength"))
     parser.add_argument("--jobs", type=int)
+    parser.add_argument("--deals", type=int, help="in place of each row's own number")
+    parser.add_argument("--seed", type=int, default=SEED)
     options = parser.parse_args()
+    earlier = {"bot": CLOCKED, "ms": 10, "python": options.earlier}
     for name in options.names or DUELS:
         duel = DUELS[name]
+        if duel.second == EARLIER and not options.earlier:
+            print(f"{name}: needs --earlier")
+            continue
         results = run_tournament(
             duel.game,
-            [duel.first, duel.second],
-            deals=duel.deals,
-            seed=SEED,
+            {"first": duel.first, "second": earlier if duel.second == EARLIER else duel.second},
+            deals=options.deals or duel.deals,
+            seed=options.seed,
             rules=duel.rules,
             partner=duel.partner,
             out=options.out / name,
             jobs=options.jobs,
         )
-        print(f"{name}: {duel.first} v {duel.second}: {summary(results)}", flush=True)
+        print(f"{name}: {summary(results)}", flush=True)
 
 
 if __name__ == "__main__":
