@@ -298,8 +298,9 @@ cdef class Race(Worker):
         cdef int move = self.moves[option]
         if has(proof.exact, move):
             return Mean(proof.worth[move], 0.0)
-        cdef double apart = gap.reward / gap.visits
+        cdef double level = base.reward / base.visits, apart = gap.reward / gap.visits
         if proof.whole and has(proof.outclassed, move):
+            level = min(level, 1)
             apart = min(apart, SURPRISE * (proof.worth[move] - proof.worth[self.moves[best]]))
         cdef double variance = max(
             self.batches.variance(base - self.gaps, gap - self.gaps),
@@ -307,4 +308,4 @@ cdef class Race(Worker):
         )
         # A rare result may not have shown yet, and a move is apt to rest just after bad luck.
         variance += (1 if option == best else UNSEEN_DEALS) * (self.knowledge.spread / gap.visits)**2
-        return Mean(base.reward / base.visits + apart, variance)
+        return Mean(level + apart, variance)

@@ -9,23 +9,19 @@ cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
+from facedown.games.basketball.certainty cimport find_certainties
 from facedown.games.basketball.position cimport CourtInfoSet
 from facedown.games.basketball.court cimport (
-    ALL_ATTACKS, BLOCKING, BLOCKS, FIRST_SUB, KINDS, NO_BLOCK, OPENING, OVER, SHUFFLING, TOSSING,
-    Court, Laws, Shot, block_cost, bring_on, make, start_attacks,
+    BLOCKING, BLOCKS, FIRST_SUB, KINDS, OPENING, OVER, SHUFFLING, TOSSING, Court, Laws, bring_on,
+    make, start_attacks,
 )
 from facedown.games.basketball.rules cimport start_last_minute
-from facedown.engine.bits cimport has, lowest, only
+from facedown.engine.bits cimport has, lowest
 from facedown.engine.game cimport Outcome, State
 from facedown.engine.rng cimport Rng, draw, shuffle
 from facedown.games.basketball.features cimport Pool, pool_of
 from facedown.games.basketball.planner cimport Plan, Planner, best_block, carry_out
 from facedown.search.knowledge cimport Knowledge
-
-from facedown.engine.game import members
-
-cdef enum:
-    MOST_UNFOULED = 3       # points of an attack that is not blocked
 
 # Playing on further removes bias and adds noise, so the horizon recedes as the deals add up.
 cdef enum:
@@ -76,39 +72,7 @@ cdef class CourtKnowledge(Knowledge):
         self.furthest = horizon
         self.batch = 8
         self.spread = 0.03
-        self._find_sure_wins()
-
-    cdef _find_sure_wins(self):
-        # A lead that the other seat cannot close, if its later attacks are never fouled. Two tokens
-        # stop one of them, since those of the last minute can all be blocked.
-        cdef const Court* court = <const Court*>&self.info_set.known
-        cdef int seat = self.info_set.seat, move
-        cdef int lead = court.scores[seat] - court.scores[seat ^ 1]
-        cdef int later_attacks = (ALL_ATTACKS - court.done - (seat != court.attacker)) // 2
-        cdef uint64_t legal = self.info_set.game.turn(&self.info_set.known).legal
-        if court.phase == OPENING:
-            return
-        for move in members(legal):
-            tokens = court.tokens[seat] - (block_cost(move) if court.phase == BLOCKING else 0)
-            if lead + self._worst_swing(court, move) > MOST_UNFOULED * (later_attacks - tokens // 2):
-                self.proof.exact |= only(move)
-                self.proof.worth[move] = 1
-        if self.proof.exact:
-            self.proof.outclassed, self.proof.whole = legal ^ self.proof.exact, True
-
-    cdef int _worst_swing(self, const Court* court, int move) noexcept:
-        # What this attack does to the seat's lead, with the worst card and free throws.
-        cdef const Laws* laws = &self.planner.game.laws
-        cdef int attack = court.cards[court.attacker][0], most = 0, place
-        cdef Shot shot
-        if court.phase != BLOCKING:
-            if move >= FIRST_SUB or not has(court.face_up, move):
-                return 0
-            return laws.shots[attack][court.pile[move]][NO_BLOCK].points
-        for place in range(self.supposed):
-            shot = laws.shots[attack][self.supposed_kinds[place]][move]
-            most = max(most, shot.points + shot.throws)
-        return -most
+        find_certainties(info_set, &self.proof)
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         cdef uint8_t order[2 * KINDS]

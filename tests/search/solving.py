@@ -14,7 +14,7 @@ def after(state, move):
         if isinstance(value, list | dict):
             nested = isinstance(value, list) and value and isinstance(value[0], list)
             setattr(state, name, list(map(copy, value)) if nested else copy(value))
-    state.play(state.turn, move)
+    state.play(state.movers()[0], move)
     return state
 
 

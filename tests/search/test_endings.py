@@ -150,4 +150,4 @@ def test_basketball_knows_a_lead_that_cannot_be_closed(bot, attacks_done, lead):
 
 
 def test_basketball_does_not_call_a_lead_certain_too_early():
-    assert answer(basketball_at(28, "attack", 3), "expert").stopped_by == pb.STOPPED_BY_ITERATIONS
+    assert answer(basketball_at(26, "attack", 0), "expert").stopped_by == pb.STOPPED_BY_ITERATIONS
