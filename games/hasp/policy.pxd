@@ -31,3 +31,7 @@ cdef class HaspPolicy(Policy):
 
     cdef int head_for(self, const Play* play, int side) noexcept nogil
     cdef void note_values(self, Lister* lister, const Play* play, const Sight* sight) noexcept nogil
+    cdef void note_rivals(self, Lister* lister, const Play* play) noexcept nogil
+    cdef void note_taker(
+        self, Lister* lister, const Play* play, bint wins, int points, int at_stake
+    ) noexcept nogil

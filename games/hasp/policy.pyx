@@ -3,10 +3,10 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from facedown.engine.bits cimport above, count, has, if_any, lowest, only
+from facedown.engine.bits cimport above, below, count, has, if_any, lowest, only
 from facedown.games.hasp.rules cimport ALL, NAMING, PREDICTING, V7, VILLAGE, Hasp
 from facedown.engine.tricks.play cimport (
-    NO_CALL, PLAYING, SUIT_WIDTH, TRUMP_CLASS, Play, followers, next_seat,
+    NO_CALL, PLAYING, SUIT_WIDTH, TRUMP_CLASS, Play, followers, next_seat, ruled_out,
 )
 from facedown.search.network cimport Lister, capped, clamped, note, repeat, skip
 from facedown.search.tricks.policy cimport (
@@ -27,6 +27,11 @@ cdef inline int suit_pattern(uint64_t hand, int suit) noexcept nogil:
 
 cdef inline int seats_after(const Play* play, int seat) noexcept nogil:
     return play.seat - seat + play.seats * (play.seat < seat)
+
+
+cdef inline uint64_t unheld(const Play* play, int seat) noexcept nogil:
+    # The cards that the mover cannot see, and that the seat has shown it lacks.
+    return ruled_out(play, seat) & ~(play.gone | play.hands[play.seat])
 
 
 cdef inline void describe_naming(const Play* play, Features* features) noexcept nogil:
@@ -77,6 +82,31 @@ cdef class HaspPolicy(Policy):
             repeat(lister, 9 * kind + self.grade[card], 108)
         skip(lister, 108)
 
+    cdef void note_rivals(self, Lister* lister, const Play* play) noexcept nogil:
+        # Of three, it matters which of the others is ahead, and what each can still follow.
+        cdef int seat = play.seat, ours = play.points[seat], _step, voids
+        note(lister, self.rescaled(ours) >> 1, 14)
+        for _step in range(1, play.seats):
+            seat = next_seat(play, seat)
+            note(lister, clamped((self.rescaled(play.points[seat] - ours) >> 1) + 12, 25), 25)
+            voids = 2 * count(play.voids[seat] & below(TRUMP_CLASS))
+            voids += has(play.voids[seat], TRUMP_CLASS)
+            note(lister, 5 * voids + capped(count(unheld(play, seat)) // 3, 5), 50)
+
+    cdef void note_taker(
+        self, Lister* lister, const Play* play, bint wins, int points, int at_stake
+    ) noexcept nogil:
+        # Where the trick would leave the seat that holds it after this card, in eighths of the
+        # points that remain, and whether that seat is the one to beat.
+        cdef int taker = play.seat if wins else play.winner
+        cdef int lead = self.lead(play, taker) + points
+        cdef int eighths = 8 * (lead + at_stake - points + 1) // (at_stake - points + 1) if (
+            lead + at_stake >= points
+        ) else 0
+        cdef int third = 3 - taker - play.seat
+        cdef int who = 0 if wins else 1 + (play.points[taker] >= play.points[third])
+        note(lister, (3 * capped(eighths, 17) + who) * 3 + play.in_trick, 153)
+
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
         if play.phase == NAMING:
             describe_naming(play, features)
@@ -110,10 +140,13 @@ cdef class HaspPolicy(Policy):
         note(&lister, 8 * behind + 4 * ((play.led & play.trumps) != 0) + count_out(
             &sight, play.led & ~play.trumps, 4), 32)
         self.note_values(&lister, play, &sight)
+        cdef bint alone = play.seats < 4
+        if alone:
+            self.note_rivals(&lister, play)
         features.shared_count = lister.next - features.shared
 
         lister.next = features.rows
-        features.rows_each = 7 if play.phase == PLAYING else 1
+        features.rows_each = 7 + alone if play.phase == PLAYING else 1
         cdef uint64_t suit
         cdef int wins, trump, points, settles
         while legal:
@@ -135,6 +168,8 @@ cdef class HaspPolicy(Policy):
             shown = suit & above(card)
             call = 2 * ((shown & partners) != 0) + ((shown & rivals) != 0)
             note(&lister, 8 * points + 4 * trump + call, 80)
+            if alone:
+                self.note_taker(&lister, play, wins, in_trick + self.hasp.values[card], at_stake)
 
     cdef bint is_decided(self, const Play* play) noexcept nogil:
         cdef int most = max(play.points[0], play.points[1], play.points[2])
