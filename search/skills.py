@@ -81,7 +81,9 @@ class Course:
     """They follow the others, and are dropped after training."""
     width: int = 64
     features: int = 1
-    """Goes up when a feature changes, so that older weights are refused."""
+    """Goes up when a row changes its meaning, so that older weights are refused."""
+    earlier_rows: int = 0
+    """Of a file from before the later features were added. It plays as it did, without them."""
     serves: Callable[[Any], bool] = lambda _rules: True
     """Whether this is the network that plays under those rules."""
     usual_rules: Mapping[str, object] | None = None

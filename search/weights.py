@@ -62,8 +62,18 @@ def _read_files(files: tuple[tuple[Path, int], ...]) -> Weights:
             raise ValueError(f"no game has a network {quote(label)}: keep the names from training")
         with file.open("rb") as stream:
             data = stream.read(_LARGEST_FILE)
-        networks[label] = Network.from_bytes(data, label, course.features)
-        if networks[label].rows != course.rows:
+        network = Network.from_bytes(data, label, course.features)
+        if network.rows == course.earlier_rows:
+            network = _lengthened(network, course.rows)
+        if network.rows != course.rows:
             raise ValueError(f"the weights for {label} are of another size")
+        networks[label] = network
         digest.update(data)
     return Weights(networks, digest.hexdigest()[:16])
+
+
+def _lengthened(network: Network, rows: int) -> Network:
+    longer = Network(rows, network.width)
+    longer.array()[: network.rows] = network.array()
+    longer.round()
+    return longer

@@ -3,11 +3,12 @@
 # Changing one means training the weights again.
 
 from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memset
 
 from facedown.games.basketball.court cimport (
-    KINDS, PILE_ATTACKS, Court, Laws, free_slots, number,
+    KINDS, PILE_ATTACKS, SLOT_BITS, Court, Laws, free_slots, number,
 )
-from facedown.engine.bits cimport count, lowest
+from facedown.engine.bits cimport count, has, lowest, only
 from facedown.search.network cimport Lister, capped, clamped, note, repeat, skip
 
 
@@ -17,8 +18,9 @@ cdef enum:
     HAND_ROWS = 2400
     CARD_ROWS = 2700
     SCORE_ROWS = 4300
-    ROWS = 4600
-    MAX_FEATURES = 40
+    TEMPO_ROWS = 4600
+    ROWS = 8100
+    MAX_FEATURES = 64
 
 # The face-down cards, without their order.
 cdef struct Pool:
@@ -68,6 +70,56 @@ cdef inline int pair(int first, int second, int done) noexcept nogil:
     return 6 * max(first, second) + min(first, second) if done <= PILE_ATTACKS else 1
 
 
+cdef inline int quiet_moves(const Laws* laws, uint64_t present, uint64_t last_guards) noexcept nogil:
+    # Below 8: how many cards can go before a last guard must. Of many, only the parity matters.
+    cdef uint64_t held = last_guards
+    cdef int _row
+    for _row in range(4):
+        held |= held >> laws.cover[0] | held >> laws.cover[1]
+    cdef int quiet = count(present & ~held)
+    return quiet if quiet < 6 else 6 + (quiet & 1)
+
+
+cdef inline void note_tempo(
+    Lister* lister, const Scene* scene, const Laws* laws, const uint64_t* cones,
+    const Court* court, uint64_t present,
+) noexcept nogil:
+    # Who will have to uncover each face-up card. Its last guard is the one card left on it.
+    cdef uint64_t free = free_slots(laws, present), up = present & court.face_up
+    cdef uint64_t slots = up & ~free, last_guards = 0, guards
+    cdef uint8_t frees[SLOT_BITS]   # the highest number that taking each slot would set free
+    cdef int slot, face, place, covering
+    memset(frees, 0, sizeof(frees))
+    while slots:
+        slot = lowest(slots)
+        slots &= slots - 1
+        face, covering = number(court.pile[slot]), capped(count(present & cones[slot]) - 1, 6)
+        guards = present & (only(slot + laws.cover[0]) | only(slot + laws.cover[1]))
+        if not guards & (guards - 1):
+            last_guards |= guards
+            frees[lowest(guards)] = max(frees[lowest(guards)], face)
+        place = 10 * (laws.cover[0] == 1) + 2 * (slot // 9) + (slot % 9 > 1)
+        repeat(lister, ((2 * place + (scene.done & 1)) * 6 + covering) * 6 + face - 1, 1440)
+    skip(lister, 1440)
+    cdef int quiet = quiet_moves(laws, present, last_guards)
+    slots = last_guards
+    while slots:
+        slot = lowest(slots)
+        slots &= slots - 1
+        face = number(court.pile[slot]) * has(up, slot)
+        repeat(lister, ((8 * has(free, slot) + quiet) * 7 + face) * 6 + frees[slot] - 1, 672)
+    skip(lister, 672)
+    slots = free
+    while slots:
+        slot = lowest(slots)
+        slots &= slots - 1
+        face = number(court.pile[slot]) * has(up, slot)
+        repeat(lister, (7 * (scene.next_number - 1) + face) * 7 + frees[slot], 294)
+    skip(lister, 294)
+    cdef int harmless = capped(count(free & ~up & ~last_guards), 4)
+    note(lister, (8 * harmless + quiet) * 32 + capped(scene.done, 32), 1024)
+
+
 cdef inline int list_pile(
     int* rows, Scene* scene, const Laws* laws, const uint64_t* cones, const Court* court,
     uint64_t present, int done, int seat,
@@ -100,6 +152,8 @@ cdef inline int list_pile(
     note(&lister, 3 * stage + court.tokens[seat ^ 1], 18)
     note(&lister, 9 * stage + <int>(8 * laws.free_throw[seat] + 0.5), 54)
     note(&lister, 9 * stage + <int>(8 * laws.free_throw[seat ^ 1] + 0.5), 54)
+    lister.block = TEMPO_ROWS
+    note_tempo(&lister, scene, laws, cones, court, present)
     return lister.next - rows
 
 

@@ -6,7 +6,9 @@ import zlib
 import numpy as np
 import pytest
 
+import facedown
 from facedown.search.network import Network, load_network
+from facedown.search.weights import SHIPPED, read_weights
 from tests.support import REPOSITORY
 
 NAME = "hasp/two"
@@ -72,3 +74,17 @@ def test_the_file_of_another_network_is_refused(other, tmp_path, monkeypatch):
 def test_a_damaged_or_oversized_file_is_refused(damage, message):
     with pytest.raises(ValueError, match=message):
         Network.from_bytes(damage(Network(50).to_bytes(NAME)), NAME)
+
+
+def test_basketballs_weights_from_before_the_tempo_features_play_without_them(tmp_path):
+    shipped = np.asarray(SHIPPED.load("basketball", "value").array())
+    earlier = Network(4600)
+    np.asarray(earlier.array())[:] = shipped[:4600]
+    (tmp_path / "basketball").mkdir()
+    (tmp_path / "basketball/value.weights").write_bytes(earlier.to_bytes("basketball/value"))
+    read = np.asarray(read_weights(tmp_path).load("basketball", "value").array())
+    assert (read[:4600] == shipped[:4600]).all()
+    assert shipped[4600:].any()
+    assert not read[4600:].any()
+    match = facedown.new_match("basketball", seed=1)
+    assert facedown.best_move(match.observation(0), iterations=9, weights=tmp_path).iterations == 9
