@@ -50,7 +50,8 @@ cdef class Batches:
     cdef double _pull(self, int index, int batch) noexcept nogil:
         # How far one batch moves the mean. The last one takes in the deals after it.
         cdef const Sums* sums = &self.sums[index]
-        cdef Mark start = self.marks[batch * self.size + index], end = Mark(sums.visits, sums.reward)
+        cdef Mark start = self.marks[batch * self.size + index]
+        cdef Mark end = Mark(sums.visits, sums.reward)
         if not sums.visits:
             return 0
         if batch + 1 < self.closed:

@@ -307,5 +307,6 @@ cdef class Race(Worker):
             scatter(base) / base.visits**2 + scatter(gap) / gap.visits**2,
         )
         # A rare result may not have shown yet, and a move is apt to rest just after bad luck.
-        variance += (1 if option == best else UNSEEN_DEALS) * (self.knowledge.spread / gap.visits)**2
+        cdef int unseen = 1 if option == best else UNSEEN_DEALS
+        variance += unseen * (self.knowledge.spread / gap.visits)**2
         return Mean(level + apart, variance)

@@ -144,4 +144,7 @@ cdef void find_certainties(CourtInfoSet info_set, Proof* proof) noexcept:
                 proof.worth[move] = side == seat
     proof.exact = proved[0] | proved[1]
     proof.whole = proved[seat] or proved[seat ^ 1] == moves
-    proof.outclassed = moves ^ proved[seat] if proved[seat] else proved[seat ^ 1] * (not proof.whole)
+    if proved[seat]:
+        proof.outclassed = moves ^ proved[seat]
+    else:
+        proof.outclassed = 0 if proof.whole else proved[seat ^ 1]

@@ -70,7 +70,9 @@ cdef inline int pair(int first, int second, int done) noexcept nogil:
     return 6 * max(first, second) + min(first, second) if done <= PILE_ATTACKS else 1
 
 
-cdef inline int quiet_moves(const Laws* laws, uint64_t present, uint64_t last_guards) noexcept nogil:
+cdef inline int quiet_moves(
+    const Laws* laws, uint64_t present, uint64_t last_guards
+) noexcept nogil:
     # Below 8: how many cards can go before a last guard must. Of many, only the parity matters.
     cdef uint64_t held = last_guards
     cdef int _row

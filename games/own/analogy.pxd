@@ -10,7 +10,7 @@ cdef class Analogies:
     cdef Script script
     cdef object scenes
     cdef dict witnesses         # by pattern: the line that first showed it, or -1 once it is judged
-    cdef list caps              # (rule, line, hop, pile, partition, most), demanded only when broken
+    cdef list caps              # (rule, line, hop, pile, partition, most), demanded once broken
     cdef int rules
 
     cdef Analogies copy(self, Trace trace)

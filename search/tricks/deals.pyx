@@ -1,4 +1,4 @@
-"""Visits each deal that fits once, in an order so scattered that the first few are a fair sample."""
+"""Visits each deal that fits once, in so scattered an order that the first are a fair sample."""
 
 cimport cython
 

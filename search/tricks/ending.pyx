@@ -1,4 +1,4 @@
-"""Solves an ending with open hands, in every deal that fits, to find the moves that must not be made.
+"""Solves an ending with open hands, in every deal that fits, to find the moves to rule out.
 
 With two sides, a move's worth in a deal is that of best play by both. With more, nobody knows whom
 the others will help, so it has two: if all play against the seat, and if all play for it. One move

@@ -12,7 +12,7 @@ from facedown.engine.tricks.play cimport PLAYING, Play
 from facedown.search.knowledge cimport Knowledge
 from facedown.search.tricks.ending cimport Ending
 from facedown.search.tricks.inference cimport Inference
-from facedown.search.tricks.own_tree cimport OwnTree, lean
+from facedown.search.tricks.own_tree cimport OwnTree, head_starts
 from facedown.search.tricks.policy cimport MAX_OPTIONS, Policy
 from facedown.search.tricks.stacking cimport stack_hand
 
@@ -32,8 +32,8 @@ cdef class TrickKnowledge(Knowledge):
     `memory` is the finished tricks that are recalled. The cards of older ones seem still to be out.
     With `tempers` it infers the hands, as `Inference` explains. `solves` is for endings and other
     sure things, at the pace `sprint` of `Ending`. `plans` keeps an `OwnTree`, and `sober` rules out
-    absurd calls in advance. `futile` is a set of moves that the game itself rules out. `stacked` is a
-    seat, and the share of the deals in which it gets the highest unseen cards.
+    absurd calls in advance. `futile` is a set of moves that the game itself rules out. `stacked` is
+    a seat, and the share of the deals in which it gets the highest unseen cards.
     """
 
     cdef readonly Policy policy
@@ -94,7 +94,9 @@ cdef class TrickKnowledge(Knowledge):
         cdef uint64_t legal = self.info_set.game.turn(&self.recalled).legal
         logits = self.logits()
         rated = list(zip(logits, members(legal)))
-        top, usual = max([(not has(self.proof.outclassed, c), l, c) for l, c in rated])[1:]
+        _, top, usual = max([
+            (not has(self.proof.outclassed, call), logit, call) for logit, call in rated
+        ])
         for logit, call in rated:
             if logit < top - ABSURD_LOGITS and not self._always_beats(call, usual):
                 self.proof.outclassed |= only(call)
@@ -156,7 +158,7 @@ cdef class TrickKnowledge(Knowledge):
             stack_hand(<Play*>state, self.stacked_seat, pool, draw_fraction(rng) < 0.5)
 
     cdef void lean(self, uint64_t legal, float* leanings) noexcept nogil:
-        lean(self.policy, &self.recalled, legal, leanings)
+        head_starts(self.policy, &self.recalled, legal, leanings)
 
     cdef void evaluate(self, State* state, int move, Rng luck, Outcome* outcome) noexcept nogil:
         if self.tree is not None and not self.decided:

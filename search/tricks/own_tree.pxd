@@ -38,4 +38,6 @@ cdef class OwnTree:
 
 
 # For each legal move, lowest first, the policy's idea of its advantage, as a reward.
-cdef void lean(Policy policy, const State* state, uint64_t legal, float* leanings) noexcept nogil
+cdef void head_starts(
+    Policy policy, const State* state, uint64_t legal, float* leanings
+) noexcept nogil

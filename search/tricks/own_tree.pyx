@@ -2,9 +2,9 @@
 
 The other seats move by the policy, from their own cards, so they cannot adapt to our real hand as
 they do in one shared tree. A turn that keeps coming up gets a node. There the moves race as they do
-at the root: the policy gives a head start, and studies on shared deals and luck add to it. A playout
-follows the move that led before its own deal was studied, so the seat is never clairvoyant.
-Beyond the nodes, the policy's playout is the value.
+at the root: the policy gives a head start, and studies on shared deals and luck add to it. A
+playout follows the move that led before its own deal was studied, so the seat is never
+clairvoyant. Beyond the nodes, the policy's playout is the value.
 """
 
 cimport cython
@@ -32,7 +32,9 @@ cdef float MOST_DOUBT = 0.08
 cdef float PATIENCE = 0.3
 
 
-cdef void lean(Policy policy, const State* state, uint64_t legal, float* leanings) noexcept nogil:
+cdef void head_starts(
+    Policy policy, const State* state, uint64_t legal, float* leanings
+) noexcept nogil:
     cdef int option
     policy.rate(state, legal, leanings)
     cdef float top = leanings[0]
@@ -107,7 +109,7 @@ cdef class OwnTree:
         slot.node = self.size
         node = &self.nodes[self.size]
         memset(node, 0, sizeof(Node))
-        lean(self.policy, state, turn.legal, node.appeals)
+        head_starts(self.policy, state, turn.legal, node.appeals)
         for option in range(count(turn.legal)):
             node.appeals[option] *= self.trust
         return node
@@ -129,7 +131,8 @@ cdef class OwnTree:
         node.studies += 1
         before = state[0]
         self.follow(state, lowest(nth(legal, best)), path, luck, False, outcome)
-        cdef float bar = node.appeals[best] - self.trust * MOST_DOUBT - PATIENCE * sqrtf(node.studies)
+        cdef float bar = node.appeals[best] - self.trust * MOST_DOUBT
+        bar -= PATIENCE * sqrtf(node.studies)
         for option in range(count(legal)):
             if option != best and node.appeals[option] > bar:
                 copy = before
