@@ -62,7 +62,10 @@ cdef class Script:
         self.sequels = {line: self._sequel(line) for line in self.secrets}
 
     def _sequel(self, int answer):
-        """The next cards to leave a pile that the answering seat sees, up to the next question."""
+        """The next cards to leave a pile that the answering seat sees, up to the next question.
+
+        One that moves at once counts from any pile, since the seat may have been shown it.
+        """
         cdef int seat = self.lines[answer].first, line
         cdef const Line* at
         hops = []
@@ -70,6 +73,8 @@ cdef class Script:
             at = &self.lines[line]
             if at.kind == ASKED and hops:
                 break
-            if at.kind in (MOVED, SHOWN) and self.seen[at.first] >> seat & 1:
+            if at.kind in (MOVED, SHOWN) and (
+                self.seen[at.first] >> seat & 1 or line == answer + 1 and at.count == 1
+            ):
                 hops += range(at.hop, at.hop + at.count)
         return hops

@@ -11,7 +11,7 @@ cimport cython
 from facedown.engine.rng cimport draw
 from facedown.games.own.probes cimport Probes
 from facedown.games.own.script cimport NO_CARD, Hop, Line, pick
-from facedown.games.own.table cimport ANNOUNCED, ANSWERED, ASKED, MOVED, SHOWN, SHUFFLED
+from facedown.games.own.table cimport ANNOUNCED, ANSWERED, ASKED, MOVED, SHOWN
 from facedown.games.own.trace cimport HOPPING, OVERTAKING
 
 cdef enum:
@@ -110,7 +110,9 @@ cdef class Sleuth:
             line = at.line
             if not script.hides(at.source) or at.face >= 0 and at.face != script.faces[planned]:
                 continue
-            if any([hop in script.sequels[secret] for secret in replay.offers if secret < line]):
+            if script.seen[at.source] and any([
+                hop in script.sequels[secret] for secret in replay.offers if secret < line
+            ]):
                 continue
             shared = [
                 (clue[0], family) for family, clue in self.mentioned(line).items()
@@ -119,6 +121,14 @@ cdef class Sleuth:
             family = max(shared)[1] if shared else -1
             if at.face < 0 and family >= 0 and not script.is_in(family, planned):
                 self.analogies.demand(hop, HOPPING, family, 1, 1, line)
+            elif not script.seen[at.source]:
+                # From a deck, the rules name a card that they found by its place. They always will.
+                for other in range(script.hop_count):
+                    if script.hops[other].source == at.source and (
+                        script.hops[other].target == at.target
+                    ):
+                        fixed |= self.trace.free[other]
+                        self.trace.free[other], self.trace.named[other] = False, True
             elif not in_one_run(script, hop):
                 # The rules prefer one card to the other, or take them by their place.
                 if self.trace.free[hop]:
