@@ -12,8 +12,8 @@ from pathlib import Path
 import clocked
 import own_players
 import pyspiel
+from arena_openspiel import PLAYERS, TRICKS
 from open_spiel.python.algorithms import ismcts, mcts
-from speed import PEER_EXPLORATION, PLAYERS, TRICKS
 from strength import SEED, interval
 
 import facedown
@@ -23,6 +23,8 @@ from facedown.v1.game_pb2 import Observation
 ROOT = Path(__file__).resolve().parents[1]
 EXAMPLES = ["whist", "go_fish", "crazy_eights", "poker"]
 SIMULATIONS = 1000
+# The peer's rewards run from 0 to 17, so this explores as much as our 0.7 does.
+PEER_EXPLORATION = 0.7 * 17
 
 
 def seconds(work: Callable[[], object]) -> float:
