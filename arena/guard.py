@@ -75,8 +75,10 @@ class GuardedDirector:
         return record
 
     def close(self) -> None:
-        for opened in filter(None, (self._child, self._stack)):
-            opened.close()
+        if self._child:
+            self._child.close()
+        if self._stack:
+            self._stack.close()
 
     def _hang(self) -> str:
         assert self._stack

@@ -36,7 +36,7 @@ class TrickView(View):
                 raise InvalidArgumentError("is longer than any deal allows", field)
         self._start = self._first_position(message, game)
         self.position = position = self._start.copy()
-        self.history = list(message.moves)
+        self.history: list[str] = list(message.moves)
         self._replay()
         self.hand = self._read_hand(message.hand)
         self.after = standing

@@ -20,7 +20,7 @@ class Lexicon:
     """
 
     def __init__(self, names: tuple[str, ...]) -> None:
-        self.faces = {name: face for face, name in enumerate(names)}
+        self.faces: dict[str, int] = {name: face for face, name in enumerate(names)}
         sharing: defaultdict[tuple[object, str], list[int]] = defaultdict(list)
         for name, face in self.faces.items():
             parts = {"first": name[0], "rest": name[1:], "most": name[:-1], "last": name[-1]}
@@ -90,8 +90,8 @@ class Lexicon:
         return tuple(w for w in words if w.isalpha() and not self._meanings(w))
 
     def _meanings(self, word: str) -> set[int]:
-        forms = (word, word.removesuffix("s"), word.removesuffix("es"))
-        forms += tuple(_SHORT.get(form, "") for form in forms)
+        forms = [word, word.removesuffix("s"), word.removesuffix("es")]
+        forms += [_SHORT.get(form, "") for form in forms]
         return next((self._labelled[form] for form in forms if form in self._labelled), set())
 
 

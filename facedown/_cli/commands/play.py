@@ -70,9 +70,9 @@ def play(
     game = find_game(game).id
     settings = {"name": level, "iterations": iterations, "time_ms": time_ms}
     if web:
-        terminal_only = {"level": level, "seat": seat, "rule": rule or None, "seed": seed}
+        terminal_only: dict[str, Any] = {"level": level, "seat": seat, "rule": rule or None}
         terminal_only |= {"iterations": iterations, "time-ms": time_ms, "pace-ms": pace_ms}
-        terminal_only |= {"rules": rules_file, "save": save, "language": language}
+        terminal_only |= {"seed": seed, "rules": rules_file, "save": save, "language": language}
         _refuse(terminal_only, "is for the terminal: the page has its own choices")
         _play_in_browser(game, http_port, data_dir, weights, open_browser=not no_browser)
     else:
