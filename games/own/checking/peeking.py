@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from facedown.engine.chance import Chance
 from facedown.games.own.checking.faults import Fault, with_callers
+from facedown.games.own.checking.luck import CallWatch
 from facedown.games.own.checking.playthrough import Playthrough
 from facedown.games.own.checking.source import Stack, makers_of_choices
 from facedown.games.own.checking.tracking import Tracker
@@ -55,8 +56,12 @@ class Examiner:
             twin, leak = self._play(change)
             if leak is not None:
                 return self._explain(*self._simplest(change, twin, leak))
-            if fault := twin.fault():
-                return fault
+            if twin.fault():
+                # Only a watched run knows the line of a wrong `return`.
+                watch = CallWatch(self._game.source)
+                with watch:
+                    twin, _ = self._play(change)
+                return twin.fault(watch.returns)
         return None
 
     def _questions(self) -> Iterator[int]:
