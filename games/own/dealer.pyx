@@ -129,7 +129,7 @@ cdef class Dealer:
             self.log_copies = replay.log_copies
             if shakes:
                 self.steady = self._steady(replay)
-                self.trace.drop_unmet(self.script.length)
+                self.trace.drop_unmet(self.script.length, self.script.length)
             return replay
         if learning and not fits and not shakes:
             if replay.surprises:
@@ -139,7 +139,7 @@ cdef class Dealer:
                 self.sleuth.explain(replay.lost, replay.answers)
         replay.close()
         self.trace.restore(<const Card*><const char*>saved)
-        self.trace.drop_unmet(self.script.length)
+        self.trace.drop_unmet(self.script.length, self.script.length)
         return None
 
     cdef bint _accepts(self, Replay replay) except -1:

@@ -7,9 +7,9 @@ from libc.math cimport exp
 from facedown.engine.rng cimport Rng, draw, draw_fraction
 from facedown.games.own.repair cimport settle, stir, sweep
 from facedown.games.own.replay cimport SEARCHING, Replay, Slip, replay_of
-from facedown.games.own.script cimport NO_CARD, Script, pick
+from facedown.games.own.script cimport NO_CARD, Line, Script, pick
 from facedown.games.own.sleuth cimport Sleuth
-from facedown.games.own.table cimport SHUFFLED, Card
+from facedown.games.own.table cimport ASKED, MOVED, SHUFFLED, Card
 from facedown.games.own.trace cimport Demand, Trace, shortfall
 
 from facedown.games.own.lexicon import distance
@@ -18,6 +18,8 @@ from facedown.games.own.lexicon import distance
 # one replayed event, and a million of them about half a second.
 cdef enum:
     PATIENCE = 4000000          # without getting any further
+    # A log that no deal fits stops many replays at one line. Fewer earn twice the patience.
+    ARRIVALS = 40
     FIRST_PATIENCE = 60000      # before it starts afresh; then half as much again each time
     REPLAY_EFFORT = 80
     STEPS = 24
@@ -38,7 +40,8 @@ cdef class Finder:
     cdef readonly object error
     cdef readonly long long effort, replays
     cdef long long improved_at
-    cdef int first_hidden
+    cdef int first_hidden, arrivals
+    cdef bint stopped_at_choices
     cdef Rng rng
     cdef readonly Sleuth sleuth
     cdef dict stresses          # by line: how much its text counts, which grows while it is wrong
@@ -54,13 +57,21 @@ cdef class Finder:
 
     def find(self):
         cdef long long patience = FIRST_PATIENCE + 200 * self.script.length
-        while self.effort - self.improved_at < PATIENCE:
+        while self._has_hope():
             if self._attempt(patience):
                 return True
             if self.line <= self.first_hidden and self.replays:
                 break
             patience += patience // 2
         return False
+
+    cdef bint _has_hope(self) noexcept:
+        cdef const Line* stop = &self.script.lines[self.line]
+        cdef long long patience = PATIENCE * (2 if self.arrivals < ARRIVALS else 1)
+        # A seat's own choices should follow from what it has seen, so no other deal will mend them.
+        if self.stopped_at_choices and stop.kind == ASKED and stop.first == self.script.seat:
+            patience //= 20
+        return self.effort - self.improved_at < patience
 
     cdef bint _attempt(self, long long patience) except -1:
         cdef Replay replay, current = None
@@ -72,7 +83,7 @@ cdef class Finder:
         self.sleuth = Sleuth(self.trace, draw(&self.rng))
         sweep(self.trace, &self.rng)
         changing, best = set(), (-1, 0)
-        while self.effort - since < patience and self.effort - self.improved_at < PATIENCE:
+        while self.effort - since < patience and self._has_hope():
             if not blind:
                 self._settle(steps)
             replay = self._replay(changing)
@@ -118,13 +129,17 @@ cdef class Finder:
         replay.fits()
         replay.close()
         cdef int line = (<Slip>replay.slips[0]).line if replay.slips else replay.events
-        self.trace.drop_unmet(line)
+        self.trace.drop_unmet(line, replay.events)
         self.replays += 1
         self.effort += REPLAY_EFFORT + replay.events + self.sleuth.effort
         self.sleuth.effort = 0
         if (replay.events, -len(replay.slips)) > self.record:
             self.record, self.improved_at = (replay.events, -len(replay.slips)), self.effort
-            self.line, self.error = line, replay.error
+            self.line, self.error, self.arrivals = line, replay.error, 0
+            self.stopped_at_choices = replay.lost is not None and (
+                replay.lost.kind == ASKED and replay.lost.first == self.script.seat
+            )
+        self.arrivals += (replay.events, -len(replay.slips)) == self.record
         return replay
 
     cdef bint _was_foreseen(self, Slip slip):
@@ -135,7 +150,14 @@ cdef class Finder:
         cdef bint found = False
         if slip is None:
             return False
-        for hop in range(self.script.lines[slip.line + 1].hop):
+        # The rules may look at all the cards that they are about to move.
+        cdef const Line* lines = self.script.lines
+        cdef int last = slip.line
+        while lines[last].kind == lines[last + 1].kind == MOVED and (
+            lines[last].first == lines[last + 1].first
+        ):
+            last += 1
+        for hop in range(lines[last + 1].hop):
             found |= trace.misleads(hop)
         for index in range(trace.demand_count):
             demand = &trace.demands[index]

@@ -49,6 +49,11 @@ class Lexicon:
             for face in members_of:
                 members[family * len(names) + face] = 1
                 self.families_of[face].append(family)
+        self.kinds = [
+            min(kins[1:] or kins, key=lambda kin: len(self.families[kin]))
+            for kins in self.families_of
+        ]
+        """By face: its smallest family of several, such as its rank, or else itself."""
         self.members = bytes(members)
         """By family and then face: 1 for a member."""
         longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"

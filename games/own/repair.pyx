@@ -2,7 +2,7 @@
 """Makes a trace meet its demands: a local search, in which an unmet demand gains weight."""
 
 from facedown.games.own.script cimport NO_CARD, UNSEEN, pick
-from facedown.games.own.trace cimport HOPPING, OVERTAKING, Demand, shortfall
+from facedown.games.own.trace cimport HOPPING, OVERTAKING, PRECEDING, Demand, shortfall
 
 from facedown.games.own.limits import MAX_CARDS
 
@@ -98,16 +98,21 @@ cdef void mend(Trace trace, Rng* rng, int hop, int horizon) noexcept:
     cdef Demand seen
     cdef Demand* demand = unmet_at(trace, hop)
     cdef Trade best = Trade(0, 0, 0, 0, NO_CHANGE)
-    cdef int insiders = 0, outsiders = 0, card, a, b, pair, pairs, first
+    cdef int insiders = 0, outsiders = 0, card, a, b, pair, pairs, first, around
     cdef int* weight = &demand.weight if demand else &trace.weights[hop]
     if not demand:
         seen = Demand(hop, HOPPING, trace.script.hops[hop].face, 1, 1, 0, 0, 0, 0, 0)
         demand = &seen
     cdef bint wants_more = demand.count < demand.least
+    cdef bint by_order = demand.place in (OVERTAKING, PRECEDING)
     for card in range(trace.cards):
         if demand.place == OVERTAKING:
             inside[insiders], outside[outsiders] = card, card
             insiders += card == trace.movers[hop] or card == trace.movers[hop + 1]
+            outsiders += 1
+        elif demand.place > OVERTAKING:
+            inside[insiders], outside[outsiders] = card, card
+            insiders += card == trace.movers[hop] or trace.blocks_hop(demand.place, hop, card)
             outsiders += 1
         elif trace.holds(demand.place, hop, card):
             inside[insiders] = card
@@ -122,12 +127,11 @@ cdef void mend(Trace trace, Rng* rng, int hop, int horizon) noexcept:
             break
         card = (first + pair) % pairs if pairs <= PAIRS else pick(rng, pairs)
         a, b = inside[card % insiders], outside[card // insiders]
-        if demand.place != OVERTAKING:
-            weigh(trace, rng, a, b, hop, horizon, &best)
-            continue
-        b = b if pair else inside[0] ^ inside[1] ^ a
+        if by_order and not pair:
+            b = inside[0] if a != inside[0] else inside[1]
         if a != b:
-            weigh(trace, rng, a, b, trace.arrival(a, hop), horizon, &best)
+            around = trace.arrival(a, hop) if by_order else hop
+            weigh(trace, rng, a, b, around, horizon, &best)
     if best.change < 4:
         trace.swap(best.a, best.b, best.start, best.end)
     if best.change < 0:

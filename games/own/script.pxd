@@ -34,6 +34,7 @@ cdef class Script:
     cdef list texts                     # by line
     cdef list names                     # by card
     cdef int16_t* faces                 # by card
+    cdef int* kinds                     # by card: its smallest family of several faces, or its face
     cdef uint16_t* homes                # by card: the pile that it starts in
     cdef uint32_t* seen                 # by pile: the seats that see it
     cdef const uint8_t* members         # see Lexicon

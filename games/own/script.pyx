@@ -30,6 +30,7 @@ cdef class Script:
         self.lines = <Line*>allocate(self.blocks, (self.length + 1) * sizeof(Line))
         self.hops = <Hop*>allocate(self.blocks, self.hop_count * sizeof(Hop))
         self.faces = <int16_t*>allocate(self.blocks, self.card_count * sizeof(int16_t))
+        self.kinds = <int*>allocate(self.blocks, self.card_count * sizeof(int))
         self.homes = <uint16_t*>allocate(self.blocks, self.card_count * sizeof(uint16_t))
         self.seen = <uint32_t*>allocate(self.blocks, len(piles) * sizeof(uint32_t))
         self.texts, self.secrets = [], []
@@ -43,6 +44,7 @@ cdef class Script:
                 self.seen[at.first] = at.second
                 for name in cards:
                     self.faces[card], self.homes[card] = faces[name], at.first
+                    self.kinds[card] = self.lexicon.kinds[faces[name]]
                     card += 1
                 continue
             if at.kind == ANSWERED and text is None:
@@ -64,7 +66,7 @@ cdef class Script:
     def _sequel(self, int answer):
         """The next cards to leave a pile that the answering seat sees, up to the next question.
 
-        One that moves at once counts from any pile, since the seat may have been shown it.
+        One that leaves a deck at once counts too, since the seat may have been shown it.
         """
         cdef int seat = self.lines[answer].first, line
         cdef const Line* at
@@ -74,7 +76,8 @@ cdef class Script:
             if at.kind == ASKED and hops:
                 break
             if at.kind in (MOVED, SHOWN) and (
-                self.seen[at.first] >> seat & 1 or line == answer + 1 and at.count == 1
+                self.seen[at.first] >> seat & 1
+                or line == answer + 1 and at.count == 1 and not self.seen[at.first]
             ):
                 hops += range(at.hop, at.hop + at.count)
         return hops

@@ -10,9 +10,9 @@ cimport cython
 
 from facedown.engine.rng cimport draw
 from facedown.games.own.probes cimport Probes
-from facedown.games.own.script cimport NO_CARD, Hop, Line, pick
+from facedown.games.own.script cimport NO_CARD, SHUFFLING, Hop, Line, pick
 from facedown.games.own.table cimport ANNOUNCED, ANSWERED, ASKED, MOVED, SHOWN
-from facedown.games.own.trace cimport HOPPING, OVERTAKING
+from facedown.games.own.trace cimport HOPPING, MOST_RANKED_FACES, OVERTAKING, PRECEDING
 
 cdef enum:
     LINES_BACK = 12
@@ -36,17 +36,39 @@ cdef inline bint in_one_run(Script script, int hop) noexcept:
     )
 
 
+cdef inline int surely_held(Script script, int pile, int hop, int family) noexcept:
+    # How many of a family the seat saw leave a pile, from this hop until another card came to it.
+    cdef int count = 0
+    cdef const Hop* at
+    for hop in range(hop, script.hop_count):
+        at = &script.hops[hop]
+        if at.target == pile and at.source not in (pile, NO_CARD, SHUFFLING):
+            break
+        if at.source == pile != at.target and at.face >= 0:
+            count += script.members[family * script.face_count + at.face]
+    return count
+
+
+cdef inline int copies(Script script, int family) noexcept:
+    cdef int card, count = 0
+    for card in range(script.card_count):
+        count += script.is_in(family, card)
+    return count
+
+
 @cython.final
 cdef class Sleuth:
     def __cinit__(self, Trace trace not None, Rng seed):
         self.trace, self.script, self.rng = trace, trace.script, seed
         self.credits, self.mentions, self.puzzles, self.doubted = {}, {}, {}, set()
         self.analogies, self.pinned = Analogies(trace), {(ANNOUNCED, ANNOUNCED)}
+        self.guesses, self.ordered = {}, set()
 
     cdef Sleuth copy(self, Trace trace, Rng seed):
         cdef Sleuth other = Sleuth(trace, seed)
         other.credits, other.pinned = dict(self.credits), set(self.pinned)
-        other.mentions, other.knows_order = self.mentions, self.knows_order
+        other.mentions, other.guesses = self.mentions, dict(self.guesses)
+        other.ordered = set(self.ordered)
         other.analogies = self.analogies.copy(trace)
         return other
 
@@ -103,7 +125,7 @@ cdef class Sleuth:
         cdef int known = self.trace.demand_count
         cdef bint fixed = False
         cdef Script script = self.script
-        cdef int hop, planned, card, line, other
+        cdef int hop, planned, card, line, other, family, guess
         cdef const Hop* at
         for hop, planned, card in replay.surprises:
             at = &script.hops[hop]
@@ -119,7 +141,11 @@ cdef class Sleuth:
                 if clue[1][1] >= 0 and script.is_in(family, card)
             ]
             family = max(shared)[1] if shared else -1
+            guess = self.guesses.get(hop, family)
+            if guess < 0 or not script.is_in(guess, card):
+                family = self.guesses[hop] = -1
             if at.face < 0 and family >= 0 and not script.is_in(family, planned):
+                self.guesses[hop] = family
                 self.analogies.demand(hop, HOPPING, family, 1, 1, line)
             elif not script.seen[at.source]:
                 # From a deck, the rules name a card that they found by its place. They always will.
@@ -129,19 +155,64 @@ cdef class Sleuth:
                     ):
                         fixed |= self.trace.free[other]
                         self.trace.free[other], self.trace.named[other] = False, True
+            elif self._takes_the_first(hop, planned):
+                fixed = True
             elif not in_one_run(script, hop):
                 # The rules prefer one card to the other, or take them by their place.
                 if self.trace.free[hop]:
-                    self.trace.free[hop], fixed = False, True
+                    fixed = True
+                    if script.face_count <= MOST_RANKED_FACES and not self._ties(hop, planned):
+                        self.trace.rank(hop)
+                    else:
+                        self.trace.free[hop] = False
                 elif at.face >= 0:
                     self.trace.demand(hop, at.source, script.faces[card], 0, 0, line, 0)
             else:
-                # Rules that move all the cards of a kind take them as they lie, every time.
-                for other in (hop,) if self.knows_order else range(script.hop_count):
-                    if in_one_run(script, other) and script.hides(script.hops[other].source):
-                        self.trace.demand(other, OVERTAKING, 0, 0, 0, script.hops[other].line, 0)
-                self.knows_order = True
+                fixed |= self._learn_order(hop, script.faces[card])
         return fixed or self.trace.demand_count > known
+
+    cdef bint _takes_the_first(self, int hop, int planned) except -1:
+        # Whether the rules took a card of the same kind that lay before the planned one. Then they
+        # may always do so, in the moves that are like this one.
+        cdef Script script = self.script
+        cdef Trace trace = self.trace
+        cdef int picked = trace.movers[hop], other
+        cdef unsigned int everyone = (1 << script.setup.seats) - 1
+        cdef Hop at = script.hops[hop], like
+        cdef bint in_run, public = script.seen[at.target] == everyone
+        if script.kinds[picked] != script.kinds[planned] or (
+            trace.arrival(picked, hop) >= trace.arrival(planned, hop)
+        ):
+            return False
+        trace.demand(hop, PRECEDING, 0, 0, 0, at.line, 0)
+        if public in self.ordered:
+            return True
+        self.ordered.add(public)
+        for other in range(script.hop_count):
+            like = script.hops[other]
+            in_run = in_one_run(script, other) or other and in_one_run(script, other - 1)
+            if in_run and trace.free[other] and script.hides(like.source):
+                if (script.seen[like.target] == everyone) == public:
+                    trace.demand(other, PRECEDING, 0, 0, 0, like.line, 0)
+        return True
+
+    cdef bint _learn_order(self, int hop, int face) except -1:
+        # Rules that move several cards take them as they lie. Says whether the seat saw this face
+        # later in the run, so that only the order was wrong.
+        cdef Script script = self.script
+        cdef int last = hop, other
+        while in_one_run(script, last) and script.hops[last].face != face:
+            last += 1
+        cdef bint early = script.hops[last].face == face
+        for other in range(hop, last if early else hop + (script.hops[hop].face < 0)):
+            self.trace.demand(other, OVERTAKING, 0, 0, 0, script.hops[other + 1].line, 0)
+        return early
+
+    cdef bint _ties(self, int hop, int planned) except -1:
+        # Whether the rules have picked the planned card before the one that they picked now.
+        cdef int faces = self.script.face_count, picked = self.script.faces[self.trace.movers[hop]]
+        ranking = self.trace.rankings.get(hop)
+        return ranking is not None and ranking[self.script.faces[planned] * faces + picked]
 
     cdef bint _blame_offer(self, Slip slip, int pile) except -1:
         # A seat was offered cards where the log has it do something else, so it did not hold them.
@@ -174,7 +245,7 @@ cdef class Sleuth:
         # That a pile held more of a family, or fewer, the likeliest first.
         cdef Script script = self.script
         cdef const Line* line = &script.lines[slip.line]
-        cdef int pile, family, count, more, held, tried
+        cdef int pile, family, count, spare, more, held, tried
         cdef double weight, strength, odds
         cdef bint gave, owes
         # Cython's inference of their types would never settle.
@@ -196,7 +267,8 @@ cdef class Sleuth:
             for strength, family in clues:
                 count = self.trace.tally(pile, line.hop, family)
                 where = mentions[family][1] if family in mentions else len(lexicon.families[family])
-                for more in range(count == 0, 2 - gave):
+                spare = count - surely_held(script, pile, line.hop, family)
+                for more in range(spare <= 0, 2 - gave):
                     kind = (slip.kind, line.kind, gave, owes, weight >= 1, where, more, count == 0)
                     held, tried = self.credits.get(kind, (0, 0))
                     odds = weight * strength * (0.3 if more and count else 1) * (1 + 3 * owes)
@@ -252,8 +324,11 @@ cdef class Sleuth:
                 others = len(cards) > 1 and (is_new or not more) and probes.helps(cards[:1])
                 if is_new and not others and (more or count == 1 or probes.helps([newest])):
                     self.analogies.demand(arrival, HOPPING, family, more, more, line)
+                elif more and count == copies(self.script, family):
+                    helps = False
                 else:
                     most = NO_CARD if more else (count - 1) * others
+                    most = max(most, surely_held(self.script, pile, hop, family))
                     self.analogies.demand(hop, pile, family, (count + 1) * more, most, line)
             self.effort += probes.effort
             if helps:

@@ -12,9 +12,12 @@ from facedown.games.own.table cimport Card
 cdef enum:
     HOPPING = 0xfff1        # the card that makes the hop
     OVERTAKING = 0xfff2     # 1 if it came to its pile later than the next hop's card
+    OUTRANKING = 0xfff3     # the cards of its pile that the rules would pick first
+    PRECEDING = 0xfff4      # the cards of its kind that came to its pile before it
 
 cdef enum:
     RULES = 256
+    MOST_RANKED_FACES = 128
 
 # Just before a hop, a place must hold so many cards of a family.
 cdef struct Demand:
@@ -38,7 +41,9 @@ cdef class Trace:
     cdef int* first_demand      # by hop, or -1
     cdef uint8_t* revoked       # by rule
     cdef Demand* demands
-    cdef int demand_count, demand_room, overtakings
+    cdef int demand_count, demand_room
+    cdef int relative           # how many demands compare cards, as those from OVERTAKING on do
+    cdef dict rankings          # by hop, then by two faces: the first was picked before the second
     cdef list blocks
 
     cdef inline uint16_t* path(self, int card) noexcept:
@@ -68,13 +73,18 @@ cdef class Trace:
     # The two cards trade their hops from `start` up to `end`. Gives the change in unmet weight.
     cdef int swap(self, int a, int b, int start, int end) noexcept
     cdef int arrival(self, int card, int hop) noexcept
+    # Notes that the rules picked this hop's card before all the others of its pile.
+    cdef int rank(self, int hop) except -1
+    # Whether a card stands in the way of the one that makes the hop: OUTRANKING, or PRECEDING.
+    cdef bint blocks_hop(self, int place, int hop, int card) noexcept
     cdef int tally(self, int place, int hop, int family) noexcept
     cdef void demand(
         self, int hop, int place, int family, int least, int most, int line, int rule
     ) noexcept
     cdef void drop_marked(self) noexcept
-    # Drops the guessed demands before a line that this trace does not meet, and their rules.
-    cdef void drop_unmet(self, int line) noexcept
+    # Drops the guessed demands that this trace does not meet, and their rules: all those before
+    # the first wrong line, and those of the moves before the line that a replay reached.
+    cdef void drop_unmet(self, int line, int reached) noexcept
     cdef int _deal(self, Rng* rng) except -1
 
 

@@ -15,13 +15,20 @@ cdef enum:
     CERTAIN_WEIGHT = 2
 
 
+cdef inline bint compares(Trace trace, const Demand* demand, int card) noexcept:
+    cdef int mover = trace.movers[demand.hop]
+    if demand.place == PRECEDING:
+        return trace.script.kinds[card] == trace.script.kinds[mover]
+    return demand.place == OUTRANKING or card == mover or card == trace.movers[demand.hop + 1]
+
+
 @cython.final
 cdef class Trace:
     def __cinit__(self, Script script not None, seed=None):
         cdef int hop
         cdef Hop at
         cdef Rng rng
-        self.script, self.blocks = script, []
+        self.script, self.blocks, self.rankings = script, [], {}
         self.hops, self.cards = script.hop_count, script.card_count
         self.demand_room = 4 * self.hops + 2 * script.length + 256
         self.movers = <Card*>allocate(self.blocks, (self.hops + 1) * sizeof(Card))
@@ -85,7 +92,8 @@ cdef class Trace:
         cdef Trace other = Trace(self.script)
         for ours, theirs in zip(self.blocks, other.blocks):
             memcpy(<char*><bytearray>theirs, <char*><bytearray>ours, len(ours))
-        other.demand_count, other.overtakings = self.demand_count, self.overtakings
+        other.demand_count, other.relative = self.demand_count, self.relative
+        other.rankings = {hop: bytearray(ranking) for hop, ranking in self.rankings.items()}
         return other
 
     cdef bytes save(self):
@@ -146,13 +154,13 @@ cdef class Trace:
                 gain = self.misleads(hop)
                 self.movers[hop] ^= a ^ b
                 change += self.weights[hop] * (self.misleads(hop) - gain)
-        for index in range(self.demand_count if self.overtakings else 0):
+        for index in range(self.demand_count if self.relative else 0):
             demand = &self.demands[index]
-            if demand.place == OVERTAKING and demand.hop + 1 >= start and (
-                self.movers[demand.hop] in (a, b) or self.movers[demand.hop + 1] in (a, b)
+            if demand.place >= OVERTAKING and demand.hop + 1 >= start and (
+                compares(self, demand, a) or compares(self, demand, b)
             ):
                 change -= demand.weight * demand.count
-                demand.count = self.tally(OVERTAKING, demand.hop, 0)
+                demand.count = self.tally(demand.place, demand.hop, 0)
                 change += demand.weight * demand.count
         return change
 
@@ -165,8 +173,45 @@ cdef class Trace:
             hop -= 1
         return hop
 
+    cdef int rank(self, int hop) except -1:
+        cdef int faces = self.script.face_count, picked = self.script.faces[self.movers[hop]]
+        cdef int card, face, other, index = self.first_demand[hop]
+        cdef bytearray before = self.rankings.setdefault(hop, bytearray(faces * faces))
+        for card in range(self.cards):
+            if self.path(card)[hop] == self.script.hops[hop].source:
+                face = self.script.faces[card]
+                before[picked * faces + face] = True
+                for other in range(faces):
+                    before[picked * faces + other] |= before[face * faces + other]
+        for face in range(faces):
+            for other in range(faces if before[face * faces + picked] else 0):
+                before[face * faces + other] |= before[picked * faces + other]
+        while index >= 0:
+            if self.demands[index].place == OUTRANKING:
+                self.demands[index].count = 0
+            index = self.demands[index].next
+        self.demand(hop, OUTRANKING, 0, 0, 0, self.script.hops[hop].line, 0)
+        return 0
+
+    cdef bint blocks_hop(self, int place, int hop, int card) noexcept:
+        cdef Script script = self.script
+        cdef int mover = self.movers[hop], faces = script.face_count
+        if place == PRECEDING and script.kinds[card] != script.kinds[mover]:
+            return False
+        if card == mover or self.path(card)[hop] != script.hops[hop].source:
+            return False
+        if place == PRECEDING:
+            return self.arrival(card, hop) < self.arrival(mover, hop)
+        cdef bytearray before = self.rankings[hop]
+        cdef int a = script.faces[card], b = script.faces[mover]
+        return before[a * faces + b] and not before[b * faces + a]
+
     cdef int tally(self, int place, int hop, int family) noexcept:
         cdef int count = 0, card
+        if place > OVERTAKING:
+            for card in range(self.cards):
+                count += self.blocks_hop(place, hop, card)
+            return count
         if place == OVERTAKING:
             return self.arrival(self.movers[hop], hop) > self.arrival(self.movers[hop + 1], hop)
         for card in range(self.cards):
@@ -194,28 +239,31 @@ cdef class Trace:
             )
             self.first_demand[hop] = self.demand_count
             self.demand_count += 1
-            self.overtakings += place == OVERTAKING
+            self.relative += place >= OVERTAKING
 
     cdef void drop_marked(self) noexcept:
         # A weight of 0 is the mark.
         cdef int kept = 0, index
         cdef Demand demand
         memset(self.first_demand, -1, (self.hops + 1) * sizeof(int))
-        self.overtakings = 0
+        self.relative = 0
         for index in range(self.demand_count):
             demand = self.demands[index]
             if demand.weight and not (demand.rule and self.revoked[demand.rule]):
                 demand.next, self.first_demand[demand.hop] = self.first_demand[demand.hop], kept
                 self.demands[kept] = demand
-                self.overtakings += demand.place == OVERTAKING
+                self.relative += demand.place >= OVERTAKING
                 kept += 1
         self.demand_count = kept
 
-    cdef void drop_unmet(self, int line) noexcept:
+    cdef void drop_unmet(self, int line, int reached) noexcept:
         cdef bint found = False
-        cdef int index
+        cdef int index, explained
         for index in range(self.demand_count):
-            if 0 <= self.demands[index].line < line and shortfall(&self.demands[index]):
+            explained = self.demands[index].line
+            if 0 <= explained < reached and shortfall(&self.demands[index]) and (
+                explained < line or self.script.lines[explained].kind == MOVED
+            ):
                 self.demands[index].weight, found = 0, True
                 self.revoked[self.demands[index].rule] = True
         if found:
