@@ -15,11 +15,10 @@ from facedown.engine.loading import load_file
 from facedown.games.own.events import ASKED
 from facedown.games.own.table import Recording
 
-_SMALL_FILE, _LARGE_FILE = (Path(__file__).with_name(f"{n}_games.py") for n in ("small", "large"))
+_FILES = [Path(__file__).with_name(f"{n}.py") for n in ("small_games", "large_games", "styles")]
 _EXAMPLE_FILES = sorted((Path(__file__).parents[2] / "examples" / "games").glob("*.py"))
-SMALL, LARGE = (
-    re.findall(r"@facedown\.game.*\ndef (\w+)", file.read_text("utf-8"))
-    for file in (_SMALL_FILE, _LARGE_FILE)
+SMALL, LARGE, STYLES = (
+    re.findall(r"@facedown\.game.*\ndef (\w+)", file.read_text("utf-8")) for file in _FILES
 )
 EXAMPLES = [file.stem for file in _EXAMPLE_FILES]
 
@@ -29,7 +28,7 @@ def sample_games():
     """Import this, and a module's tests have all those games."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(registry, "_registered", dict(registry.own_games()))
-        for file in (_SMALL_FILE, _LARGE_FILE, *_EXAMPLE_FILES):
+        for file in (*_FILES, *_EXAMPLE_FILES):
             load_file(file)
         yield
 

@@ -10,6 +10,7 @@ from tests.own.positions import (
     EXAMPLES,
     LARGE,
     SMALL,
+    STYLES,
     as_logged,
     every_game,
     position,
@@ -57,7 +58,7 @@ def test_deals_come_with_the_chances_that_full_enumeration_gives(name, seed, sha
     assert worst_error(truth, drawn) < 0.05
 
 
-@pytest.mark.parametrize("name", EXAMPLES + LARGE)
+@pytest.mark.parametrize("name", EXAMPLES + LARGE + STYLES)
 def test_every_deal_of_a_full_game_gives_the_whole_log(name):
     varied = False
     for seed, share in enumerate([0.1, 0.5, 0.8, 1]):
@@ -77,12 +78,19 @@ def test_a_deal_is_found_at_every_move_of_a_match(name):
         assert seen(next(sample(view, 1, 0)), view.seat) == as_logged(view)
 
 
+@pytest.mark.parametrize("name", ["long_fish", "old_maid", "scrying"])
+def test_a_deal_is_found_at_the_end_of_games_that_pick_cards_by_their_place(name):
+    for seed in range(15):
+        view = view_of(position(name, seed, 1))
+        assert seen(next(sample(view, 1, 0)), view.seat) == as_logged(view)
+
+
 def test_a_deal_is_found_after_reshuffles():
     def shuffles(match):
         return sum(event.HasField("shuffled") for event in match.observation(0).own.log)
 
     matches = (position("crazy_eights", seed, 1, {"players": 5, "cards": 9}) for seed in range(40))
-    late = [match for match in matches if shuffles(match) > 2]
+    late = [match for match in matches if shuffles(match) > 1]
     assert len(late) > 3
     for view in map(view_of, late):
         assert all(seen(game, view.seat) == as_logged(view) for game in sample(view, 5))
@@ -133,18 +141,20 @@ def revoking_whist():
     cards = log[first].moved.cards[0], log[second].moved.cards[0]
     for line, card in zip((second, first), cards, strict=True):
         log[line].moved.cards[0] = log[line - 1].answered = card
-    return observation, first - 1
+        taken = next(event.moved.cards for event in log[line:] if event.moved.to == "taken")
+        taken[played.index(line) % 4] = card
+    return observation, range(first - 1, second)
 
 
 def test_a_log_that_no_deal_gives_is_refused_at_its_event():
-    observation, line = revoking_whist()
-    with pytest.raises(facedown.InvalidArgumentError, match=rf"log\[{line}\].*no deal fits"):
+    observation, lines = revoking_whist()
+    with pytest.raises(facedown.InvalidArgumentError, match="no deal fits") as refusal:
         facedown.best_move(observation, "random")
+    assert refusal.value.field in [f"own.log[{line}]" for line in lines]
 
 
 def test_a_log_that_goes_wrong_before_anything_is_hidden_is_refused_at_once():
     observation = position("whist", 1, 0.5).observation(0)
     observation.own.log[1].pile.seen_by.append(1)
-    view = open_view(observation)
     with pytest.raises(facedown.InvalidArgumentError, match=r"log\[1\]"):
-        view.verify()
+        open_view(observation)

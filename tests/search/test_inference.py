@@ -99,7 +99,7 @@ def test_the_seat_that_named_trumps_is_thought_to_hold_them():
 
 def test_beliefs_beat_uniform_ones_in_self_play():
     gain = 0.0
-    for seed in range(8):
+    for seed in range(24):
         match = facedown.new_match("hasp", seed=seed, rules={"targetScore": 1})
         while not match.over:
             position = match.observation(match.turn)
