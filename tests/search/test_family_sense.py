@@ -80,3 +80,18 @@ def test_a_suspect_gets_more_high_cards_but_only_in_deals_that_fit():
             assert sum(wary[c][other] for c in cards) == sum(plain[c][other] for c in cards)
             assert not any(wary[c][other] for c in cards if view.position.ruled_out(other) >> c & 1)
         assert sum(c % 13 * (wary[c][moon.shooter] - plain[c][moon.shooter]) for c in cards) > 0
+
+
+@every_bot
+@pytest.mark.parametrize("kind", [situations.nils_to_cover, situations.nils_to_break])
+def test_spades_covers_its_partners_nil_and_attacks_the_other_sides(bot, kind):
+    # Now and then the contract is worth more.
+    assert len(errors(bot, kind)) <= 1
+
+
+@every_bot
+@pytest.mark.parametrize(
+    "kind", [situations.aces_of_spades, situations.partners_sure_tricks, situations.tenth_bags]
+)
+def test_spades_bids_no_nil_with_the_ace_and_takes_no_trick_that_harms_it(bot, kind):
+    assert errors(bot, kind) == []
