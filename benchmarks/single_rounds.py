@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from facedown import run_tournament
+from facedown import legal_moves, run_tournament
 from facedown.v1.game_pb2 import Observation
 
 # Tuning uses seeds below 1000.
@@ -40,6 +40,9 @@ def openspiel(observation: Observation, ms: float) -> str:
     """Its own limit is by the wall clock, so it gets the simulations that last took this long."""
     from facedown.arena.openspiel import Peer
 
+    # It does not search a forced move, which would pass for a very quick search.
+    if len(moves := legal_moves(observation)) == 1:
+        return moves[0]
     seen, seed = observation.hearts, zlib.crc32(observation.SerializeToString())
     stage = len(seen.hand), len(seen.received)
     for _ in range(1 if stage in _seconds_each else 2):
