@@ -48,7 +48,7 @@ def first_deals(game: str, count: int) -> None:
     times, failures = [], 0
     for _, observation in zip(range(count), positions(game), strict=False):
         try:
-            times.append(1000 * seconds(open_view(observation).verify))
+            times.append(1000 * seconds(partial(open_view, observation)))
         except facedown.InvalidArgumentError:
             failures += 1
     cuts = statistics.quantiles(times, n=100, method="inclusive")

@@ -47,7 +47,7 @@ cdef class Dealer:
             self._slots(line) for line, event in enumerate(self.script.events)
             if event.kind == SHUFFLED and event.size > 1 and self.script.hides(event.first)
         ]
-        self.stride = 16 + 2 * self.loose_count
+        self.stride = 8 + self.loose_count
         cdef Replay replay = self.again()
         self.offers, self.log_copies = replay.offers, replay.log_copies
         self.steady = self._steady(replay)
@@ -122,7 +122,7 @@ cdef class Dealer:
         cdef bint fits = replay.fits()
         if learning and far and not shakes:
             self.stride = max(self.stride * (1.15 if fits else 0.8), 2)
-            self.stride = min(self.stride, 16 + 3 * self.loose_count + self.open_count // 2)
+            self.stride = min(self.stride, 8 + self.loose_count + self.open_count // 4)
         if fits and self._accepts(replay):
             self.accepted += 1
             self.answers, self.offers = replay.answers, replay.offers

@@ -87,7 +87,7 @@ class Scenes:
     def _pile(self, line: int, way: _Role) -> int | None:
         if way[0] == _END:
             event = self._events[max(line - way[1], 0)]
-            return event[way[2]] if event.kind == MOVED else None
+            return (event.first if way[2] == 1 else event.second) if event.kind == MOVED else None
         if way[0] == _SEEN:
             seen = self._from_actor(line, way[2], -1)
         else:

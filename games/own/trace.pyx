@@ -135,11 +135,16 @@ cdef class Trace:
         cdef Script script = self.script
         cdef uint16_t* ours = self.path(a)
         cdef uint16_t* theirs = self.path(b)
+        cdef Card* movers = self.movers
+        cdef const int* first_demand = self.first_demand
         cdef Demand* demand
         cdef int change = 0, hop, index, gain
         # Past the last hop lies where the cards end up.
-        for hop in range(start, end + (end == self.hops)):
-            index = self.first_demand[hop]
+        cdef int stop = end + (end == self.hops)
+        for hop in range(start, stop):
+            if (first_demand[hop] < 0) & (movers[hop] != a) & (movers[hop] != b):
+                continue
+            index = first_demand[hop]
             while index >= 0:
                 demand = &self.demands[index]
                 index = demand.next
@@ -149,11 +154,12 @@ cdef class Trace:
                     change -= demand.weight * shortfall(demand)
                     demand.count += gain
                     change += demand.weight * shortfall(demand)
-            ours[hop], theirs[hop] = theirs[hop], ours[hop]
-            if self.movers[hop] == a or self.movers[hop] == b:
+            if movers[hop] == a or movers[hop] == b:
                 gain = self.misleads(hop)
-                self.movers[hop] ^= a ^ b
+                movers[hop] ^= a ^ b
                 change += self.weights[hop] * (self.misleads(hop) - gain)
+        for hop in range(start, stop):
+            ours[hop], theirs[hop] = theirs[hop], ours[hop]
         for index in range(self.demand_count if self.relative else 0):
             demand = &self.demands[index]
             if demand.place >= OVERTAKING and demand.hop + 1 >= start and (

@@ -36,8 +36,12 @@ def play_trick(table, hands, leader, trumps, taken, must_trump=False):
 @facedown.game(seats=[4, 3, 5], options={"tricks": 7})
 def plain_oh_hell(table, tricks):
     deck, taken = table.pile("stock", DECK), table.pile("taken")
-    hands = deal_hands(table, deck, tricks)
-    [turned] = deck.deal(table.pile("turned up", seen_by=EVERYONE))
+    hands = [table.pile(f"hand {seat}", seen_by=seat) for seat in range(table.seats)]
+    trick = table.pile("trick", seen_by=EVERYONE)
+    deck.shuffle()
+    for hand in hands:
+        deck.deal(hand, tricks)
+    trumps = deck.deal(table.pile("turned up", seen_by=EVERYONE))[0][0]
     bids = []
     for seat in range(table.seats):
         barred = tricks - sum(bids) if seat == table.seats - 1 else None
@@ -46,8 +50,17 @@ def plain_oh_hell(table, tricks):
         )
     leader, won = 0, [0] * table.seats
     for _ in range(tricks):
-        leader = yield from play_trick(table, hands, leader, turned[0], taken)
+        led = None
+        for step in range(table.seats):
+            seat = (leader + step) % table.seats
+            following = [card for card in hands[seat] if card[0] == led]
+            card = yield table.ask(seat, following or hands[seat])
+            hands[seat].move(card, trick)
+            led = led or card[0]
+        best = max(trick, key=lambda c: (c[0] == trumps, c[0] == led, RANKS.index(c[1])))
+        leader = (leader + trick.index(best)) % table.seats
         won[leader] += 1
+        trick.move_all(taken)
     return [count + 10 * (count == bid) for count, bid in zip(won, bids, strict=True)]
 
 
