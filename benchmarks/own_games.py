@@ -5,12 +5,12 @@ import random
 import runpy
 import statistics
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 import clocked
-import own_players
 import pyspiel
 from arena_openspiel import PLAYERS, TRICKS
 from open_spiel.python.algorithms import ismcts, mcts
@@ -21,7 +21,8 @@ from facedown.engine.registry import open_view
 from facedown.v1.game_pb2 import Observation
 
 ROOT = Path(__file__).resolve().parents[1]
-EXAMPLES = ["whist", "go_fish", "crazy_eights", "poker"]
+# Against `random`, and against the rule player.
+DEALS = {"whist": (15, 60), "go_fish": (5, 10), "crazy_eights": (40, 100), "poker": (50, 100)}
 SIMULATIONS = 1000
 # The peer's rewards run from 0 to 17, so this explores as much as our 0.7 does.
 PEER_EXPLORATION = 0.7 * 17
@@ -77,8 +78,19 @@ def speed() -> None:
     print(f"{statistics.median(ours):,.0f} against {statistics.median(theirs):,.0f}: {ratio:.1f}x")
 
 
-def strength(game: str, deals: int, out: Path) -> None:
-    for name, rival in {"random": "random", "rules": getattr(own_players, game)}.items():
+def forgetful_fisher(observation: Observation) -> str:
+    """Asks for the rank that it has most of, among the questions that have been put least."""
+    piles = {pile.name: pile.cards for pile in facedown.describe(observation).own.piles}
+    held = Counter(card[1] for card in piles[f"hand {observation.own.seat}"])
+    asked = [event.answered for event in observation.own.log]
+    moves = observation.own.log[-1].asked.moves
+    return max(moves, key=lambda move: (-asked.count(move), held[move[-1]]))
+
+
+def strength(game: str, out: Path) -> None:
+    rule_player = forgetful_fisher if game == "go_fish" else "greedy"
+    rivals = {"random": "random", "rules": rule_player}
+    for (name, rival), deals in zip(rivals.items(), DEALS[game], strict=True):
         results = facedown.run_tournament(
             game,
             {"expert": partial(clocked.play, ms=100), name: rival},
@@ -94,9 +106,8 @@ def strength(game: str, deals: int, out: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figure", choices=["speed", "deals", "strength"])
-    parser.add_argument("games", nargs="*", default=EXAMPLES)
+    parser.add_argument("games", nargs="*", default=list(DEALS))
     parser.add_argument("--positions", type=int, default=10_000)
-    parser.add_argument("--deals", type=int, default=100)
     parser.add_argument("--out", type=Path, default=Path("tournaments/own"))
     options = parser.parse_args()
     for path in (*ROOT.glob("examples/games/*.py"), ROOT / "tests/own/large_games.py"):
@@ -107,7 +118,7 @@ def main() -> None:
         if options.figure == "deals":
             first_deals(game, options.positions)
         else:
-            strength(game, options.deals, options.out)
+            strength(game, options.out)
     return None
 
 

@@ -55,3 +55,12 @@ def betting(table, seat, stakes, step):
             stakes[seat] += step
             bets += 1
         seat = 1 - seat
+
+
+@poker.policy
+def honest(observation):
+    """Bets a pair or a king, calls with a queen, and gives up a jack."""
+    rank = observation.pile(f"hand {observation.seat}")[0][1]
+    strong = rank == "K" or any(card[1] == rank for card in observation.pile("shared"))
+    wishes = ["raise", "bet"] * strong + ["check"] + ["call"] * (strong or rank == "Q") + ["fold"]
+    return next(move for move in wishes if move in observation.moves)

@@ -34,3 +34,20 @@ def whist(table, tricks):
         table.announce(f"Seat {leader} takes the trick: {won[0]} to {won[1]}")
         trick.move_all(taken)
     return won
+
+
+@whist.policy
+def cheapest_winner(observation):
+    """Leads high, takes a trick from the other pair as cheaply as it can, or plays low."""
+    trumps, trick = observation.announcements[0][-1], observation.pile("trick")
+    cards = sorted(observation.moves, key=lambda card: (card[0] == trumps, RANKS.index(card[1])))
+    if not trick:
+        return max(cards, key=lambda card: RANKS.index(card[1]))
+
+    def power(card):
+        return card[0] == trumps, card[0] == trick[0][0], RANKS.index(card[1])
+
+    best = max(trick, key=power)
+    if trick.index(best) == len(trick) - 2:
+        return cards[0]
+    return next((card for card in cards if power(card) > power(best)), cards[0])

@@ -40,9 +40,17 @@ cdef class Sight:
         return dict(self._run().options)
 
     @property
+    def announcements(self):
+        return tuple(self._run().announcements)
+
+    @property
+    def history(self):
+        return tuple(self._run().history)
+
+    @property
     def log(self):
         """All that the seat has seen, as `OwnEvent` messages. Reading it slows a search."""
-        return write_log(self._run().log, self.seat).log
+        return write_log(self._run().events_so_far(), self.seat).log
 
     def pile(self, name):
         """The newest pile of that name, with None for each card that the seat does not see."""

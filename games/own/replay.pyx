@@ -25,7 +25,7 @@ cdef Replay replay_of(Trace trace, dict answers, int mode, set changing, Rng see
     replay.answers, replay.changing = dict(answers), changing
     replay.offers, replay.surprises, replay.slips, replay.goal = {}, [], [], -1
     if trace.script.setup.policy and mode not in (SEARCHING, PROBING):
-        replay.log = []
+        replay.jottings = []
     return replay
 
 

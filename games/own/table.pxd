@@ -70,6 +70,9 @@ cdef class Run:
     cdef dict namesakes             # how many piles have each name
     cdef int events, steps, unasked
     cdef readonly list log          # every event, or None if nobody will read them
+    cdef list jottings              # or the events in a cheaper form, for `events_so_far`
+    cdef list announcements
+    cdef list history               # each open answer, with its seat
     cdef Question question          # None once the game is over
     cdef readonly tuple scores
     cdef Rng rng
@@ -78,6 +81,8 @@ cdef class Run:
 
     cdef uint32_t seats_of(self, seen_by, str argument) except? 0
     cdef int note(self, Happening* event, text) except -1
+    cdef _event(self, const Happening* event, const Card* cards, text)
+    cdef list events_so_far(self)
     cdef int advance(self, answer) except -1
     cdef int _finish(self, result) except -1
     cdef int answer(self, str move) except -1

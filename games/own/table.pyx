@@ -299,6 +299,7 @@ cdef class Table:
         if len(text) > limits.MAX_TEXT:
             raise MisuseError(f"an announcement may have {limits.MAX_TEXT:,} characters at most")
         self.run.note(&event, text)
+        self.run.announcements.append(text)
 
     def ask(self, seat, moves, secret=False):
         """Yield this, and get back the one of `moves` that the seat picks."""
@@ -327,6 +328,7 @@ cdef class Run:
         if not 0 < self.seats <= SEATS:
             raise ValueError("no such number of seats")
         self.names, self.piles, self.newest, self.namesakes = [], [], {}, {}
+        self.announcements, self.history = [], []
 
     def close(self):
         """Frees the run at once. Its piles and its generator refer back to it."""
@@ -357,10 +359,13 @@ cdef class Run:
                 f"or {MAX_CARD_STEPS:,} cards shuffled, moved or shown"
             )
         if self.log is not None:
-            cards = tuple([self.names[event.cards[i]] for i in range(event.count)])
-            self.log.append(
-                Event(event.kind, event.first, event.second, event.count, cards, text, event.seen)
-            )
+            self.log.append(self._event(event, event.cards, text))
+        elif self.jottings is not None:
+            self.jottings.append((
+                (<char*>event)[:sizeof(Happening)],
+                (<char*>event.cards)[:event.count * sizeof(Card)],
+                text,
+            ))
         if self.hashing:
             public = mix(mix(event.kind + 16 * event.count, event.first), event.second)
             private = mix(public, text_hash(text)) if type(text) is str else public
@@ -369,6 +374,22 @@ cdef class Run:
             for i in range(self.seats):
                 self.sights[i] = mix(self.sights[i], private if event.seen >> i & 1 else public)
         return 0
+
+    cdef _event(self, const Happening* event, const Card* cards, text):
+        cdef int i
+        names = tuple([self.names[cards[i]] for i in range(event.count)])
+        return Event(event.kind, event.first, event.second, event.count, names, text, event.seen)
+
+    cdef list events_so_far(self):
+        # Most policies never ask. Once one has, the run keeps its log as it goes.
+        cdef Happening event
+        cdef bytes head, cards
+        if self.log is None:
+            self.log = []
+            for head, cards, text in self.jottings:
+                memcpy(&event, <char*>head, sizeof(Happening))
+                self.log.append(self._event(&event, <const Card*><char*>cards, text))
+        return self.log
 
     cdef int advance(self, answer) except -1:
         # Runs the rules up to their next question, or to their end.
@@ -426,6 +447,8 @@ cdef class Run:
             self.note(&event, move)
         except TooLongError as error:
             raise rules_error(self.function, error, self.generator) from error
+        if not self.question.secret:
+            self.history.append((seat, move))
         return self.advance(move)
 
     cdef int check(self, Happening* event, text) except -1:

@@ -15,12 +15,15 @@ from operator import sub
 from time import monotonic
 
 from facedown.base.errors import RulesError
+from facedown.games.own.playout import ask_policy
 from facedown.search.estimate import Estimate, Mean
 
 # A lead tells good moves from bad ones sooner than wins do, but is not what the game is played for.
 # So a typical lead counts as this much of a win at first, and half as much after so many deals.
 cdef double LEAD_WORTH = 0.5
 cdef double LEAD_DEALS = 60
+# The policy's own move starts so many wins ahead, which keeps noise from overruling it.
+cdef double HEAD_START = 2
 
 
 cdef object mean_of(values):
@@ -106,7 +109,7 @@ cdef class RaceWorker(_Worker):
     """Plays each move on the same deal with the same luck, and drops those that fall behind."""
 
     cdef list running
-    cdef int waiting, deals, next_review
+    cdef int waiting, deals, next_review, advised
     cdef Rng luck
 
     def __init__(self, view, _seed, memory_bytes):
@@ -114,11 +117,14 @@ cdef class RaceWorker(_Worker):
         # In case the budget does not reach them all, none is favoured by its name.
         keys = [draw(&self.rng) for _ in self.moves]
         self.running = sorted(range(len(keys)), key=keys.__getitem__)
-        self.next_review = 6
+        self.next_review, self.advised = 6, -1
 
     cdef int iterate(self) except -1:
         cdef Ending ending
         cdef Replay run = self.dealer.again() if self.waiting else self.dealer.deal()
+        if self.advised < 0 and self.player.policy is not None:
+            self.advised = self.moves.index(ask_policy(self.player.policy, run))
+            self.running.sort(key=(<object>self.advised).__ne__)
         cdef int option = self.running[self.waiting]
         if not self.waiting:
             self.luck = draw(&self.rng)
@@ -139,10 +145,14 @@ cdef class RaceWorker(_Worker):
         cdef double weight = LEAD_WORTH / 2 / spread
         if not self.player.alone:
             weight *= LEAD_DEALS / (LEAD_DEALS + self.deals)
-        return [
+        merits = [
             [win + weight * margin for win, margin in islice(zip(wins, margins), self.deals or 1)]
             for wins, margins in zip(self.wins, self.margins)
         ]
+        if self.advised >= 0:
+            share = HEAD_START / (self.deals or 1)
+            merits[self.advised] = [merit + share for merit in merits[self.advised]]
+        return merits
 
     def _leader(self, merits):
         tried = [option for option in self.running if merits[option]]

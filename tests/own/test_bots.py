@@ -134,3 +134,36 @@ def test_a_policy_sees_its_own_hand_alone_and_plays_as_greedy():
     answer(match.observation(0))
     assert {seat for seat, _ in seen} == {0, 1}
     assert all(hidden == [True, seat != 0, seat != 1] for seat, hidden in seen)
+
+
+def test_a_policy_reads_the_same_log_in_a_playout_as_its_seat_would_be_given():
+    logs = {}
+
+    def told(table):
+        hands = [table.pile(f"hand {seat}", "ab", seen_by=seat) for seat in (0, 1)]
+        yield table.ask(0, ["go"])
+        for seat, hand in enumerate(hands):
+            table.announce(f"Seat {seat} is next")
+            hand.move((yield table.ask(seat, hand, secret=True)), table.pile("down"))
+        return [0, 0]
+
+    @facedown.game(2)(told).policy
+    def first(observation):
+        logs[observation.seat] = list(observation.log), observation.announcements
+        assert observation.history == ((0, "go"),)
+        return "a"
+
+    match = facedown.new_match("told")
+    match.play("go")
+    answer(match.observation(0))
+    match.play("b")
+    assert logs[1] == (list(match.observation(1).own.log), ("Seat 0 is next", "Seat 1 is next"))
+
+
+def test_where_the_search_finds_nothing_better_it_follows_the_policy():
+    def toss(table):
+        yield table.ask(0, "abcd")
+        return [table.roll(2), 1.5]
+
+    facedown.game(2)(toss).policy(lambda _observation: "c")
+    assert answer(facedown.new_match("toss").observation(0), "expert").move == "c"

@@ -36,7 +36,8 @@ _ADVICE = {
     "change it, so that every seat's log is right. For a copy to work on, use list(pile).",
     "table.Table' object": "A table has seats, pile, roll, announce and ask. Keep the rest of "
     "the game's state in the function's own variables.",
-    "playout.Sight' object": "An observation has seat, seats, moves, options, log and pile(name).",
+    "playout.Sight' object": "An observation has seat, seats, moves, options, announcements, "
+    "history, log and pile(name).",
     "EOFError": "The rules cannot call input(). Ask a seat with `yield table.ask(seat, moves)`.",
     "MemoryError": MEND_MEMORY,
     "RecursionError": "Write the turns as a loop, and not as a function that calls itself.",
