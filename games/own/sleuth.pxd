@@ -2,6 +2,7 @@ cimport cython
 
 from facedown.engine.rng cimport Rng
 from facedown.games.own.analogy cimport Analogies
+from facedown.games.own.picks cimport Picks
 from facedown.games.own.replay cimport Replay, Slip
 from facedown.games.own.script cimport Script
 from facedown.games.own.trace cimport Trace
@@ -13,13 +14,13 @@ cdef class Sleuth:
     cdef Script script
     cdef Rng rng
     cdef Analogies analogies
+    cdef Picks picks
     cdef dict credits           # by the kind of an idea: how often it was borne out, and tried
     cdef dict mentions          # by line: see `mentioned`
     cdef dict puzzles           # by line: how often no idea was borne out
     cdef set doubted            # the lines for which a demand was given up
     cdef set pinned             # the kinds of slip that were explained card by card
     cdef dict guesses           # by hop: the family that its card was taken to be of, or -1
-    cdef set ordered            # whether the runs that go by order lead to open piles, or not
     cdef long long effort       # the events replayed in probes
 
     # One that knows as much, for a copy of the trace.
@@ -31,9 +32,6 @@ cdef class Sleuth:
     cdef list suspects(self, Slip slip)
     cdef list held(self, int pile, int hop)
     cdef dict mentioned(self, int line)
-    cdef bint _learn_order(self, int hop, int face) except -1
-    cdef bint _takes_the_first(self, int hop, int planned) except -1
-    cdef bint _ties(self, int hop, int planned) except -1
     cdef bint _blame_offer(self, Slip slip, int pile) except -1
     cdef list _ideas(self, Slip slip)
     cdef bint _count(self, Slip slip, dict answers) except -1

@@ -12,7 +12,7 @@ from facedown.engine.rng cimport draw
 from facedown.games.own.probes cimport Probes
 from facedown.games.own.script cimport NO_CARD, SHUFFLING, Hop, Line, pick
 from facedown.games.own.table cimport ANNOUNCED, ANSWERED, ASKED, MOVED, SHOWN
-from facedown.games.own.trace cimport HOPPING, MOST_RANKED_FACES, OVERTAKING, PRECEDING
+from facedown.games.own.trace cimport HOPPING
 
 cdef enum:
     LINES_BACK = 12
@@ -24,16 +24,6 @@ cdef enum:
 
 # How much a line counts for, by how many lines before the slip it came.
 cdef double FADING = 0.7
-
-
-cdef inline bint in_one_run(Script script, int hop) noexcept:
-    # Whether this hop and the next are single moves in a row, between the same two piles.
-    cdef const Hop* hops = script.hops + hop
-    return (
-        hop + 1 < script.hop_count and hops[1].line == hops[0].line + 1
-        and hops[0].source == hops[1].source and hops[0].target == hops[1].target
-        and script.lines[hops[0].line].count == script.lines[hops[1].line].count == 1
-    )
 
 
 cdef inline int surely_held(Script script, int pile, int hop, int family) noexcept:
@@ -62,13 +52,13 @@ cdef class Sleuth:
         self.trace, self.script, self.rng = trace, trace.script, seed
         self.credits, self.mentions, self.puzzles, self.doubted = {}, {}, {}, set()
         self.analogies, self.pinned = Analogies(trace), {(ANNOUNCED, ANNOUNCED)}
-        self.guesses, self.ordered = {}, set()
+        self.guesses, self.picks = {}, Picks(trace)
 
     cdef Sleuth copy(self, Trace trace, Rng seed):
         cdef Sleuth other = Sleuth(trace, seed)
         other.credits, other.pinned = dict(self.credits), set(self.pinned)
         other.mentions, other.guesses = self.mentions, dict(self.guesses)
-        other.ordered = set(self.ordered)
+        other.picks.ordered = set(self.picks.ordered)
         other.analogies = self.analogies.copy(trace)
         return other
 
@@ -125,7 +115,7 @@ cdef class Sleuth:
         cdef int known = self.trace.demand_count
         cdef bint fixed = False
         cdef Script script = self.script
-        cdef int hop, planned, card, line, other, family, guess
+        cdef int hop, planned, card, line, family, guess
         cdef const Hop* at
         for hop, planned, card in replay.surprises:
             at = &script.hops[hop]
@@ -147,72 +137,9 @@ cdef class Sleuth:
             if at.face < 0 and family >= 0 and not script.is_in(family, planned):
                 self.guesses[hop] = family
                 self.analogies.demand(hop, HOPPING, family, 1, 1, line)
-            elif not script.seen[at.source]:
-                # From a deck, the rules name a card that they found by its place. They always will.
-                for other in range(script.hop_count):
-                    if script.hops[other].source == at.source and (
-                        script.hops[other].target == at.target
-                    ):
-                        fixed |= self.trace.free[other]
-                        self.trace.free[other], self.trace.named[other] = False, True
-            elif self._takes_the_first(hop, planned):
-                fixed = True
-            elif not in_one_run(script, hop):
-                # The rules prefer one card to the other, or take them by their place.
-                if self.trace.free[hop]:
-                    fixed = True
-                    if script.face_count <= MOST_RANKED_FACES and not self._ties(hop, planned):
-                        self.trace.rank(hop)
-                    else:
-                        self.trace.free[hop] = False
-                elif at.face >= 0:
-                    self.trace.demand(hop, at.source, script.faces[card], 0, 0, line, 0)
             else:
-                fixed |= self._learn_order(hop, script.faces[card])
+                fixed |= self.picks.learn(hop, planned)
         return fixed or self.trace.demand_count > known
-
-    cdef bint _takes_the_first(self, int hop, int planned) except -1:
-        # Whether the rules took a card of the same kind that lay before the planned one. Then they
-        # may always do so, in the moves that are like this one.
-        cdef Script script = self.script
-        cdef Trace trace = self.trace
-        cdef int picked = trace.movers[hop], other
-        cdef unsigned int everyone = (1 << script.setup.seats) - 1
-        cdef Hop at = script.hops[hop], like
-        cdef bint in_run, public = script.seen[at.target] == everyone
-        if script.kinds[picked] != script.kinds[planned] or (
-            trace.arrival(picked, hop) >= trace.arrival(planned, hop)
-        ):
-            return False
-        trace.demand(hop, PRECEDING, 0, 0, 0, at.line, 0)
-        if public in self.ordered:
-            return True
-        self.ordered.add(public)
-        for other in range(script.hop_count):
-            like = script.hops[other]
-            in_run = in_one_run(script, other) or other and in_one_run(script, other - 1)
-            if in_run and trace.free[other] and script.hides(like.source):
-                if (script.seen[like.target] == everyone) == public:
-                    trace.demand(other, PRECEDING, 0, 0, 0, like.line, 0)
-        return True
-
-    cdef bint _learn_order(self, int hop, int face) except -1:
-        # Rules that move several cards take them as they lie. Says whether the seat saw this face
-        # later in the run, so that only the order was wrong.
-        cdef Script script = self.script
-        cdef int last = hop, other
-        while in_one_run(script, last) and script.hops[last].face != face:
-            last += 1
-        cdef bint early = script.hops[last].face == face
-        for other in range(hop, last if early else hop + (script.hops[hop].face < 0)):
-            self.trace.demand(other, OVERTAKING, 0, 0, 0, script.hops[other + 1].line, 0)
-        return early
-
-    cdef bint _ties(self, int hop, int planned) except -1:
-        # Whether the rules have picked the planned card before the one that they picked now.
-        cdef int faces = self.script.face_count, picked = self.script.faces[self.trace.movers[hop]]
-        ranking = self.trace.rankings.get(hop)
-        return ranking is not None and ranking[self.script.faces[planned] * faces + picked]
 
     cdef bint _blame_offer(self, Slip slip, int pile) except -1:
         # A seat was offered cards where the log has it do something else, so it did not hold them.
