@@ -22,7 +22,7 @@ from facedown.v1.game_pb2 import Observation
 
 ROOT = Path(__file__).resolve().parents[1]
 # Against `random`, and against the rule player.
-DEALS = {"whist": (15, 60), "go_fish": (5, 10), "crazy_eights": (40, 100), "poker": (50, 100)}
+DEALS = {"whist": (15, 60), "go_fish": (8, 25), "crazy_eights": (40, 100), "poker": (50, 100)}
 SIMULATIONS = 1000
 # The peer's rewards run from 0 to 17, so this explores as much as our 0.7 does.
 PEER_EXPLORATION = 0.7 * 17

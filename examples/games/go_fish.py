@@ -51,12 +51,12 @@ def lay_down(hand, rank, books):
 
 @go_fish.policy
 def listen(observation):
-    """Asks whoever last asked for one of its ranks, and else tries what it has not tried."""
+    """Asks whoever last asked for one of its ranks, or else for the rank that it has most of."""
     hand = [card[1] for card in observation.pile(f"hand {observation.seat}")]
     holders = {move[-1]: str(seat) for seat, move in observation.history}
     asked = {move: turn for turn, (_, move) in enumerate(observation.history)}
 
     def promise(move):
-        return holders.get(move[-1]) == move[4], -asked.get(move, -1), hand.count(move[-1])
+        return holders.get(move[-1]) == move[4], hand.count(move[-1]), -asked.get(move, -1)
 
     return max(observation.moves, key=promise)

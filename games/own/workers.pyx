@@ -22,7 +22,8 @@ from facedown.search.estimate import Estimate, Mean
 # So a typical lead counts as this much of a win at first, and half as much after so many deals.
 cdef double LEAD_WORTH = 0.5
 cdef double LEAD_DEALS = 60
-# The policy's own move starts so many wins ahead, which keeps noise from overruling it.
+# The policy's own move starts so many wins ahead, which keeps noise from overruling it. Among more
+# than four moves it starts further ahead, as some rival is then sure to be lucky.
 cdef double HEAD_START = 2
 
 
@@ -150,7 +151,7 @@ cdef class RaceWorker(_Worker):
             for wins, margins in zip(self.wins, self.margins)
         ]
         if self.advised >= 0:
-            share = HEAD_START / (self.deals or 1)
+            share = HEAD_START * max(len(merits) / 4.0, 1) / (self.deals or 1)
             merits[self.advised] = [merit + share for merit in merits[self.advised]]
         return merits
 
