@@ -106,6 +106,8 @@ def memory_growth_mb(search: Callable[..., float], game: str, iterations: int) -
     """How far one search raises the peak of a fresh process."""
     observation = position(game, 0)
     search(observation, 10)
+    # This forgets the peak so far, which may be higher than the search will reach.
+    Path("/proc/self/clear_refs").write_text("5")
     before = peak_memory_mb()
     search(observation, iterations)
     return peak_memory_mb() - before
