@@ -66,10 +66,9 @@ cdef class Finder:
         return False
 
     cdef bint _has_hope(self) noexcept:
-        cdef const Line* stop = &self.script.lines[self.line]
         cdef long long patience = PATIENCE * (2 if self.arrivals < ARRIVALS else 1)
         # A seat's own choices should follow from what it has seen, so no other deal will mend them.
-        if self.stopped_at_choices and stop.kind == ASKED and stop.first == self.script.seat:
+        if self.stopped_at_choices:
             patience //= 20
         return self.effort - self.improved_at < patience
 
@@ -137,7 +136,8 @@ cdef class Finder:
             self.record, self.improved_at = (replay.events, -len(replay.slips)), self.effort
             self.line, self.error, self.arrivals = line, replay.error, 0
             self.stopped_at_choices = replay.lost is not None and (
-                replay.lost.kind == ASKED and replay.lost.first == self.script.seat
+                replay.lost.kind == self.script.lines[line].kind == ASKED
+                and replay.lost.first == self.script.lines[line].first == self.script.seat
             )
         self.arrivals += (replay.events, -len(replay.slips)) == self.record
         return replay

@@ -106,11 +106,7 @@ cdef void mend(Trace trace, Rng* rng, int hop, int horizon) noexcept:
     cdef bint wants_more = demand.count < demand.least
     cdef bint by_order = demand.place in (OVERTAKING, PRECEDING)
     for card in range(trace.cards):
-        if demand.place == OVERTAKING:
-            inside[insiders], outside[outsiders] = card, card
-            insiders += card == trace.movers[hop] or card == trace.movers[hop + 1]
-            outsiders += 1
-        elif demand.place > OVERTAKING:
+        if demand.place >= OVERTAKING:
             inside[insiders], outside[outsiders] = card, card
             insiders += card == trace.movers[hop] or trace.blocks_hop(demand.place, hop, card)
             outsiders += 1

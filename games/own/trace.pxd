@@ -75,7 +75,7 @@ cdef class Trace:
     cdef int arrival(self, int card, int hop) noexcept
     # Notes that the rules picked this hop's card before all the others of its pile.
     cdef int rank(self, int hop) except -1
-    # Whether a card stands in the way of the one that makes the hop: OUTRANKING, or PRECEDING.
+    # Whether a card stands in the way of the hop's own, for a place from OVERTAKING on.
     cdef bint blocks_hop(self, int place, int hop, int card) noexcept
     cdef int tally(self, int place, int hop, int family) noexcept
     cdef void demand(

@@ -202,6 +202,8 @@ cdef class Trace:
     cdef bint blocks_hop(self, int place, int hop, int card) noexcept:
         cdef Script script = self.script
         cdef int mover = self.movers[hop], faces = script.face_count
+        if place == OVERTAKING:
+            return card == self.movers[hop + 1] and self.tally(place, hop, 0)
         if place == PRECEDING and script.kinds[card] != script.kinds[mover]:
             return False
         if card == mover or self.path(card)[hop] != script.hops[hop].source:
