@@ -26,4 +26,4 @@ def _drills(
         yield OwnDrill(partial(practise, Planner(game, network), gradient), games)
 
 
-COURSES = {"value": Course(NETWORK_ROWS, [0], _drills, 7000, 0.002, 0.01, 0.2, earlier_rows=4600)}
+COURSES = {"value": Course(NETWORK_ROWS, [0], _drills, 28_000, 0.002, 0.01, 0.2, earlier_rows=4600)}
