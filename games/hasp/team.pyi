@@ -1,0 +1,3 @@
+from facedown.search.tricks.policy import Policy
+
+class TeamPolicy(Policy): ...
