@@ -8,7 +8,7 @@ from facedown.search.tricks.policy cimport Policy
 
 
 cdef enum:
-    MEMO_BITS = 12
+    MEMO_BITS = 13
     MAX_TEMPERS = 4
 
 # One way in which a seat may be playing.
@@ -22,6 +22,7 @@ cdef struct Clue:
     State before            # a copy of the public state, into which each supposed hand is written
     uint64_t played_since   # by that seat, this move included
     int move
+    float firmness          # scales the sharpness of the first temper
 
 cdef struct Memo:
     uint64_t key

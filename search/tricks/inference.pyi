@@ -9,5 +9,5 @@ TEMPERS: Sequence[Temper]
 
 class Inference:
     def __init__(
-        self, info_set: TrickInfoSet, policy: Policy, tempers: Sequence[Temper]
+        self, info_set: TrickInfoSet, policy: Policy, tempers: Sequence[Temper], rapport: float
     ) -> None: ...

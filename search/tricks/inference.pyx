@@ -15,6 +15,7 @@ from facedown.engine.bits cimport below, count, has, only
 from facedown.engine.game cimport News
 from facedown.engine.rng cimport draw_below, draw_fraction, draw_members
 from facedown.engine.tricks.play cimport PLAYING, Play, ruled_out
+from facedown.engine.tricks.position cimport TrickGame
 from facedown.search.tricks.policy cimport MAX_OPTIONS
 
 cdef enum:
@@ -36,7 +37,8 @@ cdef inline float fading(float doubt) noexcept nogil:
 
 
 cdef inline void weigh_move(
-    const Temper* tempers, const float* logits, int options, int chosen, double* by_temper
+    const Temper* tempers, float firmness, const float* logits, int options, int chosen,
+    double* by_temper,
 ) noexcept nogil:
     # Multiplies in each temper's chance of the move. Unused tempers come along, to fill a vector.
     cdef float weights[MAX_OPTIONS][MAX_TEMPERS]
@@ -48,6 +50,7 @@ cdef inline void weigh_move(
         top = max(top, logits[option])
     for temper in range(MAX_TEMPERS):
         totals[temper], sharpness[temper] = 0, tempers[temper].sharpness
+    sharpness[0] *= firmness
     for option in range(options):
         for temper in range(MAX_TEMPERS):
             weights[option][temper] = fading(sharpness[temper] * (top - logits[option]))
@@ -59,7 +62,12 @@ cdef inline void weigh_move(
 
 @cython.final
 cdef class Inference:
-    def __cinit__(self, TrickInfoSet info_set not None, Policy policy not None, tempers):
+    """`rapport` is how much more closely a partner follows the policy in the first two tricks."""
+
+    def __cinit__(
+        self, TrickInfoSet info_set not None, Policy policy not None, tempers, float rapport
+    ):
+        cdef TrickGame game = info_set.game
         cdef int seats = info_set.game.seats, seat, step, clues = 0, held = 0
         cdef const Play* known = <const Play*>&info_set.known
         cdef State state
@@ -68,6 +76,8 @@ cdef class Inference:
         cdef News news
         cdef Rng unused = 0
         self.info_set, self.policy = info_set, policy
+        if not 0 < rapport < 100:
+            raise ValueError("no such rapport")
         if not 0 < len(tempers) <= MAX_TEMPERS:
             raise ValueError("too many tempers, or none")
         everyone = sum([temper[0] for temper in tempers])
@@ -83,6 +93,10 @@ cdef class Inference:
                     self.clues[clues].before = state
                     self.clues[clues].played_since = to_play
                     self.clues[clues].move = info_set.position.history[step]
+                    self.clues[clues].firmness = rapport if (
+                        (seat - info_set.seat) % game.sides == 0
+                        and play.phase == PLAYING and play.tricks_left > game.tricks - 2
+                    ) else 1
                     clues += 1
                     if play.phase == PLAYING:
                         to_play ^= only(info_set.position.history[step])
@@ -125,7 +139,7 @@ cdef class Inference:
                 continue
             self.policy.rate(&clue.before, legal, logits)
             chosen = count(legal & below(clue.move))
-            weigh_move(self.tempers, logits, options, chosen, by_temper)
+            weigh_move(self.tempers, clue.firmness, logits, options, chosen, by_temper)
         for temper in range(self.temper_count):
             likelihood += by_temper[temper]
         memo[0] = Memo(key, likelihood)

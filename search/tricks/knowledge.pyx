@@ -20,9 +20,9 @@ from facedown.engine.game import members
 from facedown.search.tricks.ending import is_ending
 from facedown.search.tricks.inference import TEMPERS
 
-# A call that the policy rates this far below the best is one that no person would make.
-cdef float ABSURD_LOGITS = 4
 cdef int SURE_DEALS = 32
+# The tree's turns come late in a round, where the policy knows least.
+cdef float LATER_TRUST = 60
 
 
 @cython.final
@@ -30,10 +30,11 @@ cdef class TrickKnowledge(Knowledge):
     """`foresight` is the tricks that are thought through, after which play is left to chance.
 
     `memory` is the finished tricks that are recalled. The cards of older ones seem still to be out.
-    With `tempers` it infers the hands, as `Inference` explains. `solves` is for endings and other
-    sure things, at the pace `sprint` of `Ending`. `plans` keeps an `OwnTree`, and `sober` rules out
-    absurd calls in advance. `futile` is a set of moves that the game itself rules out. `stacked` is
-    a seat, and the share of the deals in which it gets the highest unseen cards.
+    With `tempers` and `rapport` it infers the hands, as `Inference` explains. `solves` is for
+    endings and other sure things, at the pace `sprint` of `Ending`. `plans` keeps an `OwnTree`.
+    A call that the policy rates `absurd` logits below the best is ruled out in advance, and so is
+    the set of moves `futile`. `stacked` is a seat, and the share of the deals in which it gets the
+    highest unseen cards.
     """
 
     cdef readonly Policy policy
@@ -50,7 +51,7 @@ cdef class TrickKnowledge(Knowledge):
 
     def __cinit__(
         self, TrickInfoSet info_set not None, Policy policy not None, *,
-        tempers=TEMPERS, bint solves=True, bint plans=True, bint sober=False,
+        tempers=TEMPERS, float rapport=1, bint solves=True, bint plans=True, float absurd=0,
         int foresight=99, int memory=99, float trust=60, int sprint=512, uint64_t futile=0,
         stacked=(0, 0),
     ):
@@ -66,12 +67,12 @@ cdef class TrickKnowledge(Knowledge):
         self.horizon = max((<Play*>&info_set.known).tricks_left - foresight, 0)
         self._forget(info_set, memory)
         if tempers and not self.forgotten:
-            self.inference = Inference(info_set, policy, tempers)
+            self.inference = Inference(info_set, policy, tempers, rapport)
         if plans and not self.horizon:
-            self.tree = OwnTree(policy, info_set.seat, trust)
+            self.tree = OwnTree(policy, info_set.seat, min(trust, LATER_TRUST))
         self.proof.outclassed = futile
-        if sober and (<Play*>&info_set.known).phase != PLAYING:
-            self._rule_out_absurd_calls()
+        if absurd and (<Play*>&info_set.known).phase != PLAYING:
+            self._rule_out_absurd_calls(absurd)
         self.tries_long_shots = solves
         self.decided = solves and self._was_decided_before_this_trick()
         if self.decided:
@@ -90,7 +91,7 @@ cdef class TrickKnowledge(Knowledge):
         self.policy.rate(&self.recalled, legal, logits)
         return [logits[option] for option in range(count(legal))]
 
-    cdef _rule_out_absurd_calls(self):
+    cdef _rule_out_absurd_calls(self, float absurd):
         cdef uint64_t legal = self.info_set.game.turn(&self.recalled).legal
         logits = self.logits()
         rated = list(zip(logits, members(legal)))
@@ -98,7 +99,7 @@ cdef class TrickKnowledge(Knowledge):
             (not has(self.proof.outclassed, call), logit, call) for logit, call in rated
         ])
         for logit, call in rated:
-            if logit < top - ABSURD_LOGITS and not self._always_beats(call, usual):
+            if logit < top - absurd and not self._always_beats(call, usual):
                 self.proof.outclassed |= only(call)
 
     cdef bint _always_beats(self, int call, int other) noexcept:
@@ -139,6 +140,9 @@ cdef class TrickKnowledge(Knowledge):
             self.forgotten |= only(card)
         play.gone ^= self.forgotten
         memset(play.voids, 0, sizeof(play.voids))
+        # A game may keep what else the past has told in the hands that it does not use.
+        for seat in range(play.seats, MAX_SEATS):
+            play.hands[seat] = 0
         for seat in range(play.seats):
             self.needs[seat] = info_set.position.held(seat) - count(play.hands[seat])
 

@@ -41,7 +41,7 @@ def test_inference_shifts_the_chances_but_neither_rules_out_a_place_nor_adds_one
     assert (shift > 0.15) == infers
 
 
-def chance_of_the_moves(worlds, deal, policy, tempers):
+def chance_of_the_moves(worlds, deal, policy, tempers, rapport):
     """If each other seat has one of the tempers, and keeps it for the round."""
     view = worlds.view
     shares, sharpness, oddness = np.array(tempers, float).T
@@ -55,7 +55,10 @@ def chance_of_the_moves(worlds, deal, policy, tempers):
         if seat != worlds.seat:
             hand = sum(1 << cards[card] for card in state.hands[seat])
             mover = TrickKnowledge(TrickInfoSet(game, onlooker, seat, hand), policy, tempers=())
-            chances = softmax(np.outer(mover.logits(), sharpness), axis=0)
+            firmness = np.ones(len(shares))
+            if worlds.players == 4 and seat == worlds.seat ^ 2 and move.startswith("play"):
+                firmness[0] = rapport if len(state.hands[seat]) >= 6 else 1
+            chances = softmax(np.outer(mover.logits(), sharpness * firmness), axis=0)
             place = members(onlooker.legal_with(hand)).index(number)
             by_temper[seat] *= (1 - oddness) * chances[place] + oddness / len(state.legal(seat))
         state.play(seat, move)
@@ -64,8 +67,8 @@ def chance_of_the_moves(worlds, deal, policy, tempers):
 
 
 @pytest.mark.parametrize("players", [3, 4])
-@pytest.mark.parametrize("tempers", [[(1, 0, 1)], TEMPERS])
-def test_the_chain_visits_deals_in_proportion_to_their_likelihood(players, tempers):
+@pytest.mark.parametrize(("tempers", "rapport"), [([(1, 0, 1)], 1), (TEMPERS, 1), (TEMPERS, 4)])
+def test_the_chain_visits_deals_in_proportion_to_their_likelihood(players, tempers, rapport):
     furthest_from_uniform = 0
     for seed in range(6):
         views = map(view_of, positions("hasp", {"players": players, "targetScore": 1}, seed))
@@ -73,11 +76,11 @@ def test_the_chain_visits_deals_in_proportion_to_their_likelihood(players, tempe
             worlds, exact = worlds_of(view), Counter()
             policy = knowledge_of(view, "expert").policy
             deals = [deal for deal in worlds.candidates() if fits(worlds, deal)]
-            weights = [chance_of_the_moves(worlds, deal, policy, tempers) for deal in deals]
+            weights = [chance_of_the_moves(worlds, d, policy, tempers, rapport) for d in deals]
             for deal, weight in zip(deals, weights, strict=True):
                 for seat, hand in enumerate(deal):
                     exact.update({(card, seat): weight / sum(weights) for card in hand})
-            chain = TrickKnowledge(view.info_set, policy, tempers=tempers)
+            chain = TrickKnowledge(view.info_set, policy, tempers=tempers, rapport=rapport)
             drawn = chain.sample_places(seed, 30_000)
             uniform = Knowledge(view.info_set).sample_places(seed, 30_000)
             for card, name in view.unseen():
