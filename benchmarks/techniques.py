@@ -14,6 +14,7 @@ import facedown
 from facedown.engine.registry import open_view
 from facedown.games.basketball.knowledge import CourtKnowledge
 from facedown.games.basketball.planner import Planner
+from facedown.games.hasp.levels import team_settings
 from facedown.search.bots import knowledge_of
 from facedown.search.knowledge import Knowledge
 from facedown.search.network import load_network
@@ -36,7 +37,8 @@ def choose(observation: Observation, knowledge: Callable[[Any], Knowledge]) -> s
 
 def trick_knowledge(view: Any, **settings: Any) -> Knowledge:
     whole: Any = knowledge_of(view, "strong")
-    return TrickKnowledge(view.info_set, whole.policy, **settings)
+    usual = team_settings(view) if view.game == "hasp" else {}
+    return TrickKnowledge(view.info_set, whole.policy, **usual | settings)
 
 
 def court_knowledge(view: Any, foresight: float, horizon: int) -> Knowledge:

@@ -10,7 +10,6 @@ from facedown.search.beliefs import find_beliefs
 from facedown.search.estimate import Estimate
 from facedown.search.knowledge import Knowledge
 from facedown.search.network import Network
-from facedown.search.tricks.critic import Critic
 from facedown.search.tricks.policy import Policy
 from facedown.search.worker import Cancel
 from facedown.v1.bot_service_pb2 import Belief
@@ -45,7 +44,6 @@ class TrickDrill(NamedTuple):
 
     policy: Policy
     rounds: int
-    critic: Critic = Critic()
     first_cards: int = 0
     boldness: float = 0
 
@@ -77,9 +75,11 @@ class Course:
     rate: float = 0.005
     decay: float = 0.01
     output_size: float = 0.35
-    critic_rows: int = 0
-    """They follow the others, and are dropped after training."""
+    damping: float = 0.001
+    """Slopes well below this move a weight little, so that a rare row does not follow noise."""
     width: int = 64
+    grain: int = 1
+    """A new file's hidden weights are multiples of so many steps, which keeps it small."""
     features: int = 1
     """Goes up when a row changes its meaning, so that older weights are refused."""
     earlier_rows: int = 0

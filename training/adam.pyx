@@ -47,14 +47,14 @@ cdef class Adam:
             self.slopes[self.shards] = &gradient[0, 0]
             self.shards += 1
 
-    def climb(self, int first, int end, float rate, float decay):
+    def climb(self, int first, int end, float rate, float decay, float damping):
         """Steps the rows from `first` up to `end`, and clears their gradients."""
         cdef float slope[MAX_WIDTH]
         cdef int row
         with nogil:
             for row in range(max(first, 0), min(end, self.weights.shape[0])):
                 if self._gather(row, slope):
-                    self._step(row, slope, rate, decay)
+                    self._step(row, slope, rate, decay, damping)
 
     cdef bint _gather(self, int row, float* slope) noexcept nogil:
         cdef int width = self.weights.shape[1], shard, unit
@@ -70,7 +70,9 @@ cdef class Adam:
                 memset(part, 0, width * sizeof(float))
         return used
 
-    cdef void _step(self, int row, const float* slope, float rate, float decay) noexcept nogil:
+    cdef void _step(
+        self, int row, const float* slope, float rate, float decay, float damping
+    ) noexcept nogil:
         cdef float* weights = &self.weights[row, 0]
         cdef float* mean = &self.mean[row, 0]
         cdef float* square = &self.square[row, 0]
@@ -86,5 +88,5 @@ cdef class Adam:
                 + <float>1e-12
             )
             weights[unit] = kept * weights[unit] + stride * mean[unit] / (
-                sqrtf(unbias * square[unit]) + <float>1e-3
+                sqrtf(unbias * square[unit]) + damping
             )

@@ -24,8 +24,9 @@ SHARDS = 16
 _CHECKPOINT_VERSION = 1
 # A policy starts warm, to try everything, and cools until it is nearly greedy.
 _WARMEST, _COOLEST = 0.06, 0.012
-# Weights that are already good take smaller steps, and first wait for a new critic to learn.
-_REFINING_RATE, _CRITIC_HEAD_START = 0.3, 0.15
+# Weights that are already good take smaller steps.
+_REFINING_RATE = 0.3
+_STEPS = 128
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,13 @@ class Learner:
     def __init__(self, label: str, course: Course, plan: Plan, start: Network | None) -> None:
         self.label, self._course, self._plan = label, course, plan
         self.batches, self.done = math.ceil(course.batches * plan.effort), 0
-        rows = course.rows + course.critic_rows
+        rows = course.rows
         self._network, *self._gradients = (Network(rows, course.width) for _ in range(1 + SHARDS))
         weights = np.asarray(self._network.array())
         weights[:] = np.random.default_rng(plan.seed).normal(0, 0.03, weights.shape)
         weights[course.output_rows] = np.resize([1, -1], weights.shape[1]) * course.output_size
         if start:
-            weights[: course.rows] = start.array()
+            weights[:] = start.array()
         self._network.round()
         self._arrays = {
             "weights": weights,
@@ -63,17 +64,16 @@ class Learner:
     def learn_batch(self, pool: Executor, jobs: int) -> None:
         course, progress = self._course, self.done / self.batches
         list(pool.map(partial(self._practise, progress), range(SHARDS)))
-        rate = critic_rate = course.rate * min(1, 0.02 + 1.5 * (1 - progress))
+        rate = course.rate * min(1, 0.02 + 1.5 * (1 - progress))
         if self._plan.from_shipped:
-            rate *= _REFINING_RATE * (not course.critic_rows or progress >= _CRITIC_HEAD_START)
+            rate *= _REFINING_RATE
         cuts = pairwise(course.rows * job // jobs for job in range(jobs + 1))
-        steps = [(*cut, rate) for cut in cuts] + [(course.rows, self._network.rows, critic_rate)]
-        list(pool.map(lambda step: self._climb(*step), steps))
+        list(pool.map(partial(self._climb, rate), cuts))
         self.done += 1
 
-    def _climb(self, first_row: int, end_row: int, rate: float) -> None:
-        self._adam.climb(first_row, end_row, rate, self._course.decay)
-        self._network.round(first_row, end_row)
+    def _climb(self, rate: float, rows: tuple[int, int]) -> None:
+        self._adam.climb(rows[0], rows[1], rate, self._course.decay, self._course.damping)
+        self._network.round(*rows)
 
     def _practise(self, progress: float, shard: int) -> None:
         plan, gradient = self._plan, self._gradients[shard]
@@ -82,21 +82,23 @@ class Learner:
         for drill in self._course.drills(self._network, gradient, luck, plan.rules):
             rounds, seed = (drill.rounds + shard) // SHARDS, luck.getrandbits(64)
             if isinstance(drill, TrickDrill):
-                practice = Practice(
-                    drill.policy, drill.critic, gradient, drill.first_cards, drill.boldness
-                )
+                practice = Practice(drill.policy, gradient, drill.first_cards, drill.boldness)
                 practice.run(seed, rounds, _WARMEST * (_COOLEST / _WARMEST) ** cooled)
             else:
                 drill.practise(seed, rounds)
 
     def weights_file(self) -> bytes:
-        shipped = Network(self._course.rows, self._course.width)
+        course = self._course
+        shipped = Network(course.rows, course.width)
         weights = np.asarray(shipped.array())
-        weights[:] = self._arrays["weights"][: shipped.rows]
+        weights[:] = exact = self._arrays["weights"]
         if not self._plan.from_shipped:
+            grain = course.grain / _STEPS
+            weights[:] = np.round(exact / grain) * grain
+            weights[course.output_rows] = exact[course.output_rows]
             # A row that was never used holds only noise, and zeros take no room.
-            weights[self._arrays["uses"][: shipped.rows] == 0] = 0
-        return shipped.to_bytes(self.label, self._course.features)
+            weights[self._arrays["uses"] == 0] = 0
+        return shipped.to_bytes(self.label, course.features)
 
     def checkpoint(self) -> bytes:
         file = BytesIO()

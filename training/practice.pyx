@@ -1,21 +1,19 @@
 """Self-play for a trick game's policy: the gradient that training climbs.
 
-At each decision of a round, the legal moves are played out on the same cards with the same luck,
-to the end or until a critic can judge them. The policy moves towards a softmax of what the moves
-earned.
+At each decision of a round, the legal moves are played out on the same cards with the same luck.
+The policy moves towards a softmax of what they earned. The round itself is played with that luck
+too, so the end of the move that the policy makes is known from the decision before.
 """
 
 from libc.math cimport expf
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from facedown.engine.bits cimport count, lowest, nth
+from facedown.engine.bits cimport below, count, lowest, nth
 from facedown.engine.game cimport News, State, Turn
 from facedown.engine.rng cimport Rng, draw, draw_below, draw_fraction, draw_member, draw_members
-from facedown.engine.tricks.position cimport MAX_HISTORY
 from facedown.engine.tricks.play cimport PLAYING, Play
 from facedown.search.network cimport MAX_WIDTH, Network, Unit
-from facedown.search.tricks.critic cimport Critic
 from facedown.search.tricks.policy cimport MAX_OPTIONS, Features, Policy
 
 # A move that the policy has given up on is still tried now and then, so that it can come back.
@@ -26,6 +24,8 @@ cdef double STRAY_PLAYS = 0.03
 cdef double STRAY_CALLS = 0.06
 # A bold call is drawn at this temperature, so that near misses are practised too.
 cdef float BOLD_TEMPERATURE = 0.12
+# The share of the rounds that go on once only their margin is left to play for.
+cdef double DECIDED_ROUNDS = 0.25
 
 
 cdef inline void softmax(const float* logits, int options, float* chances) noexcept nogil:
@@ -47,21 +47,21 @@ cdef class Practice:
     """
 
     cdef Policy policy
-    cdef Critic critic
     cdef Network gradient
     cdef int first_cards
     cdef float temperature, boldness
-    cdef Rng rng
+    cdef Rng rng, luck
+    cdef State end                  # of this round, if all follow the policy from here
+    cdef bint knows_end
 
     def __cinit__(
-        self, Policy policy not None, Critic critic not None, Network gradient not None,
-        int first_cards=0, float boldness=0,
+        self, Policy policy not None, Network gradient not None, int first_cards=0,
+        float boldness=0,
     ):
         fits = (gradient.rows, gradient.width) == (policy.network.rows, policy.network.width)
         if not fits or not 0 <= first_cards <= policy.game.tricks:
             raise ValueError("these do not fit the policy")
         self.policy = policy
-        self.critic = critic
         self.gradient = gradient
         self.first_cards = first_cards
         self.boldness = boldness
@@ -80,9 +80,10 @@ cdef class Practice:
         cdef Play* glimpse = <Play*>&seen
         cdef News news
         cdef uint64_t hand
-        cdef Play judged[MAX_HISTORY]
-        cdef int option, length = 0
+        cdef int option
         self.policy.game.deal_round(&state, &self.rng)
+        self.luck, self.knows_end = draw(&self.rng), False
+        cdef bint plays_for_margin = draw_fraction(&self.rng) < DECIDED_ROUNDS
         cdef Turn turn = self.policy.game.turn(&state)
         if self.first_cards:
             seen, hand = state, play.hands[turn.seat]
@@ -91,49 +92,71 @@ cdef class Practice:
             self._imitate(&state, turn.legal, option)
             turn = self.policy.game.apply(&state, lowest(nth(turn.legal, option)), &self.rng, &news)
         while turn.legal:
-            if self.critic.judges(play):
-                judged[length] = play[0]
-                length += 1
+            if self.policy.is_decided(play):
+                self.knows_end = False
+                if not plays_for_margin:
+                    return
             option = self._decide(&state, &state, turn) if count(turn.legal) > 1 else 0
             turn = self.policy.game.apply(&state, lowest(nth(turn.legal, option)), &self.rng, &news)
-        self.critic.learn(judged, length, play)
 
     cdef int _decide(self, const State* state, const State* seen, Turn turn) noexcept nogil:
         cdef float logits[MAX_OPTIONS]
-        cdef float chances[MAX_OPTIONS]
         cdef float pushes[MAX_OPTIONS]
         cdef float attention[MAX_OPTIONS]
-        cdef int options = count(turn.legal), attended = 0, i
-        cdef uint64_t luck = draw(&self.rng)
+        cdef State ends[MAX_OPTIONS]
+        cdef int options = count(turn.legal), i
         cdef float stake = self.policy.stake(<const Play*>state), mean = 0, total = 0
         self.policy.rate(seen, turn.legal, logits)
-        softmax(logits, options, chances)
+        cdef int usual = count(
+            turn.legal & below(self.policy.pick(seen, turn.legal, logits, self.luck))
+        )
+        cdef int chosen = self._choose(logits, options, usual, (<Play*>state).phase != PLAYING)
+        if self._attend(logits, options, attention) < 2:
+            self.knows_end &= chosen == usual
+            return chosen
         for i in range(options):
-            attention[i] = max(chances[i], LEAST_ATTENTION)
-            if chances[i] < LEAST_ATTENTION and draw_fraction(&self.rng) > SECOND_LOOK:
-                attention[i] = 0
-            attended += attention[i] > 0
-        if attended > 1:
-            for i in range(options):
-                pushes[i] = -self.temperature * logits[i]
-                if attention[i]:
-                    pushes[i] += self._earned(state[0], nth(turn.legal, i), turn.seat, luck) / stake
-                mean += attention[i] * pushes[i]
-                total += attention[i]
-            for i in range(options):
-                pushes[i] = attention[i] * (pushes[i] - mean / total)
-            self._push(seen, turn.legal, pushes)
-        return self._choose(logits, chances, options, (<const Play*>state).phase != PLAYING)
+            pushes[i] = -self.temperature * logits[i]
+            if not attention[i]:
+                continue
+            if i == usual and self.knows_end:
+                ends[i] = self.end
+            else:
+                ends[i] = state[0]
+                self._play_out(&ends[i], lowest(nth(turn.legal, i)))
+            pushes[i] += self.policy.merit(<Play*>&ends[i], turn.seat) / stake
+            mean += attention[i] * pushes[i]
+            total += attention[i]
+        for i in range(options):
+            pushes[i] = attention[i] * (pushes[i] - mean / total)
+        self._push(seen, turn.legal, pushes)
+        self.knows_end = attention[chosen] > 0
+        if self.knows_end:
+            self.end = ends[chosen]
+        return chosen
 
-    cdef int _choose(self, float* logits, float* chances, int options, bint calling) noexcept nogil:
+    cdef int _attend(self, const float* logits, int options, float* attention) noexcept nogil:
+        # Gives each option's weight in this decision's lesson, and how many have any.
+        cdef int attended = 0, i
+        softmax(logits, options, attention)
+        for i in range(options):
+            if attention[i] < LEAST_ATTENTION:
+                attention[i] = LEAST_ATTENTION * (draw_fraction(&self.rng) < SECOND_LOOK)
+            attended += attention[i] > 0
+        return attended
+
+    cdef int _choose(
+        self, const float* logits, int options, int usual, bint calling
+    ) noexcept nogil:
+        cdef float chances[MAX_OPTIONS]
         cdef double whim = draw_fraction(&self.rng)
         cdef int i
         if whim < (STRAY_CALLS if calling else STRAY_PLAYS):
             return draw_below(&self.rng, options)
-        if calling and whim > 1 - self.boldness:
-            for i in range(options):
-                logits[i] *= self.temperature / BOLD_TEMPERATURE
-            softmax(logits, options, chances)
+        if not calling or whim <= 1 - self.boldness:
+            return usual
+        for i in range(options):
+            chances[i] = logits[i] * self.temperature / BOLD_TEMPERATURE
+        softmax(chances, options, chances)
         cdef double left = draw_fraction(&self.rng)
         for i in range(options - 1):
             left -= chances[i]
@@ -141,20 +164,15 @@ cdef class Practice:
                 return i
         return options - 1
 
-    cdef float _earned(self, State state, uint64_t chosen, int seat, Rng luck) noexcept nogil:
+    cdef void _play_out(self, State* state, int move) noexcept nogil:
         cdef News news
-        cdef const Play* play = <const Play*>&state
-        cdef int move = lowest(chosen), after_this_trick = play.tricks_left - 1
-        cdef Turn turn = self.policy.game.apply(&state, move, &luck, &news)
-        self.policy.play_on(&state, turn, luck, after_this_trick)
-        if self.critic.judges(play):
-            return self.critic.merit(play, seat)
-        self.policy.play_on(&state, self.policy.game.turn(&state), luck, 0)
-        turn = self.policy.game.turn(&state)
+        cdef Rng dice = self.luck
+        cdef Turn turn = self.policy.game.apply(state, move, &dice, &news)
+        self.policy.play_on(state, turn, self.luck, 0)
+        turn = self.policy.game.turn(state)
         while turn.legal:
-            move = lowest(draw_member(&luck, turn.legal))
-            turn = self.policy.game.apply(&state, move, &luck, &news)
-        return self.policy.merit(play, seat)
+            move = lowest(draw_member(&dice, turn.legal))
+            turn = self.policy.game.apply(state, move, &dice, &news)
 
     cdef void _imitate(self, const State* state, uint64_t legal, int chosen) noexcept nogil:
         cdef float logits[MAX_OPTIONS]

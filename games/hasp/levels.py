@@ -1,21 +1,45 @@
 """What the bots know of Hasp."""
 
+from typing import Any
+
 from facedown.engine.game import members
 from facedown.engine.tricks.notation import SUIT_WIDTH
-from facedown.games.hasp.notation import NAMING, SUITS
+from facedown.games.hasp.notation import NAMING, PREDICTIONS, SUITS
 from facedown.games.hasp.policy import HaspPolicy
+from facedown.games.hasp.team import TeamPolicy
 from facedown.games.hasp.view import HaspView
 from facedown.search.knowledge import Knowledge
 from facedown.search.skills import Load
 from facedown.search.tricks.levels import LEVELS
+from facedown.search.tricks.policy import Policy
 
 NETWORKS = {2: "two", 3: "three", 4: "four"}
+POLICIES: dict[int, type[Policy]] = {2: HaspPolicy, 3: HaspPolicy, 4: TeamPolicy}
+# By the cards in hand. This early the policy errs less than a short search does, and a seat that
+# keeps to it can be read more closely by its partner.
+_EARLY_TRUST = {7: 1200, 6: 350, 5: 100}
+# Fitted to the moves of experts, mostly, and of `ismcts`, `greedy` and `random`.
+_TEAM_TEMPERS = ((0.56, 1.05, 0.03), (0.27, 0.35, 0.01), (0.09, 0.15, 0.05), (0.08, 0.0, 1.0))
+_RAPPORT = 3.5
 
 
 def knowledge(view: HaspView, level: str, load: Load) -> Knowledge:
     network = load(NETWORKS[view.setup.players])
-    policy = HaspPolicy(view.info_set.game, network)
-    return LEVELS[level](view.info_set, policy, futile=_futile_trumps(view))
+    policy = POLICIES[view.setup.players](view.info_set.game, network)
+    settings = team_settings(view) if level == "expert" else {}
+    return LEVELS[level](view.info_set, policy, futile=_futile_trumps(view), **settings)
+
+
+def team_settings(view: HaspView) -> dict[str, Any]:
+    """What the expert does differently when it has a partner."""
+    if view.setup.players < 4:
+        return {}
+    if max(view.position.calls) >= PREDICTIONS.index("all"):
+        return {"tempers": _TEAM_TEMPERS}
+    settings = {"tempers": _TEAM_TEMPERS, "rapport": _RAPPORT}
+    if view.phase == "play" and (trust := _EARLY_TRUST.get(view.hand.bit_count())):
+        settings["trust"] = trust
+    return settings
 
 
 def _futile_trumps(view: HaspView) -> int:

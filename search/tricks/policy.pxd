@@ -54,6 +54,10 @@ cdef class Policy:
     # Draws one of the legal moves. The same luck makes the same cards attractive, whatever was
     # played before.
     cdef int choose(self, const State* state, uint64_t legal, uint64_t luck) noexcept nogil
+    # The same, from logits that are known.
+    cdef int pick(
+        self, const State* state, uint64_t legal, const float* logits, uint64_t luck
+    ) noexcept nogil
     # Plays every seat until the round is decided or so many tricks are left.
     cdef void play_on(self, State* state, Turn turn, uint64_t luck, int tricks_left) noexcept nogil
 

@@ -20,6 +20,20 @@ cdef inline float gumbel(uint64_t luck, int key) noexcept nogil:
     return GUMBEL[((word ^ (word >> 32)) * 0xbf58476d1ce4e5b9ULL) >> (64 - NOISE_BITS)]
 
 
+cdef inline int most_appealing(
+    const Play* play, uint64_t legal, const float* logits, uint64_t luck
+) noexcept nogil:
+    cdef float best = -1e30, appeal
+    cdef int move = lowest(legal), option
+    cdef int key = MAX_MOVES * (play.tricks_left if play.phase == PLAYING else 32 + play.seat)
+    for option in range(count(legal)):
+        appeal = logits[option] + gumbel(luck, key + lowest(legal))
+        move += (lowest(legal) - move) & -<int>(appeal > best)
+        best = max(best, appeal)
+        legal &= legal - 1
+    return move
+
+
 cdef class Policy:
     heads = 0
 
@@ -59,20 +73,16 @@ cdef class Policy:
         )
 
     cdef int choose(self, const State* state, uint64_t legal, uint64_t luck) noexcept nogil:
-        cdef const Play* play = <const Play*>state
         cdef float logits[MAX_OPTIONS]
-        cdef float best = -1e30, appeal
-        cdef int move = lowest(legal), option
-        cdef int key = MAX_MOVES * (play.tricks_left if play.phase == PLAYING else 32 + play.seat)
         if not legal & (legal - 1):
-            return move
+            return lowest(legal)
         self.rate(state, legal, logits)
-        for option in range(count(legal)):
-            appeal = logits[option] + gumbel(luck, key + lowest(legal))
-            move += (lowest(legal) - move) & -<int>(appeal > best)
-            best = max(best, appeal)
-            legal &= legal - 1
-        return move
+        return most_appealing(<const Play*>state, legal, logits, luck)
+
+    cdef int pick(
+        self, const State* state, uint64_t legal, const float* logits, uint64_t luck
+    ) noexcept nogil:
+        return most_appealing(<const Play*>state, legal, logits, luck)
 
     cdef void play_on(self, State* state, Turn turn, uint64_t luck, int tricks_left) noexcept nogil:
         cdef const Play* play = <const Play*>state

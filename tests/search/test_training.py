@@ -13,17 +13,12 @@ import pytest
 
 import facedown
 from facedown.engine.registry import GAMES, complete_rules
-from facedown.games.hasp.critic import HaspCritic
-from facedown.games.hasp.options import Setup
-from facedown.games.hasp.policy import HaspPolicy
 from facedown.search.driver import think
-from facedown.search.network import Network, load_network
+from facedown.search.network import Network
 from facedown.search.weights import SHIPPED, read_weights
 from facedown.training import train as training
 from facedown.training.learner import Learner, Plan
-from facedown.training.practice import Practice
 from facedown.v1.bot_service_pb2 import Bot
-from facedown.v1.hasp_pb2 import HaspRules
 from tests.engine.playing import VARIANTS, view_of
 from tests.support import REPOSITORY
 
@@ -33,24 +28,6 @@ FACEDOWN = [sys.executable, "-c", "from facedown._cli import main; main()"]
 @pytest.mark.parametrize("game", GAMES)
 def test_the_weights_of_a_game_stay_under_a_megabyte(game):
     assert 0 < sum(p.stat().st_size for p in (REPOSITORY / "games" / game).glob("*.weights")) < 1e6
-
-
-def test_the_critic_is_not_shipped_and_needs_rows_of_its_own():
-    network = load_network("facedown.games.hasp", "four")
-    assert network.rows == HaspPolicy.rows()
-    with pytest.raises(ValueError, match="no room"):
-        HaspCritic(HaspPolicy(Setup(HaspRules()).game, network), Network(network.rows))
-
-
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_the_critic_learns_an_output_for_each_side(players):
-    network, gradient = (Network(HaspPolicy.rows() + HaspCritic.rows()) for _ in range(2))
-    np.asarray(network.array())[:] = 0.01
-    network.round()
-    policy = HaspPolicy(Setup(HaspRules(players=players)).game, network)
-    Practice(policy, HaspCritic(policy, gradient), gradient).run(1, 200, 0.05)
-    learned = np.asarray(gradient.array())[HaspCritic.output_rows()].any(axis=1)
-    assert list(learned) == [True, True, players == 3]
 
 
 def command(game, out, *arguments):
@@ -76,7 +53,7 @@ def test_training_makes_every_shipped_file_alike_on_any_number_of_cores(game, tm
     assert written(tmp_path / "1") == written(tmp_path / "3")
 
 
-TWO = ["--rule", "players=2", "--effort", "0.02"]
+TWO = ["--rule", "players=2", "--effort", "0.01"]
 
 
 @pytest.fixture(scope="module")
