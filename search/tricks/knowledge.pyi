@@ -21,6 +21,7 @@ class TrickKnowledge(Knowledge):
         memory: int = 99,
         trust: float = 60,
         futile: int = ...,
+        frowned_on: int = ...,
         sprint: int = 512,
         stacked: tuple[int, float] = ...,
     ) -> None: ...

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from facedown.engine.bits cimport count, has, only
+from facedown.engine.bits cimport count, has, lowest, only
 from facedown.engine.game cimport MAX_MOVES, MAX_SEATS, News, Outcome, State, Turn
 from facedown.engine.rng cimport Rng, draw_fraction, draw_members
 from facedown.engine.tricks.position cimport TrickInfoSet
@@ -23,6 +23,8 @@ from facedown.search.tricks.inference import TEMPERS
 cdef int SURE_DEALS = 32
 # The tree's turns come late in a round, where the policy knows least.
 cdef float LATER_TRUST = 60
+# As a leaning. In a long search it comes to about 1.5% of winning chance.
+cdef float FROWN = 0.3
 
 
 @cython.final
@@ -33,8 +35,8 @@ cdef class TrickKnowledge(Knowledge):
     With `tempers` and `rapport` it infers the hands, as `Inference` explains. `solves` is for
     endings and other sure things, at the pace `sprint` of `Ending`. `plans` keeps an `OwnTree`.
     A call that the policy rates `absurd` logits below the best is ruled out in advance, and so is
-    the set of moves `futile`. `stacked` is a seat, and the share of the deals in which it gets the
-    highest unseen cards.
+    the set of moves `futile`. One of the set `frowned_on` is played only for a clear gain.
+    `stacked` is a seat, and the share of the deals in which it gets the highest unseen cards.
     """
 
     cdef readonly Policy policy
@@ -43,7 +45,7 @@ cdef class TrickKnowledge(Knowledge):
     cdef readonly OwnTree tree
     cdef bint decided               # only the margin is left to play for
     cdef int horizon                # tricks left when the thinking stops
-    cdef uint64_t forgotten
+    cdef uint64_t forgotten, frowned_on
     cdef State recalled
     cdef int needs[MAX_SEATS]
     cdef int stacked_seat
@@ -53,7 +55,7 @@ cdef class TrickKnowledge(Knowledge):
         self, TrickInfoSet info_set not None, Policy policy not None, *,
         tempers=TEMPERS, float rapport=1, bint solves=True, bint plans=True, float absurd=0,
         int foresight=99, int memory=99, float trust=60, int sprint=512, uint64_t futile=0,
-        stacked=(0, 0),
+        uint64_t frowned_on=0, stacked=(0, 0),
     ):
         self.stacked_seat, self.stacked_share = stacked
         if not 0 <= self.stacked_seat < info_set.game.seats:
@@ -63,6 +65,7 @@ cdef class TrickKnowledge(Knowledge):
         self.policy = policy
         self.batch = 32
         self.trust = trust
+        self.frowned_on = frowned_on
         self.recalled = info_set.known
         self.horizon = max((<Play*>&info_set.known).tricks_left - foresight, 0)
         self._forget(info_set, memory)
@@ -162,7 +165,12 @@ cdef class TrickKnowledge(Knowledge):
             stack_hand(<Play*>state, self.stacked_seat, pool, draw_fraction(rng) < 0.5)
 
     cdef void lean(self, uint64_t legal, float* leanings) noexcept nogil:
+        cdef int option
         head_starts(self.policy, &self.recalled, legal, leanings)
+        for option in range(count(legal)):
+            if has(self.frowned_on, lowest(legal)):
+                leanings[option] -= FROWN
+            legal &= legal - 1
 
     cdef void evaluate(self, State* state, int move, Rng luck, Outcome* outcome) noexcept nogil:
         if self.tree is not None and not self.decided:

@@ -95,3 +95,11 @@ def test_spades_covers_its_partners_nil_and_attacks_the_other_sides(bot, kind):
 )
 def test_spades_bids_no_nil_with_the_ace_and_takes_no_trick_that_harms_it(bot, kind):
     assert errors(bot, kind) == []
+
+
+def test_spades_trumps_its_partners_trick_only_for_a_clear_gain():
+    for seed, case in enumerate(islice(situations.partners_sure_tricks(), 90)):
+        answer = facedown.best_move(case.position, iterations=4000, seed=seed)
+        values = {candidate.move: candidate.value for candidate in answer.candidates}
+        gain = values[answer.move] - max(values[move] for move in case.right)
+        assert answer.move in case.right or gain > 0.01, case.position
