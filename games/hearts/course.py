@@ -25,4 +25,4 @@ def _drills(
     yield TrickDrill(HeartsPolicy(setup.game_in(luck.randrange(len(PASSES))), network), 96)
 
 
-COURSES = {"policy": Course(HeartsPolicy.rows(), HeartsPolicy.output_rows(), _drills, 2400)}
+COURSES = {"policy": Course(HeartsPolicy.rows(), HeartsPolicy.output_rows(), _drills, 8000)}

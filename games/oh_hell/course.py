@@ -58,4 +58,4 @@ def _course(usual: bool, batches: int) -> Course:
     )
 
 
-COURSES = {"policy": _course(True, 5000), "variants": _course(False, 1500)}
+COURSES = {"policy": _course(True, 9000), "variants": _course(False, 4000)}

@@ -23,4 +23,4 @@ def _drills(
     yield TrickDrill(SpadesPolicy(Setup.of(rules).game, network), 96, boldness=_BOLDNESS)
 
 
-COURSES = {"policy": Course(SpadesPolicy.rows(), SpadesPolicy.output_rows(), _drills, 1800)}
+COURSES = {"policy": Course(SpadesPolicy.rows(), SpadesPolicy.output_rows(), _drills, 4500)}
