@@ -6,6 +6,7 @@ luck brings on the way cancel, so a few deals say more than thousands of random 
 """
 
 cimport cython
+from libc.math cimport sqrt
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
@@ -23,10 +24,11 @@ from facedown.games.basketball.features cimport Pool, pool_of
 from facedown.games.basketball.planner cimport Plan, Planner, best_block, carry_out
 from facedown.search.knowledge cimport Knowledge
 
-# Playing on further removes bias and adds noise, so the horizon recedes as the deals add up.
+# Most of what the network misjudges shows within three attacks, and each later one adds mostly
+# noise. So the later ones fade, and the horizon recedes only as fast as that noise shrinks.
 cdef enum:
-    FIRST_HORIZON = 6
-    DEALS_PER_STEP = 24
+    FIRST_HORIZON = 2
+    TELLING_ATTACKS = 3
 
 
 cdef inline void line_up(const Court* court, uint8_t* queue) noexcept nogil:
@@ -71,13 +73,13 @@ cdef class CourtKnowledge(Knowledge):
         self.planner = planner
         self.furthest = horizon
         self.batch = 8
-        self.spread = 0.03
+        self.spread = 0.01
         find_certainties(info_set, &self.proof)
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         cdef uint8_t order[2 * KINDS]
         cdef int place
-        self.horizon = <int>min(FIRST_HORIZON + self.deals // DEALS_PER_STEP, self.furthest)
+        self.horizon = <int>min(FIRST_HORIZON + sqrt(self.deals) / 2, self.furthest)
         self.deals += 1
         state[0] = self.info_set.known
         memcpy(order, self.supposed_kinds, sizeof(order))
@@ -127,6 +129,7 @@ cdef class CourtKnowledge(Knowledge):
         cdef Plan plan = self._begin(court, &pool, move, &luck)
         cdef int seat = self.info_set.seat, turned = 0, step
         cdef float chance = plan.value if court.attacker == seat else 1 - plan.value, foreseen
+        cdef float weight = 1, fading = <float>self.horizon / (self.horizon + 1)
         line_up(court, queue)
         for step in range(self.horizon + 1):
             if not has(court.face_up, plan.slot):
@@ -143,5 +146,7 @@ cdef class CourtKnowledge(Knowledge):
                 pool, turned = pool_of(court), 0
                 line_up(court, queue)
             plan = self.planner.plan(court, &pool)
-            chance += plan.value - foreseen if court.attacker == seat else foreseen - plan.value
+            if step >= TELLING_ATTACKS:
+                weight *= fading
+            chance += (weight if court.attacker == seat else -weight) * (plan.value - foreseen)
         outcome.reward[seat] = chance
