@@ -34,7 +34,7 @@ class Plan(NamedTuple):
 
 PLANS = {
     "hasp": Plan("Hasp, one round", {"targetScore": 1}, 60, 2),
-    "basketball": Plan("Basketball", {}, 40, 6),
+    "basketball": Plan("Basketball", {}, 80, 6),
 }
 Curve = list[tuple[float, float]]
 """For each span: the gain in percent, and half the width of its 95% interval."""

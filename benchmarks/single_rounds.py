@@ -27,9 +27,9 @@ class Duel(NamedTuple):
 
 
 DUELS = {
-    "hearts": Duel("hearts", ONE_ROUND, ISMCTS, 150),
+    "hearts": Duel("hearts", ONE_ROUND, ISMCTS, 300),
     "hearts-openspiel": Duel("hearts", ONE_ROUND, f"{__file__}:openspiel:ms=100", 50),
-    "spades": Duel("spades", ONE_ROUND, ISMCTS, 100),
+    "spades": Duel("spades", ONE_ROUND, ISMCTS, 150),
     "oh-hell-exact": Duel("oh_hell", {"scoring": "exact"}, ISMCTS, 300),
     "oh-hell-penalty": Duel("oh_hell", {"scoring": "penalty"}, ISMCTS, 300),
 }

@@ -35,11 +35,11 @@ class Duel(NamedTuple):
 
 DUELS = {
     "hasp": Duel("hasp", EXPERT, ISMCTS, 500),
-    "hasp-3": Duel("hasp", EXPERT, ISMCTS, 50, {"players": 3}),
-    "hasp-2": Duel("hasp", EXPERT, ISMCTS, 250, {"players": 2}),
+    "hasp-3": Duel("hasp", EXPERT, ISMCTS, 100, {"players": 3}),
+    "hasp-2": Duel("hasp", EXPERT, ISMCTS, 300, {"players": 2}),
     "hasp-values": Duel("hasp", EXPERT, ISMCTS, 50, {"cardValues": OTHER_VALUES}),
     "hasp-partner": Duel("hasp", EXPERT, ISMCTS, 100, partner="greedy"),
-    "basketball": Duel("basketball", EXPERT, ISMCTS, 1000),
+    "basketball": Duel("basketball", EXPERT, ISMCTS, 600),
     "basketball-columns": Duel(
         "basketball", EXPERT, ISMCTS, 150, {"layout": "columns", "freeThrow": [0.5, 0.7]}
     ),
