@@ -54,7 +54,7 @@ def test_a_rounds_result_waits_through_a_reload_and_stays_on_the_sheet(visit):
     assert visitor.offered() == []
     assert (page.inner_text(".play"), visitor.log()) == result
 
-    page.click("[data-key=next-round]")
+    visitor.next_round()
     moves = visitor.offered()
     page.reload()
     assert visitor.offered() == moves != []

@@ -130,8 +130,14 @@ class Visitor:
                 assert not faults, faults
                 made += self.decide(moves, choose)
             else:
-                self.page.click("[data-key=next-round]")
+                self.next_round()
         return made
+
+    def next_round(self):
+        """The button stays until the next deal arrives, and would pass for something to do."""
+        button = self.page.locator("[data-key=next-round]")
+        button.click()
+        button.wait_for(state="detached")
 
     def play_a_round(self, choose=max):
         while moves := self.offered():
