@@ -12,7 +12,7 @@ from grpc_tools import protoc
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-FOLDERS = ["base", "clients", "engine", "search", "games", "server", "arena", "training"]
+FOLDERS = "base clients engine search games authoring server arena training".split()  # noqa: SIM905
 PXD_TREE = Path("build/pxd")
 MESSAGES = Path("facedown/v1")
 # FACEDOWN_BUILD=checked turns on bounds checks and the address and undefined-behaviour sanitizers.

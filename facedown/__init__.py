@@ -27,19 +27,19 @@ from facedown.base.errors import (
 
 if TYPE_CHECKING:
     from facedown.arena.api import run_tournament
+    from facedown.authoring.declaring import game
+    from facedown.authoring.rules.table import EVERYONE
     from facedown.base.version import __version__
     from facedown.clients.async_client import AsyncClient
     from facedown.clients.client import Client
     from facedown.engine.match import Match, new_match
-    from facedown.games.own.authoring import game
-    from facedown.games.own.table import EVERYONE
     from facedown.search.calls import analyze, best_move, describe, legal_moves, list_games
     from facedown.search.review import review
     from facedown.search.worker import Cancel
 
 # Loaded on first use: `import facedown` stays quick, and a network client needs no engine.
 _HOMES = {
-    "EVERYONE": "games.own.table",
+    "EVERYONE": "authoring.rules.table",
     "AsyncClient": "clients.async_client",
     "Cancel": "search.worker",
     "Client": "clients.client",
@@ -48,7 +48,7 @@ _HOMES = {
     "analyze": "search.calls",
     "best_move": "search.calls",
     "describe": "search.calls",
-    "game": "games.own.authoring",
+    "game": "authoring.declaring",
     "legal_moves": "search.calls",
     "list_games": "search.calls",
     "new_match": "engine.match",

@@ -15,7 +15,9 @@ import zipfile
 from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).resolve().parent.parent
-PACKAGE_FOLDERS = "facedown proto base clients engine search games server arena training".split()  # noqa: SIM905
+PACKAGE_FOLDERS = (  # noqa: SIM905
+    "facedown proto base clients engine search games authoring server arena training"
+).split()
 SOURCE_ONLY = (".pyx", ".pxd", ".pxi", ".h", ".md")
 COMPILED = (".so", ".pyd")
 

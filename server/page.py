@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from facedown import clients, games
+from facedown import authoring, clients, games
 
 PAGE_FOLDER = Path(clients.__file__).with_name("web")
 GAMES_FOLDER = Path(games.__file__).parent
@@ -23,6 +23,7 @@ MEDIA_TYPES = {
 def page_files() -> dict[str, Path]:
     """A request only looks up this table, so no path can lead out of the folders."""
     folders = {f"/games/{web.parent.name}": web for web in GAMES_FOLDER.glob("*/web")}
+    folders["/games/own"] = Path(authoring.__file__).with_name("web")
     return {
         f"{prefix}/{file.relative_to(folder).as_posix()}": file
         for prefix, folder in {"": PAGE_FOLDER, **folders}.items()

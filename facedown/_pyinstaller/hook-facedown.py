@@ -27,7 +27,7 @@ def _loaded_by_the_games() -> list[str]:
 
 hiddenimports = isolated.call(_loaded_by_the_games)
 # Games are imported by name.
-for _package in ("engine", "search", "games"):
+for _package in ("engine", "search", "games", "authoring"):
     hiddenimports += collect_submodules(f"facedown.{_package}")
 # These bind Facedown's own imports only. A program that imports NumPy itself still gets it.
 excludedimports = ["facedown.arena", *_CLIENTS.values(), "numpy", "pyspiel", "scipy"]

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 import facedown
+from facedown.authoring.rules.events import ASKED
+from facedown.authoring.rules.table import Recording
 from facedown.engine import registry
 from facedown.engine.loading import load_file
-from facedown.games.own.events import ASKED
-from facedown.games.own.table import Recording
 
 _FILES = [Path(__file__).with_name(f"{n}.py") for n in ("small_games", "large_games", "styles")]
 _EXAMPLE_FILES = sorted((Path(__file__).parents[2] / "examples" / "games").glob("*.py"))

@@ -8,8 +8,8 @@ import pytest
 from typer.testing import CliRunner
 
 from facedown._cli import build_app
+from facedown.authoring.checking import checker, watchdog
 from facedown.base.errors import InvalidArgumentError
-from facedown.games.own.checking import checker, watchdog
 from tests.support import REPOSITORY
 
 GAME = """\

@@ -6,7 +6,7 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 
 import facedown
-from facedown.games.own import limits
+from facedown.authoring.rules import limits
 from tests.own.helpers import after, forget_games, start  # noqa: F401
 from tests.support import REPOSITORY
 

@@ -14,9 +14,9 @@ from facedown._cli import printable, rules
 from facedown.base.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
-    from facedown.games.own.checking.checker import Verdict
-    from facedown.games.own.checking.faults import Fault
-    from facedown.games.own.checking.source import Line
+    from facedown.authoring.checking.checker import Verdict
+    from facedown.authoring.checking.faults import Fault
+    from facedown.authoring.checking.source import Line
 
 
 def register(app: typer.Typer) -> None:
@@ -46,10 +46,10 @@ def check_game(
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="Of the first game.")] = 0,
 ) -> None:
     """Play each game of a file many times, and explain what is wrong. Exits 1 on a fault."""
+    from facedown.authoring.checking.checker import Checker
+    from facedown.authoring.checking.source import Source
+    from facedown.authoring.checking.watchdog import FaultFoundError
     from facedown.base.text import quote, suggest
-    from facedown.games.own.checking.checker import Checker
-    from facedown.games.own.checking.source import Source
-    from facedown.games.own.checking.watchdog import FaultFoundError
 
     if not file.is_file():
         raise InvalidArgumentError(f"cannot read {file}: there is no such file")

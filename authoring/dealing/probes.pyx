@@ -1,0 +1,96 @@
+# cython: boundscheck=True, wraparound=True
+"""Asks the rules "what if?", by renaming cards of a pile just before they look at it."""
+
+cimport cython
+
+from facedown.authoring.dealing.replay cimport Slip, probe
+from facedown.authoring.dealing.script cimport Line, Script, pick
+from facedown.authoring.rules.table cimport ANNOUNCED, ANSWERED, MOVED, SHOWN, SHUFFLED
+
+from facedown.authoring.dealing.lexicon import distance
+
+# A line that is not reached is further off than any text.
+cdef double LINE_APART = 100
+
+
+@cython.final
+cdef class Probes:
+    """Of the lines from a slip to `last`, with one pile and one family."""
+
+    def __cinit__(
+        self, Trace trace not None, dict answers, Slip slip not None, int pile, int family,
+        int last, Rng seed,
+    ):
+        cdef int read = slip.reads[pile] - 1
+        cdef const Line* lines = trace.script.lines
+        self.trace, self.answers, self.flips, self.rng = trace, answers, {}, seed
+        self.slip, self.pile, self.family = slip, pile, family
+        self.goal, self.last = slip.line, last
+        while self.goal > 1 and last > slip.line and lines[self.goal - 1].kind == ANNOUNCED:
+            self.goal -= 1
+        self.after = max(self.goal - 1, 0)
+        while self.after > max(read, 0) and not (
+            lines[self.after].kind == MOVED and lines[self.after].second == pile
+            or lines[self.after].kind == SHUFFLED and lines[self.after].first == pile
+        ):
+            self.after -= 1
+
+    cdef Slip _run(self, cards):
+        cdef int card
+        for card in sorted(cards):
+            if card not in self.flips:
+                self.flips[card] = self._flip(card)
+            if self.flips[card] is None:
+                return self.slip
+        self.effort += self.last + 40
+        renames = {card: self.flips[card] for card in cards}
+        return probe(self.trace, self.answers, self.goal, self.last, self.after, renames)
+
+    cdef str _flip(self, int card):
+        # A card that leaves its family should not make a pair or a set in another.
+        cdef Script script = self.trace.script
+        cdef int hop = script.lines[self.slip.line].hop, other
+        lexicon = script.lexicon
+        names = lexicon.neighbours(script.faces[card], self.family)
+        if script.is_in(self.family, card):
+            family_of = lexicon.partitions[lexicon.partition_of[self.family]]
+            present = {family_of[lexicon.faces[name]] for name in self.flips.values() if name}
+            for other in range(script.card_count):
+                if self.trace.holds(self.pile, hop, other):
+                    present.add(family_of[script.faces[other]])
+            names = [n for n in names if family_of[lexicon.faces[n]] not in present] or names
+        return names[pick(&self.rng, len(names))] if names else None
+
+    cdef double _miss(self, cards) except -1:
+        cdef Slip slip = self._run(cards)
+        cdef Script script = self.trace.script
+        cdef double apart = LINE_APART
+        if slip is None:
+            return 0
+        logged = script.texts[slip.line]
+        if slip.kind == script.lines[slip.line].kind and type(logged) is str:
+            if slip.kind in (ANNOUNCED, ANSWERED):
+                texts = slip.text if slip.kind == ANSWERED else (slip.text,)
+                apart = min([distance(logged, text) for text in texts])
+        return LINE_APART * (self.last - slip.line) + min(apart, LINE_APART)
+
+    cdef bint helps(self, cards) except -1:
+        cdef Slip slip = self._run(cards), was = self.slip
+        if slip is None:
+            return True
+        gave = was.kind in (MOVED, SHOWN) and was.first == self.pile and len(was.cards) == 1
+        return gave and (slip.line, slip.kind, slip.first) == (was.line, was.kind, was.first) and (
+            self.trace.script.is_in(self.family, was.cards[0])
+            and not self.trace.script.is_in(self.family, slip.cards[0])
+        )
+
+    cdef set mend(self, list cards):
+        cdef double miss, least = self._miss(())
+        cdef int step = 0, gained_at = 0
+        cdef set flipped = set()
+        while least and step - gained_at < len(cards):
+            trial = flipped ^ {cards[step % len(cards)]}
+            miss, step = self._miss(trial), step + 1
+            if miss < least:
+                flipped, least, gained_at = trial, miss, step
+        return flipped if flipped and not least else None

@@ -1,0 +1,3 @@
+from facedown.authoring.rules.table import Run
+
+class Replay(Run): ...

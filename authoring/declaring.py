@@ -1,0 +1,104 @@
+"""`facedown.game`: makes a whole game of one function."""
+
+import inspect
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from facedown.authoring.bots.catalog import own_bots
+from facedown.authoring.referee import OwnReferee
+from facedown.authoring.rules import limits
+from facedown.authoring.rules.options import Definition
+from facedown.authoring.rules.version import version_of
+from facedown.authoring.view import OwnView
+from facedown.base.errors import InvalidArgumentError
+from facedown.base.text import quote
+from facedown.engine.loading import MODULE
+from facedown.engine.registry import register
+from facedown.engine.spec import OwnSpec
+from facedown.search.skills import SkilledGame
+
+_Rules = TypeVar("_Rules", bound=Callable[..., Generator[Any, str, Any]])
+_Policy = TypeVar("_Policy", bound=Callable[[Any], str])
+_LONGEST_DOCSTRING = 20_000
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OwnGame(OwnSpec, SkilledGame):
+    definition: Definition
+
+
+def game(
+    seats: int | Sequence[int],
+    sides: Sequence[int] | Mapping[int, Sequence[int]] | None = None,
+    options: Mapping[str, Any] | None = None,
+    *,
+    version: str | None = None,
+) -> Callable[[_Rules], _Rules]:
+    """Registers a generator function as a game, under its name. Its docstring is how to play.
+
+    `seats` is a count, or several with the default first. `sides` gives each seat's side, or those
+    by seat count. `options` are the function's keywords, with their defaults. `version` names the
+    rules, in place of a digest of their code. The function gains a decorator, `.policy`.
+    """
+    if callable(seats):
+        raise InvalidArgumentError("is required: write @facedown.game(seats=2)", "seats")
+
+    def define(function: _Rules) -> _Rules:
+        if not inspect.isfunction(function):
+            raise InvalidArgumentError(f"a game must be a function, not {type(function).__name__}")
+        if not any(map(inspect.isgeneratorfunction, (function, inspect.unwrap(function)))):
+            raise InvalidArgumentError(
+                "a game's function must ask for moves: write move = yield table.ask(seat, moves), "
+                "or return (yield from helper(table))"
+            )
+        named = version_of(function, (seats, sides, options)) if version is None else str(version)
+        definition = Definition(function, seats, sides, options or {}, named)
+
+        def policy(choose: _Policy) -> _Policy:
+            """Adds a simple player, which is given an observation and returns one of its moves."""
+            register(_game_of(definition.with_policy(choose)))
+            return choose
+
+        register(_game_of(definition))
+        function.policy = policy  # type: ignore[attr-defined]
+        return function
+
+    return define
+
+
+def _game_of(definition: Definition) -> OwnGame:
+    function = definition.function
+    return OwnGame(
+        id=definition.id,
+        title=definition.id.replace("_", " ").strip().title(),
+        seat_counts=tuple(definition.sides),
+        options=definition.summaries(),
+        complete_rules=definition.complete_rules,
+        parse_move=_parse_move,
+        view=partial(OwnView, definition),
+        referee=partial(OwnReferee, definition),
+        bots=own_bots(definition.policy is not None),
+        how_to_play=(inspect.getdoc(function) or "")[:_LONGEST_DOCSTRING],
+        source=_source_of(function),
+        version=definition.version,
+        policy_version=version_of(definition.policy, None) if definition.policy else "",
+        sides=lambda rules: definition.setup(rules).sides,
+        read_options=definition.read_options,
+        definition=definition,
+    )
+
+
+def _parse_move(text: str) -> str:
+    if not 0 < len(text) <= limits.MAX_NAME:
+        raise InvalidArgumentError(f"{quote(text)} is not a move", "move")
+    return text
+
+
+def _source_of(function: Any) -> str | None:
+    module = inspect.unwrap(function).__globals__
+    if module.get("__package__") and module.get("__spec__"):
+        return f"{MODULE}{module['__spec__'].name}"
+    return str(Path(module["__file__"]).resolve()) if module.get("__file__") else None

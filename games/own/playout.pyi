@@ -1,6 +1,0 @@
-from collections.abc import Callable
-from typing import Any
-
-from facedown.games.own.table import Run
-
-def ask_policy(policy: Callable[[Any], str], run: Run) -> str: ...

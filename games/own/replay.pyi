@@ -1,3 +1,0 @@
-from facedown.games.own.table import Run
-
-class Replay(Run): ...
