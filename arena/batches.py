@@ -11,7 +11,7 @@ from facedown.arena.folder import Record
 from facedown.arena.pools import POLL_SECONDS, Pool
 from facedown.arena.settings import Settings
 from facedown.arena.tasks import play_batch, record_line
-from facedown.base.errors import FailedPreconditionError
+from facedown.errors import FailedPreconditionError
 
 _BATCH_SECONDS = 0.25
 _LARGEST_BATCH = 200

@@ -13,9 +13,9 @@ from facedown.arena.pools import POLL_SECONDS, Pool
 from facedown.arena.settings import Settings
 from facedown.arena.tasks import release
 from facedown.arena.values import printable
-from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
 from facedown.base.text import quote
 from facedown.base.version import __version__
+from facedown.errors import FailedPreconditionError, InvalidArgumentError
 
 _CONNECT_SECONDS = 10
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from facedown.arena.values import known_keys, locate
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.reading import MAX_MESSAGE_BYTES, decode_text, parse_json
 from facedown.base.text import fold_name, quote
 from facedown.engine.loading import load_file
 from facedown.engine.registry import complete_rules, find_game
 from facedown.engine.spec import OwnSpec
+from facedown.errors import InvalidArgumentError
 
 _KEYS = (
     *("game", "bots", "rules", "partner", "gauntlet", "deals", "seed", "sprt", "move_timeout_ms"),

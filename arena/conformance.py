@@ -11,12 +11,12 @@ from google.protobuf.json_format import MessageToDict
 
 from facedown.arena.remote import RemotePlayer
 from facedown.arena.values import printable
-from facedown.base.errors import FacedownError
 from facedown.base.text import quote
 from facedown.engine.match import new_match
 from facedown.engine.registry import GAMES, open_view
 from facedown.engine.spec import GameSpec
 from facedown.engine.turns import turns
+from facedown.errors import FacedownError
 from facedown.v1.bot_service_pb2 import GetMoveResponse
 from facedown.v1.game_pb2 import Observation
 

@@ -8,12 +8,12 @@ from facedown.arena.isolated import IsolatedPlayer
 from facedown.arena.player import ILLEGAL_MOVE, BuiltinPlayer, FaultError, Player, Watch, unwatched
 from facedown.arena.settings import Settings
 from facedown.arena.values import printable
-from facedown.base.errors import FacedownError, InvalidArgumentError, RulesError
 from facedown.base.text import quote
 from facedown.base.version import __version__
 from facedown.engine.match import Match, new_match
 from facedown.engine.registry import GAMES, complete_rules
 from facedown.engine.turns import Turn, turns
+from facedown.errors import FacedownError, InvalidArgumentError, RulesError
 from facedown.search.seeds import derive
 from facedown.search.skills import SkilledGame
 from facedown.v1.game_pb2 import Observation

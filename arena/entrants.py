@@ -11,9 +11,9 @@ from urllib.parse import unquote
 
 from facedown.arena import functions
 from facedown.arena.values import flag, known_keys, locate, number, printable, whole
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.reading import read_message
 from facedown.base.text import fold_name, quote
+from facedown.errors import InvalidArgumentError
 from facedown.search.bots import BOTS
 from facedown.search.budget import DEFAULT_TIME_MS, MAX_ITERATIONS, MAX_TIME_MS, read_budget
 from facedown.search.weights import Weights, read_weights

@@ -19,8 +19,8 @@ import filelock
 from facedown.arena.director import ENTRY_VERSION
 from facedown.arena.growth import before_growth
 from facedown.arena.settings import Settings, digest_of
-from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
 from facedown.base.reading import parse_json
+from facedown.errors import FailedPreconditionError, InvalidArgumentError
 
 SETTINGS_VERSION = 2
 SETTINGS_FILE = "tournament.json"

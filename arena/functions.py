@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import Any
 
 from facedown.arena.values import known_keys, locate
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.reading import plain_punctuation
 from facedown.base.text import fold, quote
+from facedown.errors import InvalidArgumentError
 from facedown.v1.game_pb2 import Observation
 
 _SETTINGS_START = re.compile(r"[:：]\s*[^\W\d][\w.．]*\s*([:：?？,，])(?=[\w\s-]+[=＝])")

@@ -16,7 +16,7 @@ from facedown.arena.kept import kept_child
 from facedown.arena.own import limit_memory, load_game
 from facedown.arena.settings import Settings
 from facedown.base.child import Child, ChildDiedError
-from facedown.base.errors import FacedownError, InvalidArgumentError
+from facedown.errors import FacedownError, InvalidArgumentError
 
 _LEAST_SECONDS = 2.0
 # Setting the timer starts a thread, which would cost more than many a move.

@@ -23,8 +23,8 @@ from facedown.arena.player import (
 )
 from facedown.arena.settings import Settings
 from facedown.base.child import Child, ChildDiedError
-from facedown.base.errors import FacedownError, InvalidArgumentError
 from facedown.base.text import quote
+from facedown.errors import FacedownError, InvalidArgumentError
 from facedown.v1.game_pb2 import Observation
 
 LOAD_SECONDS = 60.0

@@ -5,9 +5,9 @@ import sys
 import psutil
 
 from facedown.arena.settings import Settings
-from facedown.base.errors import InvalidArgumentError
 from facedown.engine.loading import MODULE, load
 from facedown.engine.registry import own_games
+from facedown.errors import InvalidArgumentError
 
 _MEMORY_BYTES = 1 << 30
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from facedown.arena.entrants import Entrant
 from facedown.arena.values import printable
-from facedown.base.errors import RulesError
 from facedown.engine.registry import open_view
+from facedown.errors import RulesError
 from facedown.search.driver import Search
 from facedown.v1.game_pb2 import Observation
 

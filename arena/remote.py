@@ -8,9 +8,9 @@ from facedown.arena.entrants import BUDGET, Entrant
 from facedown.arena.player import CRASH, DISCONNECT, TIMEOUT, Choice, FaultError, Player
 from facedown.arena.values import locate, printable
 from facedown.base import errors
-from facedown.base.errors import FacedownError, InvalidArgumentError
 from facedown.base.reading import decode_text
 from facedown.clients.client import Client
+from facedown.errors import FacedownError, InvalidArgumentError
 from facedown.v1.bot_service_pb2 import GetMoveResponse
 from facedown.v1.game_pb2 import Observation
 

@@ -20,7 +20,7 @@ from facedown.arena.tasks import check_entrants
 from facedown.arena.values import whole
 from facedown.base.child import in_child
 from facedown.base.cores import usable_cores
-from facedown.base.errors import FailedPreconditionError, InvalidArgumentError, RulesError
+from facedown.errors import FailedPreconditionError, InvalidArgumentError, RulesError
 
 
 def run(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations
 
-from facedown.base.errors import InvalidArgumentError
+from facedown.errors import InvalidArgumentError
 from facedown.search.seeds import derive
 
 MAX_MATCHES_PER_DEAL = 20_000

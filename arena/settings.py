@@ -13,12 +13,12 @@ from google.protobuf.json_format import MessageToDict
 from facedown.arena.entrants import Entrant, read_entrant
 from facedown.arena.schedule import Lineup, Schedule
 from facedown.arena.values import flag, known_keys, number, whole
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import quote
 from facedown.base.version import __version__
 from facedown.engine.match import new_match
 from facedown.engine.registry import complete_rules, find_game
 from facedown.engine.spec import GameSpec, OwnSpec
+from facedown.errors import InvalidArgumentError
 from facedown.search.bots import check_bot
 
 DEFAULT_DEALS = 100

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import fold, fold_name, quote, suggest
+from facedown.errors import InvalidArgumentError
 
 
 def number(value: Any, low: float, high: float, field: str) -> float:

@@ -13,11 +13,11 @@ from facedown.authoring.rules import limits
 from facedown.authoring.rules.options import Definition
 from facedown.authoring.rules.version import version_of
 from facedown.authoring.view import OwnView
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import quote
 from facedown.engine.loading import MODULE
 from facedown.engine.registry import register
 from facedown.engine.spec import OwnSpec
+from facedown.errors import InvalidArgumentError
 from facedown.search.skills import SkilledGame
 
 _Rules = TypeVar("_Rules", bound=Callable[..., Generator[Any, str, Any]])

@@ -3,9 +3,9 @@
 from facedown.authoring.rules.events import write_log
 from facedown.authoring.rules.options import Definition
 from facedown.authoring.rules.table import Recording
-from facedown.base.errors import InvalidArgumentError, RulesError
 from facedown.engine.chance import Chance
 from facedown.engine.spec import Referee
+from facedown.errors import InvalidArgumentError, RulesError
 from facedown.v1.own_pb2 import OwnObservation, OwnRules
 
 

@@ -10,10 +10,10 @@ from facedown.authoring.rules import story
 from facedown.authoring.rules.events import ENDED, LogReader, seats_in
 from facedown.authoring.rules.layout import Layout
 from facedown.authoring.rules.options import Definition
-from facedown.base.errors import InvalidArgumentError
 from facedown.engine.checks import required_seat
 from facedown.engine.game import InfoSet
 from facedown.engine.spec import MATCH_OVER, View
+from facedown.errors import InvalidArgumentError
 from facedown.v1.bot_service_pb2 import DescribeResponse
 from facedown.v1.own_pb2 import OwnObservation
 

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from threading import Thread
 from typing import IO, Any, TypeVar
 
-from facedown.base.errors import FacedownError
+from facedown.errors import FacedownError
 
 _Result = TypeVar("_Result")
 _START = (

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.struct_pb2 import NULL_VALUE, ListValue, Struct, Value
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import fold, fold_name, quote, suggest
+from facedown.errors import InvalidArgumentError
 
 _Reader = Callable[[Any], Any]
 

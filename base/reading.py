@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.fields import read_fields
 from facedown.base.text import quote
+from facedown.errors import InvalidArgumentError
 
 _Message = TypeVar("_Message", bound=Message)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.reading import read_message
+from facedown.errors import InvalidArgumentError
 from facedown.v1.bot_service_pb2 import AnalyzeRequest, GetMoveRequest
 from facedown.v1.game_pb2 import Observation
 

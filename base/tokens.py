@@ -2,7 +2,7 @@
 
 import re
 
-from facedown.base.errors import InvalidArgumentError
+from facedown.errors import InvalidArgumentError
 
 
 def check_token(token: str) -> str:

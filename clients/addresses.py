@@ -4,9 +4,9 @@ import re
 import socket
 from typing import Any
 
-from facedown.base.errors import InvalidArgumentError, UnavailableError
 from facedown.base.hosts import is_loopback
 from facedown.base.text import quote
+from facedown.errors import InvalidArgumentError, UnavailableError
 
 DEFAULT_TARGET = "127.0.0.1:50051"
 _ADDRESS = re.compile(r"(?:grpc://)?(\[[0-9a-fA-F:.]+\]|[\w.-]+):([0-9]{1,5})/?")

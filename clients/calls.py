@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Generic, ParamSpec, TypeVar
 
-from facedown.base.errors import FacedownError, InvalidArgumentError
 from facedown.base.reading import read_message
 from facedown.base.requests import (
     MAX_BATCH,
@@ -15,6 +14,7 @@ from facedown.base.requests import (
     move_request,
 )
 from facedown.base.status import from_failure
+from facedown.errors import FacedownError, InvalidArgumentError
 from facedown.v1 import bot_service_pb2 as pb
 
 Arguments = ParamSpec("Arguments")

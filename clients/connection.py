@@ -8,19 +8,19 @@ from collections.abc import Iterable, Sequence
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from facedown.base.errors import (
-    DeadlineExceededError,
-    FacedownError,
-    InvalidArgumentError,
-    ResourceExhaustedError,
-    UnavailableError,
-)
 from facedown.base.status import DETAILS_KEY, from_status
 from facedown.base.text import quote
 from facedown.base.tokens import check_token
 from facedown.clients.addresses import read_target
 from facedown.clients.calls import Call
 from facedown.clients.tls import Tls, read_credentials
+from facedown.errors import (
+    DeadlineExceededError,
+    FacedownError,
+    InvalidArgumentError,
+    ResourceExhaustedError,
+    UnavailableError,
+)
 from facedown.v1.bot_service_pb2_grpc import BotServiceStub
 
 DEFAULT_TIMEOUT = 120.0

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import grpc
 
-from facedown.base.errors import InvalidArgumentError
+from facedown.errors import InvalidArgumentError
 
 Tls = bool | str | os.PathLike[str] | bytes | grpc.ChannelCredentials
 """True for the system's roots; or the roots to trust, as a PEM file's path or its bytes."""

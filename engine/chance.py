@@ -5,7 +5,7 @@ import struct
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from facedown.base.errors import InvalidArgumentError
+from facedown.errors import InvalidArgumentError
 
 
 class Chance:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import fold, quote
+from facedown.errors import InvalidArgumentError
 
 _Meaning = TypeVar("_Meaning")
 _LONGEST_NAME = 64

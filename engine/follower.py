@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import quote
 from facedown.engine.checks import Vocabulary
 from facedown.engine.typed import words
+from facedown.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
     from facedown.engine.spec import View

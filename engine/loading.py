@@ -9,9 +9,9 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from facedown.base.errors import FacedownError, InvalidArgumentError
 from facedown.engine.registry import own_games, register
 from facedown.engine.spec import OwnSpec
+from facedown.errors import FacedownError, InvalidArgumentError
 
 MODULE = "module:"
 _LARGEST_FILE = 4 << 20

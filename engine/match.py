@@ -7,11 +7,11 @@ from typing import Any
 
 from google.protobuf.json_format import MessageToDict
 
-from facedown.base.errors import FacedownError, FailedPreconditionError, InvalidArgumentError
 from facedown.base.text import quote
 from facedown.engine.chance import Chance
 from facedown.engine.registry import complete_rules, find_game
 from facedown.engine.stepping import Stepper, is_whole
+from facedown.errors import FacedownError, FailedPreconditionError, InvalidArgumentError
 from facedown.v1.game_pb2 import Observation, Rules
 
 RECORD_VERSION = 1

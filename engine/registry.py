@@ -6,11 +6,11 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.reading import MAX_MESSAGE_BYTES, parse_json, read_message
 from facedown.base.requests import MAX_LOG_BYTES
 from facedown.base.text import fold_name, quote
 from facedown.engine.spec import OWN, GameSpec, OwnSpec, View
+from facedown.errors import InvalidArgumentError
 from facedown.v1.game_pb2 import Observation, Rules
 
 _FIELDS = [field.name for field in Observation.DESCRIPTOR.oneofs_by_name["game"].fields]

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from facedown.base.errors import GameOverError, NotYourTurnError
 from facedown.base.phrases import Phrases
 from facedown.engine.arrays import Encoding
 from facedown.engine.chance import Chance
 from facedown.engine.follower import Follower
 from facedown.engine.game import InfoSet
 from facedown.engine.twin import Twin
+from facedown.errors import GameOverError, NotYourTurnError
 from facedown.v1.bot_service_pb2 import DescribeResponse
 
 OWN = "own"

@@ -4,7 +4,7 @@ cimport cython
 
 from numbers import Integral
 
-from facedown.base.errors import (
+from facedown.errors import (
     GameOverError, IllegalMoveError, InvalidArgumentError, NotYourTurnError, RulesError,
 )
 from facedown.base.text import quote

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import fold, quote
+from facedown.errors import InvalidArgumentError
 
 
 def read_move(text: str, parse_move: Callable[[str], str], due: Iterable[str]) -> str:

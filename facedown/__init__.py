@@ -7,7 +7,7 @@ The public API is the names in `__all__`, the messages in `facedown.v1`, `facedo
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from facedown.base.errors import (
+from facedown.errors import (
     DeadlineExceededError,
     FacedownError,
     FailedPreconditionError,

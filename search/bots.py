@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import fold_name, quote
 from facedown.engine.registry import GAMES
 from facedown.engine.spec import GameSpec, View
+from facedown.errors import InvalidArgumentError
 from facedown.search.beliefs import find_beliefs
 from facedown.search.budget import read_budget
 from facedown.search.ismcts import Ismcts

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.reading import parse_json, read_message
 from facedown.engine.match import Match, replay, restore
 from facedown.engine.registry import GAMES, open_view
 from facedown.engine.spec import GameSpec, View
+from facedown.errors import InvalidArgumentError
 from facedown.search.bots import bots_of, check_bot
 from facedown.search.driver import think
 from facedown.search.seeds import derive

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import quote
 from facedown.engine.registry import GAMES
+from facedown.errors import InvalidArgumentError
 from facedown.search.network import Network, load_network
 from facedown.search.skills import courses_of
 

@@ -7,7 +7,7 @@ is room left that only something lighter can take.
 import math
 from collections import Counter
 
-from facedown.base.errors import ResourceExhaustedError
+from facedown.errors import ResourceExhaustedError
 from facedown.server.jobs import Job
 
 MEGABYTE = 2**20

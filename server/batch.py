@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 
-from facedown.base.errors import FacedownError
 from facedown.base.status import to_failure
+from facedown.errors import FacedownError
 from facedown.search.budget import Budget
 from facedown.search.driver import Search
 from facedown.search.worker import Cancel

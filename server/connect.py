@@ -14,9 +14,9 @@ from connectrpc.server import ConnectASGIApplication, Endpoint
 from google.protobuf.json_format import MessageToDict
 from protobuf.wkt import Any as Detail
 
-from facedown.base.errors import FacedownError, InvalidArgumentError
 from facedown.base.reading import read_message
 from facedown.base.status import to_status
+from facedown.errors import FacedownError, InvalidArgumentError
 from facedown.server.dispatch import Dispatcher, parse_binary
 from facedown.server.service import Method
 

@@ -11,13 +11,13 @@ from typing import Any
 
 from google.protobuf.message import DecodeError
 
-from facedown.base.errors import (
+from facedown.engine.registry import message_limit
+from facedown.errors import (
     FacedownError,
     InternalError,
     InvalidArgumentError,
     UnauthenticatedError,
 )
-from facedown.engine.registry import message_limit
 from facedown.server.logs import log
 from facedown.server.metrics import Metrics
 from facedown.server.service import Call, Method

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from facedown.base.errors import RulesError
 from facedown.engine.spec import OwnSpec
+from facedown.errors import RulesError
 from facedown.search.bots import find_bot
 from facedown.search.budget import Budget, read_budget
 from facedown.search.worker import Cancel

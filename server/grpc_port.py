@@ -8,8 +8,8 @@ from typing import Any
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
-from facedown.base.errors import FacedownError, FailedPreconditionError
 from facedown.base.status import DETAILS_KEY, to_status
+from facedown.errors import FacedownError, FailedPreconditionError
 from facedown.server import sockets
 from facedown.server.dispatch import Dispatcher, parse_binary
 from facedown.server.reflection import serve_reflection

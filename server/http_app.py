@@ -10,9 +10,9 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from facedown.base.errors import UnauthenticatedError
 from facedown.base.hosts import is_loopback
 from facedown.base.text import quote
+from facedown.errors import UnauthenticatedError
 from facedown.server.connect import ConnectApp
 from facedown.server.dispatch import Dispatcher
 from facedown.server.page import MEDIA_TYPES, page_files

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import psutil
 
-from facedown.base.errors import FacedownError, InternalError, RulesError
 from facedown.engine.loading import load
 from facedown.engine.registry import open_view, own_games
+from facedown.errors import FacedownError, InternalError, RulesError
 from facedown.search.driver import Search
 from facedown.v1.bot_service_pb2 import GetMoveRequest, GetMoveResponse
 

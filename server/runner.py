@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Callable
 from typing import TypeVar
 
-from facedown.base.errors import FacedownError
 from facedown.engine.registry import game_of, open_view
 from facedown.engine.spec import OWN, OwnSpec
+from facedown.errors import FacedownError
 from facedown.search.budget import read_budget
 from facedown.search.driver import Search
 from facedown.search.weights import read_weights

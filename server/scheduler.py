@@ -12,7 +12,7 @@ from collections.abc import AsyncGenerator
 from typing import Any
 
 from facedown.base.cores import usable_cores
-from facedown.base.errors import UnavailableError
+from facedown.errors import UnavailableError
 from facedown.search.driver import Search
 from facedown.server.admission import MEGABYTE, Admission
 from facedown.server.jobs import Answer, Job, Work

@@ -5,10 +5,10 @@ import ssl
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import quote
 from facedown.base.tokens import check_token
 from facedown.engine.checks import in_range
+from facedown.errors import InvalidArgumentError
 from facedown.search.budget import DEFAULT_MEMORY_MB, MAX_TIME_MS
 
 _HOST_NAME = r"(\[[0-9a-f:.]+\]|[\w.-]+)"

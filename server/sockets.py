@@ -5,8 +5,8 @@ import os
 import socket
 from typing import Any
 
-from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
 from facedown.base.text import quote
+from facedown.errors import FailedPreconditionError, InvalidArgumentError
 
 
 def resolve(host: str) -> str:

@@ -15,9 +15,9 @@ from typing import Any
 import psutil
 
 from facedown.base.child import Child, ChildDiedError
-from facedown.base.errors import FacedownError, RulesError, UnavailableError
 from facedown.engine.loading import sources
 from facedown.engine.registry import own_games
+from facedown.errors import FacedownError, RulesError, UnavailableError
 from facedown.server import in_worker
 from facedown.server.logs import log
 

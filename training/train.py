@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import fold_name, quote
 from facedown.engine.spec import GameSpec
+from facedown.errors import InvalidArgumentError
 from facedown.search.skills import Course, courses_of
 from facedown.search.weights import SHIPPED
 from facedown.training.learner import SHARDS, Learner, Plan

@@ -11,7 +11,7 @@ from libc.stdlib cimport calloc, free
 
 from facedown.authoring.rules.table cimport Pile, Run, mix, text_hash
 
-from facedown.base.errors import RulesError
+from facedown.errors import RulesError
 from facedown.authoring.rules.blame import MisuseError, TooLongError, rules_error
 from facedown.authoring.rules.events import write_log
 

@@ -14,7 +14,7 @@ from itertools import islice
 from operator import sub
 from time import monotonic
 
-from facedown.base.errors import RulesError
+from facedown.errors import RulesError
 from facedown.authoring.bots.playout import ask_policy
 from facedown.search.estimate import Estimate, Mean
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from facedown.authoring.checking.source import Line, Source, Stack, endless_loop
 from facedown.authoring.rules.blame import MisuseError
-from facedown.base.errors import FacedownError
+from facedown.errors import FacedownError
 
 _LONGEST_DETAIL = 300
 _MOST_CALLERS = 3

@@ -14,8 +14,8 @@ from facedown.authoring.rules.events import ASKED, Event
 from facedown.authoring.rules.options import Setup
 from facedown.authoring.rules.story import tell
 from facedown.authoring.rules.table import Recording
-from facedown.base.errors import RulesError
 from facedown.engine.chance import Chance
+from facedown.errors import RulesError
 
 # A habit or a policy may go round in circles, and that is no fault of the rules.
 _MOVES_BY_HABIT = 300

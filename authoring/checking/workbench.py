@@ -13,9 +13,9 @@ from facedown.authoring.checking.playthrough import Playthrough
 from facedown.authoring.checking.source import Source
 from facedown.authoring.declaring import OwnGame
 from facedown.authoring.rules.events import write_log
-from facedown.base.errors import FacedownError, InvalidArgumentError, RulesError
 from facedown.engine.loading import load_file
 from facedown.engine.registry import complete_rules
+from facedown.errors import FacedownError, InvalidArgumentError, RulesError
 from facedown.search.calls import best_move
 from facedown.v1.game_pb2 import Observation
 from facedown.v1.own_pb2 import OwnObservation

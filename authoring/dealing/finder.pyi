@@ -1,5 +1,5 @@
 from facedown.authoring.dealing.script import Script
-from facedown.base.errors import RulesError
+from facedown.errors import RulesError
 
 class Finder:
     def __init__(self, script: Script) -> None: ...

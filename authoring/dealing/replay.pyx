@@ -12,7 +12,7 @@ from facedown.authoring.rules.table cimport (
     ANNOUNCED, ANSWERED, ASKED, BY_NAME, BY_PLACE, LAID, MOVED, ROLLED, SHOWN, SHUFFLED, Card,
 )
 
-from facedown.base.errors import RulesError
+from facedown.errors import RulesError
 
 
 class _Differs(BaseException):

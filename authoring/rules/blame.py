@@ -6,7 +6,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from facedown.base.errors import RulesError
+from facedown.errors import RulesError
 
 
 class MisuseError(Exception):

@@ -5,9 +5,9 @@ from sys import intern
 from typing import Any, NamedTuple
 
 from facedown.authoring.rules import limits
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import quote
 from facedown.engine.checks import in_range, required_seat
+from facedown.errors import InvalidArgumentError
 from facedown.v1.own_pb2 import OwnEvent, OwnObservation
 
 # As in table.pxd.

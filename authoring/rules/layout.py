@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from facedown.authoring.rules.events import LAID, MOVED, SHOWN, Event
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import quote
+from facedown.errors import InvalidArgumentError
 
 
 @dataclass

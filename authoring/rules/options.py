@@ -11,10 +11,10 @@ from typing import Any, Self
 from google.protobuf.json_format import MessageToDict
 
 from facedown.authoring.rules import limits
-from facedown.base.errors import InvalidArgumentError, RulesError
 from facedown.base.reading import read_message
 from facedown.base.text import fold, fold_name, quote, suggest
 from facedown.engine.spec import OWN
+from facedown.errors import InvalidArgumentError, RulesError
 from facedown.v1.own_pb2 import OwnRules
 
 _PLAYERS = "players"

@@ -2,12 +2,12 @@
 
 from typing import ClassVar, TypeVar
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.engine.checks import Vocabulary
 from facedown.engine.follower import Dialogue, Follower, read_numbers
 from facedown.engine.tricks.position import TrickGame
 from facedown.engine.tricks.series import MAX_ROUNDS, Series
 from facedown.engine.tricks.view import TrickView
+from facedown.errors import InvalidArgumentError
 
 _View = TypeVar("_View", bound=TrickView)
 

@@ -6,10 +6,10 @@ from functools import lru_cache
 from operator import add
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.engine.checks import in_range, option, require_length
 from facedown.engine.tricks.notation import Notation
 from facedown.engine.tricks.position import TrickGame, TrickPosition
+from facedown.errors import InvalidArgumentError
 
 MAX_ROUNDS = 100
 """That the rules can ask for. A match that is played to a score may take more."""

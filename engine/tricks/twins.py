@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from facedown.base.errors import FailedPreconditionError, InvalidArgumentError
 from facedown.engine.tricks.view import TrickView
+from facedown.errors import FailedPreconditionError, InvalidArgumentError
 
 
 def require_parameters(game: Any, ours: Mapping[str, object]) -> None:

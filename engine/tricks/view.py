@@ -6,7 +6,6 @@ from itertools import combinations
 from operator import or_
 from typing import Any, ClassVar
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.phrases import phrase
 from facedown.engine.checks import required_seat
 from facedown.engine.game import members
@@ -15,6 +14,7 @@ from facedown.engine.tricks.notation import OVER, PLAYING, Notation
 from facedown.engine.tricks.position import TrickGame, TrickInfoSet, TrickPosition
 from facedown.engine.tricks.series import Series, Standing
 from facedown.engine.typed import read_move
+from facedown.errors import InvalidArgumentError
 from facedown.v1.bot_service_pb2 import DescribeResponse
 from facedown.v1.tricks_pb2 import Trick
 

@@ -12,7 +12,7 @@ import facedown
 from facedown._cli import commands
 from facedown._cli.loading import with_load_flag
 from facedown._cli.switches import PlainSwitches
-from facedown.base.errors import FacedownError
+from facedown.errors import FacedownError
 
 _WITHOUT_OWN_GAMES = ("bench", "check_game")
 

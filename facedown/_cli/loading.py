@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from facedown.base.errors import InvalidArgumentError
+from facedown.errors import InvalidArgumentError
 
 _Load = Annotated[
     list[Path] | None,

@@ -11,7 +11,7 @@ import typer
 import facedown
 from facedown._cli import printable
 from facedown._cli.rules import read_rules
-from facedown.base.errors import InvalidArgumentError
+from facedown.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
     from facedown.v1.bot_service_pb2 import AnalyzeResponse, DescribeResponse, GetMoveResponse

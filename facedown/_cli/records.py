@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from facedown.arena.folder import RECORD_FILE
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.reading import NOT_TEXT
+from facedown.errors import InvalidArgumentError
 
 MAX_RECORD_CHARACTERS = 4 << 20
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from facedown.base.errors import InvalidArgumentError
+from facedown.errors import InvalidArgumentError
 
 Rule = Annotated[
     list[str] | None,

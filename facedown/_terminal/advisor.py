@@ -7,10 +7,10 @@ from rich.console import Console
 from facedown._terminal import keyboard
 from facedown._terminal.narrator import Narrator, Sight, say
 from facedown._terminal.notes import Notes
-from facedown.base.errors import FacedownError, InvalidArgumentError
 from facedown.base.text import fold
 from facedown.engine.spec import ROUND_OVER
 from facedown.engine.typed import first_move, words
+from facedown.errors import FacedownError, InvalidArgumentError
 from facedown.search.bots import check_bot
 from facedown.search.driver import think
 from facedown.search.weights import SHIPPED, Weights

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from typing import TextIO
 
-from facedown.base.errors import InvalidArgumentError
+from facedown.errors import InvalidArgumentError
 
 _LONGEST_LINE = 10_000
 

@@ -6,10 +6,10 @@ import re
 import sys
 
 from facedown._terminal.words import JAPANESE
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.phrases import Phrases
 from facedown.base.text import fold, quote
 from facedown.engine.spec import GameSpec
+from facedown.errors import InvalidArgumentError
 
 _SHARED: dict[str, Phrases] = {"en": {}, "ja": JAPANESE}
 _CODES = {"en": "en", "english": "en", "ja": "ja", "jp": "ja", "japanese": "ja", "日本語": "ja"}

@@ -9,13 +9,13 @@ from rich.console import Console
 from facedown._terminal import keyboard
 from facedown._terminal.menu import Menu
 from facedown._terminal.narrator import Narrator, Sight, say
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.phrases import phrase
 from facedown.base.text import fold
 from facedown.engine.match import Match
 from facedown.engine.registry import GAMES, open_view
 from facedown.engine.spec import OwnSpec
 from facedown.engine.turns import MAX_MOVES, Turn, turns
+from facedown.errors import InvalidArgumentError
 from facedown.search.bots import check_bot
 from facedown.search.driver import think
 from facedown.search.review import review

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from string import ascii_lowercase
 
-from facedown.base.errors import IllegalMoveError, InvalidArgumentError
 from facedown.base.phrases import phrase
 from facedown.base.text import fold, quote
 from facedown.engine.typed import first_move, read_move, words
+from facedown.errors import IllegalMoveError, InvalidArgumentError
 
 
 class Menu:

@@ -8,7 +8,6 @@ from typing import Any, Self
 
 from google.protobuf.json_format import MessageToDict
 
-from facedown.base.errors import FacedownError, InvalidArgumentError
 from facedown.base.reading import parse_json
 from facedown.base.text import fold, quote
 from facedown.engine.follower import Dialogue, Follower, Question, read_numbers
@@ -16,6 +15,7 @@ from facedown.engine.match import new_match
 from facedown.engine.registry import complete_rules, find_game
 from facedown.engine.spec import GameSpec, View
 from facedown.engine.typed import read_move
+from facedown.errors import FacedownError, InvalidArgumentError
 from facedown.v1.game_pb2 import Observation
 
 NOTES_VERSION = 1

@@ -2,10 +2,10 @@
 
 import pyspiel
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.reading import read_message
 from facedown.engine.registry import GAMES, open_view
 from facedown.engine.twin import Twin
+from facedown.errors import InvalidArgumentError
 from facedown.search.bots import check_bot
 from facedown.search.driver import think
 from facedown.v1.bot_service_pb2 import Bot

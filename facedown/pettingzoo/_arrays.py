@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.reading import read_message
 from facedown.engine.arrays import Encoding
 from facedown.engine.match import new_match
 from facedown.engine.registry import find_game, open_view
+from facedown.errors import InvalidArgumentError
 from facedown.v1.game_pb2 import Observation
 
 

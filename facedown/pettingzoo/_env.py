@@ -11,12 +11,12 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from facedown.arena.entrants import read_entrant
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import quote
 from facedown.engine.match import new_match
 from facedown.engine.registry import find_game, open_view
 from facedown.engine.spec import GameSpec
 from facedown.engine.turns import turns
+from facedown.errors import InvalidArgumentError
 from facedown.pettingzoo._arrays import encode, moves
 from facedown.search.bots import check_bot
 from facedown.search.driver import think

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.engine.checks import Vocabulary
 from facedown.engine.follower import Dialogue, Follower, Question, read_numbers
+from facedown.errors import InvalidArgumentError
 from facedown.games.basketball.facts import Facts
 from facedown.games.basketball.notation import (
     BLOCKS,

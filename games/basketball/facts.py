@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.engine.checks import in_range, require_length, required_seat
+from facedown.errors import InvalidArgumentError
 from facedown.games.basketball.notation import (
     ALL_ATTACKS,
     CARDS,

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.engine.checks import require_length
+from facedown.errors import InvalidArgumentError
 from facedown.games.basketball.rules import Basketball
 from facedown.v1.basketball_pb2 import (
     LAYOUT_COLUMNS,

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.engine.checks import in_range, option
 from facedown.engine.tricks.position import TrickPosition
 from facedown.engine.tricks.series import MAX_SCORE, Series, Standing
+from facedown.errors import InvalidArgumentError
 from facedown.games.hasp.notation import NOTATION, strength
 from facedown.games.hasp.rules import Hasp
 from facedown.v1.hasp_pb2 import TIE_DEFENDERS, TIE_NOBODY, TIE_UNSPECIFIED, HaspRules

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.phrases import phrase
 from facedown.engine.checks import required_seat
 from facedown.engine.game import members
 from facedown.engine.tricks.notation import SUIT_WIDTH
 from facedown.engine.tricks.position import TrickGame, TrickPosition
 from facedown.engine.tricks.view import TrickView, joined
+from facedown.errors import InvalidArgumentError
 from facedown.games.hearts.notation import C2, NOTATION
 from facedown.games.hearts.options import DIRECTIONS, SEATS, Setup
 from facedown.games.hearts.rules import CARDS_PASSED, Hearts

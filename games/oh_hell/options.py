@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.engine.checks import in_range, option
 from facedown.engine.tricks.position import TrickPosition
 from facedown.engine.tricks.series import MAX_ROUNDS, Series, Standing, switch
 from facedown.engine.tricks.standard import DECK
+from facedown.errors import InvalidArgumentError
 from facedown.games.oh_hell.notation import NOTATION
 from facedown.games.oh_hell.rules import BID_BONUS, OhHell
 from facedown.v1.oh_hell_pb2 import SCORING_TRICKS, OhHellRules, Scoring

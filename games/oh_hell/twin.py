@@ -8,9 +8,9 @@ from functools import cache
 
 import pyspiel
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.engine.tricks import twins
 from facedown.engine.tricks.standard import RANKS, SUITS
+from facedown.errors import InvalidArgumentError
 from facedown.games.oh_hell.notation import MOST_TRICKS
 from facedown.games.oh_hell.options import Setup
 from facedown.games.oh_hell.rules import BID_BONUS

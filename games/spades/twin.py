@@ -5,9 +5,9 @@ Its history is the cards one a seat from seat 0, and then the moves. Seat 0 bids
 
 import pyspiel
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.engine.tricks import twins
 from facedown.engine.tricks.standard import RANKS
+from facedown.errors import InvalidArgumentError
 from facedown.games.spades.notation import TRICKS
 from facedown.games.spades.options import Setup
 from facedown.v1.game_pb2 import Observation

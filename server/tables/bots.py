@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 
-from facedown.base.errors import (
+from facedown.errors import (
     InternalError,
     ResourceExhaustedError,
     RulesError,

@@ -4,15 +4,15 @@ import asyncio
 from collections.abc import AsyncGenerator, Callable, Mapping
 from typing import Any, Self, TypeVar
 
-from facedown.base.errors import (
-    FailedPreconditionError,
-    InvalidArgumentError,
-    ResourceExhaustedError,
-)
 from facedown.engine.registry import GAMES
 from facedown.engine.spec import OwnSpec
 from facedown.engine.turns import MAX_MOVES
 from facedown.engine.typed import read_move
+from facedown.errors import (
+    FailedPreconditionError,
+    InvalidArgumentError,
+    ResourceExhaustedError,
+)
 from facedown.server.runner import Runner
 from facedown.server.tables.dealer import Dealer, Moment, Progress, Setup, with_dealer
 from facedown.server.tables.seating import Seating

@@ -11,7 +11,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from facedown.base.errors import (
+from facedown.base.text import quote
+from facedown.engine.registry import GAMES
+from facedown.engine.spec import OwnSpec
+from facedown.errors import (
     FacedownError,
     GameOverError,
     InternalError,
@@ -21,9 +24,6 @@ from facedown.base.errors import (
     RulesError,
     UnavailableError,
 )
-from facedown.base.text import quote
-from facedown.engine.registry import GAMES
-from facedown.engine.spec import OwnSpec
 from facedown.server.logs import log
 from facedown.server.runner import Runner
 from facedown.server.tables.bots import Bots

@@ -10,9 +10,9 @@ from typing import Any, Self
 
 from google.protobuf.json_format import MessageToDict, ParseDict
 
-from facedown.base.errors import InvalidArgumentError
 from facedown.engine.registry import GAMES, complete_rules, find_game, game_of
 from facedown.engine.spec import GameSpec
+from facedown.errors import InvalidArgumentError
 from facedown.search.bots import check_bot
 from facedown.search.seeds import derive
 from facedown.v1.bot_service_pb2 import Bot

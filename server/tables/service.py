@@ -12,9 +12,9 @@ from typing import Protocol
 from google.protobuf.json_format import MessageToDict
 from platformdirs import user_data_path
 
-from facedown.base.errors import FailedPreconditionError, InvalidArgumentError, UnavailableError
 from facedown.engine.checks import in_range
 from facedown.engine.spec import OwnSpec
+from facedown.errors import FailedPreconditionError, InvalidArgumentError, UnavailableError
 from facedown.search.review import plan_review
 from facedown.server.runner import Runner
 from facedown.server.service import Call

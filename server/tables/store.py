@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 
-from facedown.base.errors import FailedPreconditionError, UnavailableError
+from facedown.errors import FailedPreconditionError, UnavailableError
 from facedown.server.logs import log
 
 _Result = TypeVar("_Result")

@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 
-from facedown.base.errors import (
+from facedown.errors import (
     FacedownError,
     FailedPreconditionError,
     NotFoundError,

@@ -10,9 +10,9 @@ import facedown
 from facedown.arena import run_tournament
 from facedown.arena.builds import difference
 from facedown.arena.settings import read_settings
-from facedown.base.errors import RulesError
 from facedown.engine import registry
 from facedown.engine.loading import load_file
+from facedown.errors import RulesError
 from tests.arena.helpers import RULES, records, row
 
 HIGHEST, LOWEST = f"high={RULES}:highest", f"low={RULES}:lowest"

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from facedown._cli import build_app
 from facedown.authoring.checking import checker, watchdog
-from facedown.base.errors import InvalidArgumentError
+from facedown.errors import InvalidArgumentError
 from tests.support import REPOSITORY
 
 GAME = """\

@@ -11,7 +11,7 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 
 import facedown
-from facedown.base.errors import RulesError
+from facedown.errors import RulesError
 from facedown.v1 import bot_service_pb2 as pb
 from tests.server.helpers import (
     BAD_CARD,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from facedown._cli import position, printable, rules
-from facedown.base.errors import InvalidArgumentError
+from facedown.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
     from facedown._terminal.notes import Notes

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from facedown._cli import position
-from facedown.base.errors import InvalidArgumentError
+from facedown.errors import InvalidArgumentError
 
 _DEFAULT_TIME_MS = 20
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from facedown._cli import printable, rules
-from facedown.base.errors import InvalidArgumentError
+from facedown.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
     from facedown.authoring.checking.checker import Verdict

@@ -10,8 +10,8 @@ from typing import Annotated, Any
 import typer
 
 from facedown._cli import position, rules
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.phrases import phrase, speaking
+from facedown.errors import InvalidArgumentError
 
 _TERMINAL, _BROWSER = "In the terminal", "In a browser"
 _USUAL_PORTS = range(8642, 8652)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from facedown._cli import printable
-from facedown.base.errors import FacedownError, InvalidArgumentError
+from facedown.errors import FacedownError, InvalidArgumentError
 
 
 def register(app: typer.Typer) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from facedown._cli import printable
-from facedown.base.errors import InvalidArgumentError
+from facedown.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
     from facedown.v1.table_service_pb2 import Review

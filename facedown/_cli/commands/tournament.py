@@ -9,8 +9,8 @@ import typer
 from typer import Argument, Option
 
 from facedown._cli import rules
-from facedown.base.errors import InvalidArgumentError
 from facedown.base.text import fold, fold_name
+from facedown.errors import InvalidArgumentError
 
 _SPRT = "Sequential test"
 _INTERRUPTED = 130

@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from facedown._cli.rules import RulesFile, read_rules
-from facedown.base.errors import InvalidArgumentError
+from facedown.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
     from facedown.training.learner import Learner
