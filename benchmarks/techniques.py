@@ -60,7 +60,7 @@ def no_tree(observation: Observation) -> str:
     return choose(observation, lambda view: trick_knowledge(view, plans=False))
 
 
-def no_leanings(observation: Observation) -> str:
+def no_prior(observation: Observation) -> str:
     return choose(observation, lambda view: trick_knowledge(view, trust=0))
 
 
@@ -79,7 +79,7 @@ def no_playing_on(observation: Observation) -> str:
 TRICK_GAMES: list[Any] = [
     no_inference,
     random_playouts,
-    no_leanings,
+    no_prior,
     no_solver,
     no_tree,
     "expert:iterations=1",

@@ -18,14 +18,14 @@ cdef class Knowledge:
     cdef readonly InfoSet info_set
     cdef int batch              # evaluations that take about a tenth of a millisecond
     cdef float spread           # a typical difference between two moves' rewards on one deal
-    cdef float trust            # how many deals of evidence the leanings are worth
+    cdef float trust            # how many deals of evidence the prior is worth
     cdef bint tries_long_shots  # where its playouts always end alike, random ones break the tie
     cdef Proof proof
 
     # Draws one of the seat's possible states, more often if it explains the others' moves better.
     cdef void deal(self, State* state, Rng* rng) noexcept nogil
     # For each legal move, lowest first, its advantage at first sight, as a reward.
-    cdef void lean(self, uint64_t legal, float* leanings) noexcept nogil
+    cdef void fill_prior(self, uint64_t legal, float* prior) noexcept nogil
     # Makes the move and judges where it leads. All the moves of a deal get the same luck.
     cdef void evaluate(self, State* state, int move, Rng luck, Outcome* outcome) noexcept nogil
     # Takes the proof as much further as these iterations pay for. `so_far` came before them.

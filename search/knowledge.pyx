@@ -15,8 +15,8 @@ cdef class Knowledge:
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         self.info_set.deal(state, rng)
 
-    cdef void lean(self, uint64_t legal, float* leanings) noexcept nogil:
-        memset(leanings, 0, count(legal) * sizeof(float))
+    cdef void fill_prior(self, uint64_t legal, float* prior) noexcept nogil:
+        memset(prior, 0, count(legal) * sizeof(float))
 
     cdef void evaluate(self, State* state, int move, Rng luck, Outcome* outcome) noexcept nogil:
         cdef News news

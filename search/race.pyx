@@ -30,12 +30,12 @@ cdef enum:
     # An interval allows for so many more deals with a typical gap.
     UNSEEN_DEALS = 3
 
-# What the leanings still count for after any number of deals. The others read our moves through
+# What the prior still counts for after any number of deals. The others read our moves through
 # the same policy, so a move that it expects is worth a little more than the playouts show.
 cdef double LASTING_TRUST = 0.05
 # With a mean reward this close to 0 or 1, the round is all but won or lost.
 cdef double SATURATED = 0.01
-# From this close, the leanings fade.
+# From this close, the prior fades.
 cdef double LOPSIDED = 0.04
 # A margin counts only if it is wider by twice this share of its usual scatter.
 cdef double NOTICEABLE = 0.05
@@ -75,7 +75,7 @@ cdef class Race(Worker):
     cdef Knowledge knowledge
     cdef int size, leader
     cdef int moves[MAX_MOVES]
-    cdef float leanings[MAX_MOVES]
+    cdef float prior[MAX_MOVES]
     # gaps[a * size + b] is a's result less b's, over the deals on which both were played.
     # A last row has each option's own results over the finished deals.
     cdef Sums* gaps
@@ -101,14 +101,14 @@ cdef class Race(Worker):
             raise MemoryError
         self.long_shots = self.gaps + (self.size + 1) * self.size
         self.batches = batches_of(self.gaps, (self.size + 1) * self.size)
-        knowledge.lean(legal, self.leanings)
+        knowledge.fill_prior(legal, self.prior)
         # The most promising first, in case the budget does not reach them all.
         options = sorted([
-            (has(knowledge.proof.outclassed, move), -self.leanings[i], move)
+            (has(knowledge.proof.outclassed, move), -self.prior[i], move)
             for i, move in enumerate(members(legal))
         ])
         for i, (_, doubt, move) in enumerate(options):
-            self.leanings[i], self.moves[i] = -doubt, move
+            self.prior[i], self.moves[i] = -doubt, move
         self._heed_proof()
         self.awake = self.allowed
 
@@ -191,7 +191,7 @@ cdef class Race(Worker):
         add_gaps(self.long_shots, self.size, below(self.size), rewards, rewards)
 
     cdef inline double _openness(self, int option) noexcept nogil:
-        # The leanings ignore the score, and must not outweigh a sure win or favour a sure loss.
+        # The prior ignores the score, and must not outweigh a sure win or favour a sure loss.
         cdef const Sums* own = self._own(option)
         if not self.knowledge.tries_long_shots or own.visits < 2 * DEALS_PER_REVIEW:
             return 1
@@ -202,7 +202,7 @@ cdef class Race(Worker):
         cdef double trust = self.knowledge.trust / self.deals
         trust += 0 if self._is_saturated(other) else LASTING_TRUST
         trust *= min(self._openness(option), self._openness(other))
-        return gap.reward / gap.visits + trust * (self.leanings[option] - self.leanings[other])
+        return gap.reward / gap.visits + trust * (self.prior[option] - self.prior[other])
 
     cdef int _best(self) noexcept nogil:
         cdef int best = self.leader, option
@@ -285,7 +285,7 @@ cdef class Race(Worker):
         cdef const Proof* proof = &self.knowledge.proof
         cdef int move = self.moves[option]
         return Estimate(
-            move, 1, 1.0, self.leanings[option] - self.leanings[0],
+            move, 1, 1.0, self.prior[option] - self.prior[0],
             Mean(proof.worth[move] if has(proof.exact, move) else self.rewards[option], 0.0),
             Mean(self.margins[option], 0.0),
             Standing.OPEN if has(self.allowed, option) else Standing.OUTCLASSED,

@@ -23,7 +23,7 @@ from facedown.search.tricks.inference import TEMPERS
 cdef int SURE_DEALS = 32
 # The tree's turns come late in a round, where the policy knows least.
 cdef float LATER_TRUST = 60
-# As a leaning. In a long search it comes to about 1.5% of winning chance.
+# As a prior. In a long search it comes to about 1.5% of winning chance.
 cdef float FROWN = 0.3
 
 
@@ -164,12 +164,12 @@ cdef class TrickKnowledge(Knowledge):
             pool = (<TrickInfoSet>self.info_set).unseen
             stack_hand(<Play*>state, self.stacked_seat, pool, draw_fraction(rng) < 0.5)
 
-    cdef void lean(self, uint64_t legal, float* leanings) noexcept nogil:
+    cdef void fill_prior(self, uint64_t legal, float* prior) noexcept nogil:
         cdef int option
-        head_starts(self.policy, &self.recalled, legal, leanings)
+        head_starts(self.policy, &self.recalled, legal, prior)
         for option in range(count(legal)):
             if has(self.frowned_on, lowest(legal)):
-                leanings[option] -= FROWN
+                prior[option] -= FROWN
             legal &= legal - 1
 
     cdef void evaluate(self, State* state, int move, Rng luck, Outcome* outcome) noexcept nogil:

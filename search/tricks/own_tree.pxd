@@ -39,5 +39,5 @@ cdef class OwnTree:
 
 # For each legal move, lowest first, the policy's idea of its advantage, as a reward.
 cdef void head_starts(
-    Policy policy, const State* state, uint64_t legal, float* leanings
+    Policy policy, const State* state, uint64_t legal, float* prior
 ) noexcept nogil

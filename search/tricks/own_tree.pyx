@@ -33,15 +33,15 @@ cdef float PATIENCE = 0.3
 
 
 cdef void head_starts(
-    Policy policy, const State* state, uint64_t legal, float* leanings
+    Policy policy, const State* state, uint64_t legal, float* prior
 ) noexcept nogil:
     cdef int option
-    policy.rate(state, legal, leanings)
-    cdef float top = leanings[0]
+    policy.rate(state, legal, prior)
+    cdef float top = prior[0]
     for option in range(count(legal)):
-        top = max(top, leanings[option])
+        top = max(top, prior[option])
     for option in range(count(legal)):
-        leanings[option] = max(REWARD_PER_LOGIT * (leanings[option] - top), -MOST_DOUBT)
+        prior[option] = max(REWARD_PER_LOGIT * (prior[option] - top), -MOST_DOUBT)
 
 
 cdef inline uint64_t mixed(uint64_t path, uint64_t fact) noexcept nogil:
