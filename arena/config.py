@@ -12,8 +12,7 @@ from facedown.arena.values import known_keys, locate
 from facedown.base.reading import MAX_MESSAGE_BYTES, decode_text, parse_json
 from facedown.base.text import fold_name, quote
 from facedown.engine.loading import load_file
-from facedown.engine.registry import complete_rules, find_game
-from facedown.engine.spec import OwnSpec
+from facedown.engine.registry import find_game
 from facedown.errors import InvalidArgumentError
 
 _KEYS = (
@@ -74,16 +73,9 @@ def read_rule_flags(flags: Iterable[str], game: str | None = None) -> dict[str, 
         if not typed:
             raise InvalidArgumentError(f"write KEY=VALUE, not {quote(text)}", "rule")
         key, dot, entry = unicodedata.normalize("NFKC", typed_key).partition(".")
-        setting = typed[0] if game and _is_free_text(game, key) else _read_value(typed[0])
+        setting = typed[0] if game and find_game(game).takes_text(key) else _read_value(typed[0])
         rules = overlay(rules, {key: {entry: setting} if dot else setting})
     return rules
-
-
-def _is_free_text(game: str, key: str) -> bool:
-    if not isinstance(spec := find_game(game), OwnSpec):
-        return False
-    defaults = complete_rules(spec).options.items()
-    return any(fold_name(name) == fold_name(key) and type(value) is str for name, value in defaults)
 
 
 def _read_value(typed: str) -> object:

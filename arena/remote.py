@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable
 from typing import Any
 
+from facedown import errors
 from facedown.arena.entrants import BUDGET, Entrant
 from facedown.arena.player import CRASH, DISCONNECT, TIMEOUT, Choice, FaultError, Player
 from facedown.arena.values import locate, printable
-from facedown.base import errors
 from facedown.base.reading import decode_text
 from facedown.clients.client import Client
 from facedown.errors import FacedownError, InvalidArgumentError

@@ -15,9 +15,8 @@ from facedown.arena.schedule import Lineup, Schedule
 from facedown.arena.values import flag, known_keys, number, whole
 from facedown.base.text import quote
 from facedown.base.version import __version__
-from facedown.engine.match import new_match
 from facedown.engine.registry import complete_rules, find_game
-from facedown.engine.spec import GameSpec, OwnSpec
+from facedown.engine.spec import GameSpec
 from facedown.errors import InvalidArgumentError
 from facedown.search.bots import check_bot
 
@@ -116,14 +115,11 @@ def read_settings(
         raise InvalidArgumentError("is required", "game")
     spec = find_game(game)
     complete = complete_rules(spec, rules)
-    if not isinstance(spec, OwnSpec):
-        source, sides = "", new_match(spec.id, seed=0, rules=complete).sides
-    elif spec.source:
-        source, sides = spec.source, spec.sides(complete)
-    else:
+    if spec.supervised and not spec.source:
         raise InvalidArgumentError(
             "runs in other processes, so it must be written in a file", "game"
         )
+    sides = spec.sides(complete)
     home = (home or Path()).resolve()
     entrants = _read_entrants(spec, bots, home)
     helper = None
@@ -149,8 +145,8 @@ def read_settings(
         seed=whole(0 if seed is None else seed, 0, 2**128, "seed"),
         move_timeout_ms=read_move_timeout(move_timeout_ms),
         sprt=bounds,
-        source=source,
-        policy=spec.policy_version if isinstance(spec, OwnSpec) else "",
+        source=spec.source or "",
+        policy=spec.policy_version,
     )
 
 

@@ -7,8 +7,7 @@ from typing import Any
 from facedown.arena.wording import fault_name
 from facedown.engine.match import Match, replay, restore
 from facedown.engine.registry import GAMES, open_view
-from facedown.engine.spec import OWN
-from facedown.v1.game_pb2 import Observation
+from facedown.engine.spec import View
 
 
 def transcript(record: Mapping[str, Any], positions: bool) -> Iterator[str]:
@@ -29,19 +28,19 @@ def transcript(record: Mapping[str, Any], positions: bool) -> Iterator[str]:
             yield ""
             if end.round:
                 yield f"Round {match.round + 1}, at {_scores(match)}"
-        observation = match.observation(seat)
-        yield from (news := _announcements(observation, told))
+        view = open_view(match.observation(seat), trusted=True)
+        yield from (news := _announcements(view, told))
         told += len(news)
         if positions:
-            text = open_view(observation, trusted=True).describe().text
-            yield from (f"{'':6}| {line}" for line in text.splitlines())
+            yield from (f"{'':6}| {line}" for line in view.describe().text.splitlines())
         for fault in faults:
             if fault.get("move") == index:
                 kind = fault_name(str(fault.get("kind")))
                 yield f"{'':6}{fault.get('bot')}: {kind} ({fault.get('detail')}); random from here"
-        hand = _hand(observation)
+        cards = view.private_cards()
+        hand = (", " if any(" " in card for card in cards) else " ").join(cards)
         yield f"{index + 1:4}  seat {seat}  {move:13} {f'holding {hand}' if hand else ''}".rstrip()
-    yield from _announcements(end.observation(0), told)
+    yield from _announcements(open_view(end.observation(0), trusted=True), told)
     yield ""
     winners = " and ".join(f"seat {seat}" for seat in end.winners)
     yield f"{_scores(end)}, won by {winners}" if end.over else f"Unfinished at {_scores(end)}"
@@ -55,19 +54,8 @@ def failure_of(record: object) -> str:
     return str(entry.get("failure", "")) if isinstance(entry, Mapping) else ""
 
 
-def _hand(observation: Observation) -> str:
-    """In an own game, the piles that this seat alone sees."""
-    [(field, seen)] = observation.ListFields()
-    if field.name != OWN:
-        return " ".join(seen.hand)
-    piles = open_view(observation, trusted=True).describe().own.piles
-    cards = [card for pile in piles if pile.seen_by == [seen.seat] for card in pile.cards]
-    return (", " if any(" " in card for card in cards) else " ").join(cards)
-
-
-def _announcements(observation: Observation, skipped: int) -> list[str]:
-    texts = [event.announced for event in observation.own.log if event.HasField("announced")]
-    return [f"{'':6}{text}" for text in texts[skipped:]]
+def _announcements(view: View, skipped: int) -> list[str]:
+    return [f"{'':6}{text}" for text in view.announcements()[skipped:]]
 
 
 def _plain_number(text: str) -> float:

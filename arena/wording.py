@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from facedown.engine.registry import GAMES
-from facedown.engine.spec import OwnSpec
 from facedown.engine.turns import MAX_MOVES
 
 Results = Mapping[str, Any]
@@ -37,19 +36,13 @@ def conditions(results: Results) -> str:
         f"seed {settings['seed']}",
     ]
     rules = settings["rules"]
-    if isinstance(GAMES[settings["game"]], OwnSpec):
+    if "version" in rules:
         parts.append(f"rules version {rules['version']}")
-        # Options are stored as floats, whole numbers too.
-        rules = json.loads(json.dumps(rules.get("options", {})), parse_float=_number)
-    for key, value in rules.items():
+    for key, value in GAMES[settings["game"]].options_in(rules).items():
         parts.append(f"{key}={value if isinstance(value, str) else json.dumps(value)}")
     if settings["partner"]:
         parts.append(f"partner {settings['partner']['bot']}")
     return ", ".join(parts)
-
-
-def _number(text: str) -> float:
-    return int(float(text)) if text.endswith(".0") else float(text)
 
 
 def sprt_line(results: Results) -> str:

@@ -1,22 +1,22 @@
 """`facedown.game`: makes a whole game of one function."""
 
 import inspect
+import json
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from facedown.authoring.bots.catalog import own_bots
+from facedown.authoring.bots.catalog import SEARCHES, SUMMARIES, greedy
 from facedown.authoring.referee import OwnReferee
 from facedown.authoring.rules import limits
 from facedown.authoring.rules.options import Definition
 from facedown.authoring.rules.version import version_of
 from facedown.authoring.view import OwnView
-from facedown.base.text import quote
+from facedown.base.text import fold_name, quote
 from facedown.engine.loading import MODULE
-from facedown.engine.registry import register
-from facedown.engine.spec import OwnSpec
+from facedown.engine.registry import OWN, register
 from facedown.errors import InvalidArgumentError
 from facedown.search.skills import SkilledGame
 
@@ -26,8 +26,31 @@ _LONGEST_DOCSTRING = 20_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class OwnGame(OwnSpec, SkilledGame):
+class OwnGame(SkilledGame):
+    """Only its views, referees and bots run the author's code."""
+
     definition: Definition
+
+    @property
+    def field(self) -> str:
+        return OWN
+
+    def players(self, rules: Any) -> int:
+        return self.definition.setup(rules).seats
+
+    def rules_for(self, players: int) -> dict[str, Any]:
+        return {"options": {"players": players}}
+
+    def sides(self, rules: Any) -> tuple[int, ...]:
+        return self.definition.setup(rules).sides
+
+    def options_in(self, rules: Mapping[str, Any]) -> Mapping[str, Any]:
+        # A message stores every number as a float.
+        return dict(json.loads(json.dumps(rules.get("options", {})), parse_float=_number))
+
+    def takes_text(self, option: str) -> bool:
+        defaults = self.definition.defaults.items()
+        return any(fold_name(name) == fold_name(option) and type(v) is str for name, v in defaults)
 
 
 def game(
@@ -80,15 +103,23 @@ def _game_of(definition: Definition) -> OwnGame:
         parse_move=_parse_move,
         view=partial(OwnView, definition),
         referee=partial(OwnReferee, definition),
-        bots=own_bots(definition.policy is not None),
+        greedy=greedy if definition.policy else None,
+        searches=SEARCHES,
+        summaries=SUMMARIES,
+        familiar=False,
+        keeps_log=True,
+        supervised=True,
         how_to_play=(inspect.getdoc(function) or "")[:_LONGEST_DOCSTRING],
         source=_source_of(function),
         version=definition.version,
         policy_version=version_of(definition.policy, None) if definition.policy else "",
-        sides=lambda rules: definition.setup(rules).sides,
         read_options=definition.read_options,
         definition=definition,
     )
+
+
+def _number(text: str) -> float:
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _parse_move(text: str) -> str:

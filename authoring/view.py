@@ -7,23 +7,17 @@ from facedown.authoring.dealing.finder import Finder
 from facedown.authoring.dealing.script import Script
 from facedown.authoring.referee import winners_of
 from facedown.authoring.rules import story
-from facedown.authoring.rules.events import ENDED, LogReader, seats_in
+from facedown.authoring.rules.events import ANNOUNCED, ENDED, LogReader, seats_in
 from facedown.authoring.rules.layout import Layout
 from facedown.authoring.rules.options import Definition
 from facedown.engine.checks import required_seat
-from facedown.engine.game import InfoSet
 from facedown.engine.spec import MATCH_OVER, View
 from facedown.errors import InvalidArgumentError
 from facedown.v1.bot_service_pb2 import DescribeResponse
 from facedown.v1.own_pb2 import OwnObservation
 
-_ONE_TO_ONE = InfoSet()
-
 
 class OwnView(View):
-    # Only its scale of values is used.
-    info_set = _ONE_TO_ONE
-
     def __init__(self, definition: Definition, message: OwnObservation) -> None:
         self.game = definition.id
         self.setup = definition.setup(message.rules)
@@ -55,6 +49,20 @@ class OwnView(View):
 
     def story(self) -> list[str]:
         return list(story.tell(self.events, self.seat, self.setup.seats))
+
+    def value_of(self, reward: float) -> float:
+        return min(max(reward, 0.0), 1.0)
+
+    @property
+    def value_span(self) -> float:
+        return 1.0
+
+    def announcements(self) -> list[str]:
+        return [event.text for event in self.events if event.kind == ANNOUNCED]
+
+    def private_cards(self) -> list[str]:
+        private = (heap for heap in self.layout.heaps if heap.seen_by == 1 << self.seat)
+        return [card for heap in private for card in heap.known]
 
     def fingerprint(self) -> str:
         return f"{len(self.events)}/{list(self.moves.values())}"

@@ -6,7 +6,7 @@ from typing import Any
 from google.protobuf.message import DecodeError
 from google.rpc import code_pb2, error_details_pb2, status_pb2  # type: ignore[import-untyped]
 
-from facedown.base import errors
+from facedown import errors
 from facedown.errors import FacedownError, InvalidArgumentError, ResourceExhaustedError
 from facedown.v1.bot_service_pb2 import Failure
 

@@ -10,14 +10,14 @@ from pathlib import Path
 from types import ModuleType
 
 from facedown.engine.registry import own_games, register
-from facedown.engine.spec import OwnSpec
+from facedown.engine.spec import GameSpec
 from facedown.errors import FacedownError, InvalidArgumentError
 
 MODULE = "module:"
 _LARGEST_FILE = 4 << 20
 
 
-def load_file(file: str | Path) -> list[OwnSpec]:
+def load_file(file: str | Path) -> list[GameSpec]:
     """The games that a file registers. What goes wrong as it runs is the error's `__cause__`."""
     path = Path(file).resolve()
     try:

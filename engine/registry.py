@@ -9,16 +9,18 @@ from typing import Any
 from facedown.base.reading import MAX_MESSAGE_BYTES, parse_json, read_message
 from facedown.base.requests import MAX_LOG_BYTES
 from facedown.base.text import fold_name, quote
-from facedown.engine.spec import OWN, GameSpec, OwnSpec, View
+from facedown.engine.spec import GameSpec, View
 from facedown.errors import InvalidArgumentError
 from facedown.v1.game_pb2 import Observation, Rules
 
+OWN = "own"
+"""The field that all users' own games share."""
 _FIELDS = [field.name for field in Observation.DESCRIPTOR.oneofs_by_name["game"].fields]
 _FOLDED_FIELDS = set(map(fold_name, _FIELDS))
 BUILT_IN = tuple(name for name in _FIELDS if name != OWN)
 """A game's field in the messages is also the name of its folder."""
 
-_registered: dict[str, OwnSpec] = {}
+_registered: dict[str, GameSpec] = {}
 
 
 @cache
@@ -39,12 +41,12 @@ def _import_installed() -> None:
             warnings.warn(f"the games of {entry.value} are left out: {error!r}", stacklevel=1)
 
 
-def own_games() -> Mapping[str, OwnSpec]:
+def own_games() -> Mapping[str, GameSpec]:
     _import_installed()
     return _registered
 
 
-def register(game: OwnSpec) -> None:
+def register(game: GameSpec) -> None:
     """It replaces an earlier game of its name, as a function that is defined again does."""
     if fold_name(game.id) in _FOLDED_FIELDS:
         raise InvalidArgumentError(f"{game.id} is a built-in name: rename the function")
@@ -135,10 +137,10 @@ def complete_rules(game: GameSpec, rules: object = None, players: int | None = N
     `rules` is that message, a `Rules` that holds it, the JSON form of either, or None. `players`
     is the default number of seats, in a game that has a choice.
     """
-    own_type = type(getattr(Rules(), game.field))
+    message_type = type(getattr(Rules(), game.field))
     try:
         rules = parse_json(rules) if isinstance(rules, str | bytes) else rules
-        if isinstance(game, OwnSpec) and isinstance(rules, Mapping):
+        if game.read_options and isinstance(rules, Mapping):
             given = game.read_options(rules)
         elif isinstance(rules, Rules) or _names_a_game(rules):
             wrapped = read_message(rules, Rules)
@@ -146,13 +148,11 @@ def complete_rules(game: GameSpec, rules: object = None, players: int | None = N
                 raise InvalidArgumentError(f"are those of another game than {game.id}")
             given = getattr(wrapped, game.field)
         else:
-            given = own_type() if rules is None else read_message(rules, own_type)
+            given = message_type() if rules is None else read_message(rules, message_type)
     except InvalidArgumentError as error:
         raise error.within("rules") from None
     if players is not None and len(game.seat_counts) > 1:
-        seated = own_type(
-            **{"options": {"players": players}} if game.field == OWN else {"players": players}
-        )
+        seated = message_type(**game.rules_for(players))
         seated.MergeFrom(given)
         given = seated
     return game.complete_rules(given)

@@ -14,8 +14,6 @@ from facedown.engine.twin import Twin
 from facedown.errors import GameOverError, NotYourTurnError
 from facedown.v1.bot_service_pb2 import DescribeResponse
 
-OWN = "own"
-"""The field that all users' own games share."""
 ROUND_OVER = "round_over"
 MATCH_OVER = "match_over"
 
@@ -34,6 +32,17 @@ class View(ABC):
     moves: dict[int, str]
     """The seat's legal moves, by their number in compiled code. Empty when it is not to move."""
     info_set: InfoSet
+    """For the compiled searches. A game that brings searches of its own has none."""
+
+    def value_of(self, reward: float) -> float:
+        """What a search's reward is worth, in the units that callers see."""
+        floor = self.info_set.value_floor
+        return min(max(floor + self.info_set.value_span * reward, min(floor, 0.0)), 1.0)
+
+    @property
+    def value_span(self) -> float:
+        """The value of one unit of reward."""
+        return self.info_set.value_span
 
     def verify(self) -> None:  # noqa: B027
         """The checks that are too slow to make of an observation that a `Match` has just given."""
@@ -41,6 +50,15 @@ class View(ABC):
     def story(self) -> list[str] | None:
         """A sentence for each thing seen so far, if the game keeps a log. It only ever grows."""
         return None
+
+    def announcements(self) -> list[str]:
+        """What the rules have told everyone so far, in their own words."""
+        return []
+
+    def private_cards(self) -> list[str]:
+        """The cards that this seat alone sees."""
+        [(_, seen)] = self.describe().observation.ListFields()
+        return list(seen.hand)
 
     def require_turn(self) -> None:
         if not self.to_move:
@@ -168,6 +186,20 @@ class GameSpec:
     how_to_play: str = ""
     translations: Mapping[str, Phrases] | None = None
     """By language: its title, `how_to_play` and the `phrase`s of its view, for the terminal."""
+    familiar: bool = True
+    """Players come knowing its rules, so the terminal does not open with them."""
+    keeps_log: bool = False
+    """An observation holds all that the seat has seen, so it is too large to keep for each move."""
+    supervised: bool = False
+    """Its views and referees may hang, so servers and tournaments run them in other processes."""
+    source: str | None = None
+    """What `loading.load` takes to find it in such a process. None if it has no file."""
+    version: str = ""
+    """Of rules that can change between releases of Facedown."""
+    policy_version: str = ""
+    """The same for a policy that guides its bots."""
+    read_options: Callable[[Mapping[str, Any]], Any] | None = None
+    """Makes a rules message of options that are not that message's own fields."""
 
     @property
     def field(self) -> str:
@@ -178,29 +210,22 @@ class GameSpec:
         """The number of seats under complete rules."""
         return int(getattr(rules, "players", self.seat_counts[0]))
 
+    def rules_for(self, players: int) -> dict[str, Any]:
+        """The fields of a rules message that choose the number of seats."""
+        return {"players": players}
+
+    def sides(self, rules: Any) -> tuple[int, ...]:
+        """The side of each seat, under complete rules. It runs no supervised code."""
+        return self.referee(rules, Chance(0)).sides
+
+    def options_in(self, rules: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The options by name, from the JSON form of a rules message."""
+        return rules
+
+    def takes_text(self, option: str) -> bool:
+        """Whether an option is free text, in which a comma does not make a list."""
+        return False
+
     def value_name_under(self, rules: Any) -> str:
         played_to_win = self.top_score and self.top_score(rules) is None
         return GameSpec.value_name if played_to_win else self.value_name
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class OwnSpec(GameSpec):
-    """A game that a user wrote in Python. Only its `view`s and `referee`s run the user's code."""
-
-    source: str | None
-    """What `loading.load` takes to find it in another process. None if it has no file."""
-    version: str
-    """Of its rules."""
-    policy_version: str
-    """Of the author's policy, which guides the bots. Empty if there is none."""
-    sides: Callable[[Any], tuple[int, ...]]
-    """The side of each seat, under complete rules."""
-    read_options: Callable[[Mapping[str, Any]], Any]
-    """Makes a rules message of the options as people write them."""
-
-    @property
-    def field(self) -> str:
-        return OWN
-
-    def players(self, rules: Any) -> int:
-        return int(dict(rules.options).get("players", self.seat_counts[0]))

@@ -10,13 +10,12 @@ from facedown.engine.spec import GameSpec, View
 from facedown.errors import InvalidArgumentError
 from facedown.search.beliefs import find_beliefs
 from facedown.search.budget import read_budget
-from facedown.search.ismcts import Ismcts
 from facedown.search.knowledge import Knowledge
 from facedown.search.race import Race
-from facedown.search.skills import BotSpec, SkilledGame
+from facedown.search.skills import COMPILED, BotSpec, SkilledGame
 from facedown.search.weights import SHIPPED, Weights
 from facedown.search.worker import Worker
-from facedown.v1.bot_service_pb2 import Bot
+from facedown.v1.bot_service_pb2 import Belief, Bot
 
 BOTS = {
     "random": "Any legal move, uniformly.",
@@ -33,27 +32,28 @@ LEVELS = {"beginner": 24, "casual": 100, "strong": 300}
 
 @lru_cache(maxsize=256)
 def bots_of(game: GameSpec, weights: Weights = SHIPPED) -> Mapping[str, BotSpec]:
-    """Without knowledge there is no expert, and a level is `ismcts` on that level's budget."""
-    if isinstance(game, SkilledGame) and game.bots:
-        return game.bots
-    bots = {name: BotSpec(name, BOTS[name], fixed_iterations=LEVELS.get(name)) for name in BOTS}
+    """Without a race there is no expert, and a level is `ismcts` on that level's budget."""
+    skills = game if isinstance(game, SkilledGame) else None
+    ismcts, beliefs, race = skills.searches if skills else COMPILED
+    summaries = BOTS | dict(skills.summaries if skills else {})
+    bots = {
+        name: BotSpec(name, summary, fixed_iterations=LEVELS.get(name), beliefs=beliefs)
+        for name, summary in summaries.items()
+    }
     bots["random"] = replace(bots["random"], choose=any_move)
-    bots["ismcts"] = replace(bots["ismcts"], worker=_ismcts)
-    for name, iterations in LEVELS.items():
-        summary = f"The textbook search, for {iterations} iterations."
-        bots[name] = replace(bots[name], summary=summary, worker=_ismcts)
-    if isinstance(game, SkilledGame) and (greedy := game.greedy):
+    bots["ismcts"] = replace(bots["ismcts"], worker=ismcts)
+    if skills and (greedy := skills.greedy):
         bots["greedy"] = replace(bots["greedy"], choose=lambda view, _seed: greedy(view))
-    if isinstance(game, SkilledGame) and game.knowledge:
+    if skills and skills.knowledge:
         for name in (*LEVELS, "expert"):
-            race = partial(_race, weights, name)
-            bots[name] = replace(bots[name], summary=BOTS[name], worker=race)
-        bots["expert"] = replace(
-            bots["expert"],
-            beliefs=lambda view, seed: find_beliefs(
-                view, seed, knowledge_of(view, "expert", weights)
-            ),
-        )
+            bots[name] = replace(bots[name], worker=partial(_race, weights, name))
+        bots["expert"] = replace(bots["expert"], beliefs=partial(_inferred_beliefs, weights))
+    elif race:
+        bots |= {name: replace(bots[name], worker=race) for name in (*LEVELS, "expert")}
+    else:
+        for name, iterations in LEVELS.items():
+            summary = f"The textbook search, for {iterations} iterations."
+            bots[name] = replace(bots[name], summary=summary, worker=ismcts)
     return {name: bot for name, bot in bots.items() if bot.choose or bot.worker}
 
 
@@ -89,8 +89,8 @@ def any_move(view: View, seed: int) -> int:
     return sorted(view.moves)[seed % len(view.moves)]
 
 
-def _ismcts(view: View, seed: int, memory: int) -> Worker:
-    return Ismcts(view.info_set, seed, memory)
+def _inferred_beliefs(weights: Weights, view: View, seed: int) -> list[Belief]:
+    return find_beliefs(view, seed, knowledge_of(view, "expert", weights))
 
 
 def _race(weights: Weights, level: str, view: View, seed: int, _memory: int) -> Worker:

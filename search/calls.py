@@ -14,7 +14,6 @@ from facedown.engine.registry import (
     open_view,
     read_observation,
 )
-from facedown.engine.spec import OwnSpec
 from facedown.search.bots import bots_of, default_bot
 from facedown.search.budget import DEFAULT_MEMORY_MB, MAX_ITERATIONS, MAX_THREADS, MAX_TIME_MS
 from facedown.search.driver import Search, think
@@ -119,7 +118,7 @@ def list_games() -> pb.ListGamesResponse:
             bots=[pb.BotInfo(name=bot.name, summary=bot.summary) for bot in bots_of(game).values()],
             default_bot=default_bot(game),
             value_name=game.value_name,
-            how_to_play=game.how_to_play if isinstance(game, OwnSpec) else "",
+            how_to_play=game.how_to_play,
         )
         for game in GAMES.values()
     ]

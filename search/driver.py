@@ -116,13 +116,12 @@ class Search:
         )
         rest = dict(view.moves)
         if self._workers:
-            floor, span = view.info_set.value_floor, view.info_set.value_span
             for estimate in rank(view, self._workers):
                 answer.candidates.add(
                     move=rest.pop(estimate.move),
                     visits=estimate.visits,
-                    value=min(max(floor + span * estimate.reward.value, min(floor, 0.0)), 1.0),
-                    standard_error=span * math.sqrt(estimate.reward.variance)
+                    value=view.value_of(estimate.reward.value),
+                    standard_error=view.value_span * math.sqrt(estimate.reward.variance)
                     if estimate.visits > 1
                     else None,
                 )

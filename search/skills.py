@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from facedown.engine.spec import GameSpec, View
 from facedown.search.beliefs import find_beliefs
 from facedown.search.estimate import Estimate
+from facedown.search.ismcts import Ismcts
 from facedown.search.knowledge import Knowledge
 from facedown.search.network import Network
 from facedown.search.tricks.policy import Policy
@@ -39,6 +40,18 @@ class BotSpec:
     """Where it thinks the unseen cards are, from a seed. Slow ones come in ever better stages."""
 
 
+class Searches(NamedTuple):
+    """An engine's inner loops. The workers are made from a view, a seed and a memory cap."""
+
+    ismcts: Callable[[Any, int, int], Searcher]
+    beliefs: Callable[[Any, int], list[Belief] | Iterator[list[Belief]]]
+    race: Callable[[Any, int, int], Searcher] | None = None
+    """For `expert` and the levels, unless the game's `knowledge` drives the compiled race."""
+
+
+COMPILED = Searches(lambda view, seed, memory: Ismcts(view.info_set, seed, memory), find_beliefs)
+
+
 class TrickDrill(NamedTuple):
     """Rounds of self-play for a trick game's policy. `Practice` explains the fields."""
 
@@ -48,14 +61,14 @@ class TrickDrill(NamedTuple):
     boldness: float = 0
 
 
-class OwnDrill(NamedTuple):
+class CustomDrill(NamedTuple):
     """Any other game brings a function of a seed and rounds, which adds to the gradient itself."""
 
     practise: Callable[[int, int], None]
     rounds: int
 
 
-Drill = TrickDrill | OwnDrill
+Drill = TrickDrill | CustomDrill
 Load = Callable[[str], Network]
 """Gives a game's network by the name of its course: the shipped one, or the user's own."""
 
@@ -100,8 +113,9 @@ class SkilledGame(GameSpec):
     """What is behind `expert` and each level, by the bot's name."""
     courses: Mapping[str, Course] = field(default_factory=dict)
     """By the name of the weights file."""
-    bots: Mapping[str, BotSpec] | None = None
-    """In place of the usual ones, which need compiled rules."""
+    searches: Searches = COMPILED
+    summaries: Mapping[str, str] = field(default_factory=dict)
+    """Of its bots, by name, where the usual words do not fit."""
     luck: Callable[[Mapping[str, Any]], list[float] | None] | None = None
     """From a record: what chance added to each side's winning chance. Its mean must be 0."""
 

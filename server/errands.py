@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from facedown.engine.spec import OwnSpec
+from facedown.engine.spec import GameSpec
 from facedown.errors import RulesError
 from facedown.search.bots import find_bot
 from facedown.search.budget import Budget, read_budget
@@ -32,7 +32,7 @@ class Errand:
     """Each worker has a limit of its own instead."""
 
     def __init__(
-        self, workers: Workers, game: OwnSpec, function: Callable[..., object], *arguments: object
+        self, workers: Workers, game: GameSpec, function: Callable[..., object], *arguments: object
     ) -> None:
         self.cancel = Cancel()
         self._workers = workers
@@ -110,7 +110,7 @@ class RemoteSearch(Errand):
     def __init__(
         self,
         workers: Workers,
-        game: OwnSpec,
+        game: GameSpec,
         request: GetMoveRequest,
         *,
         value_forced: bool,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from facedown.engine.registry import game_of, open_view
-from facedown.engine.spec import OWN, OwnSpec
+from facedown.engine.spec import GameSpec
 from facedown.errors import FacedownError
 from facedown.search.budget import read_budget
 from facedown.search.driver import Search
@@ -52,7 +52,7 @@ class Runner:
         reports: bool = False,
     ) -> Work[pb.GetMoveResponse]:
         """Work for the scheduler. With `reports` it can give its answer so far."""
-        if not isinstance(game := game_of(observation), OwnSpec):
+        if not (game := game_of(observation)).supervised:
             return self._search_here(observation, bot, beliefs, value_forced)
         return RemoteSearch(
             self._workers,
@@ -65,7 +65,7 @@ class Runner:
 
     async def in_worker(
         self,
-        game: OwnSpec,
+        game: GameSpec,
         function: Callable[..., _Result],
         *arguments: object,
         for_table: bool = False,
@@ -78,15 +78,16 @@ class Runner:
         self, function: Callable[[Observation], _Result], observation: Observation
     ) -> _Result:
         """For a function that only opens the observation."""
-        if isinstance(game := game_of(observation), OwnSpec):
+        if (game := game_of(observation)).supervised:
             return await self.in_worker(game, function, observation)
         return function(observation)
 
     async def search_all(self, request: pb.GetMovesRequest, deadline: float) -> list[pb.MoveResult]:
         observations, bot, beliefs = request.observations, request.bot, request.beliefs
         each, results = read_budget(bot), {}
-        here = deque(i for i, seen in enumerate(observations) if not seen.HasField(OWN))
-        elsewhere = deque(i for i, seen in enumerate(observations) if seen.HasField(OWN))
+        here, elsewhere = deque[int](), deque[int]()
+        for index, observation in enumerate(observations):
+            (elsewhere if _is_supervised(observation) else here).append(index)
 
         def open_search(index: int, cancel: Cancel) -> Search:
             return self._search_here(observations[index], bot, beliefs, False, cancel)
@@ -132,3 +133,11 @@ class Runner:
             cancel=cancel,
             weights=self.weights,
         )
+
+
+def _is_supervised(observation: Observation) -> bool:
+    try:
+        return game_of(observation).supervised
+    except FacedownError:
+        # Its search will give the error, in its place among the results.
+        return False

@@ -1,14 +1,13 @@
 """The bots of an own game."""
 
 from collections.abc import Iterator
-from functools import cache
 from operator import add
 from typing import Any
 
 from facedown.authoring.bots.playout import ask_policy
 from facedown.authoring.bots.workers import RaceWorker, TreeWorker
-from facedown.search.bots import BOTS, LEVELS, any_move
-from facedown.search.skills import BotSpec
+from facedown.search.bots import LEVELS
+from facedown.search.skills import Searches
 from facedown.v1.bot_service_pb2 import Belief, Place
 
 # Each deal is a replay of the log, so a long log gets fewer.
@@ -17,24 +16,18 @@ _FEWEST_DEALS, _MOST_DEALS = 400, 6000
 _STAGES = 40
 
 
-@cache
-def own_bots(has_policy: bool) -> dict[str, BotSpec]:
-    race = "Plays each move on the same deals"
-    bots = [
-        BotSpec("random", BOTS["random"], choose=any_move, beliefs=_beliefs),
-        *[BotSpec("greedy", "The author's policy.", choose=_greedy, beliefs=_beliefs)] * has_policy,
-        BotSpec("ismcts", BOTS["ismcts"], worker=TreeWorker, beliefs=_beliefs),
-        *(
-            BotSpec(name, f"{race}, for {size} iterations.", None, RaceWorker, size, _beliefs)
-            for name, size in LEVELS.items()
-        ),
-        BotSpec("expert", f"The strongest. {race}.", worker=RaceWorker, beliefs=_beliefs),
-    ]
-    return {bot.name: bot for bot in bots}
+SUMMARIES = {
+    "greedy": "The author's policy.",
+    **{
+        name: f"Plays each move on the same deals, for {n} iterations."
+        for name, n in LEVELS.items()
+    },
+    "expert": "The strongest. Plays each move on the same deals.",
+}
 
 
-def _greedy(view: Any, seed: int) -> int:
-    run = view.dealer(seed).reveal()
+def greedy(view: Any) -> int:
+    run = view.dealer(0).reveal()
     try:
         return list(view.moves.values()).index(ask_policy(view.setup.policy, run))
     finally:
@@ -64,3 +57,6 @@ def _as_beliefs(view: Any, counts: dict[str, list[int]], deals: int) -> list[Bel
         ]
         beliefs += [Belief(card=card, places=places)] * copies
     return beliefs
+
+
+SEARCHES = Searches(TreeWorker, _beliefs, RaceWorker)

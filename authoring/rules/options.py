@@ -13,7 +13,7 @@ from google.protobuf.json_format import MessageToDict
 from facedown.authoring.rules import limits
 from facedown.base.reading import read_message
 from facedown.base.text import fold, fold_name, quote, suggest
-from facedown.engine.spec import OWN
+from facedown.engine.registry import OWN
 from facedown.errors import InvalidArgumentError, RulesError
 from facedown.v1.own_pb2 import OwnRules
 
@@ -44,11 +44,11 @@ class Definition:
         if not self.id.isidentifier() or len(self.id) > 64:
             raise InvalidArgumentError("a game needs a function with a name of 1 to 64 characters")
         self.sides = {count: _read_sides(sides, count) for count in _read_counts(seats)}
-        self._defaults = _read_defaults(options)
+        self.defaults = _read_defaults(options)
         # The function may ask for it, though `table.seats` says the same.
-        takes_players = _PLAYERS in {*self._defaults, *inspect.signature(function).parameters}
-        self._keywords = {*self._defaults, *[_PLAYERS] * takes_players}
-        self._defaults[_PLAYERS] = next(iter(self.sides))
+        takes_players = _PLAYERS in {*self.defaults, *inspect.signature(function).parameters}
+        self._keywords = {*self.defaults, *[_PLAYERS] * takes_players}
+        self.defaults[_PLAYERS] = next(iter(self.sides))
         try:
             inspect.signature(function).bind(None, **dict.fromkeys(self._keywords))
         except TypeError as error:
@@ -65,7 +65,7 @@ class Definition:
     def summaries(self) -> dict[str, str]:
         summaries = {
             name: f"{_kind_of(value).capitalize()}. Default: {json.dumps(value)}."
-            for name, value in self._offered(self._defaults).items()
+            for name, value in self._offered(self.defaults).items()
         }
         if _PLAYERS in summaries:
             summaries[_PLAYERS] = f"The number of players: {self._counts()}."
@@ -74,12 +74,12 @@ class Definition:
     def read_options(self, given: Mapping[str, Any]) -> OwnRules:
         """Takes options by name, the JSON form of a rules message, or that with more options."""
         for wrapper in (OWN, self.id):
-            if set(given) == {wrapper} - set(self._defaults) and given:
+            if set(given) == {wrapper} - set(self.defaults) and given:
                 given = given[wrapper]
         if not isinstance(given, Mapping):
             raise InvalidArgumentError(f"must be an object, not {quote(given)}")
         options, heading = dict(given), {}
-        if "game" in options or set(options) == {"options"} - set(self._defaults):
+        if "game" in options or set(options) == {"options"} - set(self.defaults):
             heading = {key: options.pop(key, None) for key in ("game", "version")}
             listed = options.pop("options", {})
             options = {**listed, **options} if isinstance(listed, Mapping) else listed
@@ -100,8 +100,8 @@ class Definition:
                 f"{quote(rules.version)}, and {self.version!r} is loaded. Nothing is lost: load "
                 "the earlier file, or give the game that version if it still plays the same"
             )
-        names = {fold_name(name): name for name in self._defaults}
-        values = copy.deepcopy(self._defaults)
+        names = {fold_name(name): name for name in self.defaults}
+        values = copy.deepcopy(self.defaults)
         try:
             given = MessageToDict(rules.options)
         except ValueError:
@@ -112,7 +112,7 @@ class Definition:
                 reason = f"is not an option: {suggest(key, self._offered(values))}"
                 raise InvalidArgumentError(reason, "rules." + quote(key).strip("'"))
             if value is not None:
-                values[name] = _like(self._defaults[name], value, f"rules.{name}")
+                values[name] = _like(self.defaults[name], value, f"rules.{name}")
         if (seats := values[_PLAYERS]) not in self.sides:
             raise InvalidArgumentError(f"must be {self._counts()}, not {seats}", "rules.players")
         complete = OwnRules(game=self.id, version=self.version)

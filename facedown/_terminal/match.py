@@ -13,7 +13,6 @@ from facedown.base.phrases import phrase
 from facedown.base.text import fold
 from facedown.engine.match import Match
 from facedown.engine.registry import GAMES, open_view
-from facedown.engine.spec import OwnSpec
 from facedown.engine.turns import MAX_MOVES, Turn, turns
 from facedown.errors import InvalidArgumentError
 from facedown.search.bots import check_bot
@@ -64,7 +63,7 @@ class TerminalMatch:
     def play(self) -> bool:
         """Plays to the end, or until the person leaves, and says whether it was the end."""
         match = self._match
-        opening = self._help() if isinstance(self._game, OwnSpec) else [phrase(HELP)]
+        opening = [phrase(HELP)] if self._game.familiar else self._help()
         self._say([self._welcome(), *opening, *(self._sight.story or [])])
         try:
             # Where seats choose at once the person goes first, so no choice is shown early.

@@ -9,7 +9,7 @@ from facedown.games.basketball.planner import NETWORK_ROWS, Planner
 from facedown.games.basketball.practice import practise
 from facedown.games.basketball.rules import Basketball
 from facedown.search.network import Network
-from facedown.search.skills import Course, Drill, OwnDrill
+from facedown.search.skills import Course, CustomDrill, Drill
 from facedown.v1.basketball_pb2 import BasketballRules
 
 
@@ -23,7 +23,7 @@ def _drills(
     network: Network, gradient: Network, luck: Random, rules: BasketballRules | None
 ) -> Iterator[Drill]:
     for game, games in _mixed_games(luck) if rules is None else [(game_for(rules), 225)]:
-        yield OwnDrill(partial(practise, Planner(game, network), gradient), games)
+        yield CustomDrill(partial(practise, Planner(game, network), gradient), games)
 
 
 COURSES = {"value": Course(NETWORK_ROWS, [0], _drills, 28_000, 0.002, 0.01, 0.2, earlier_rows=4600)}

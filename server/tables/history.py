@@ -5,7 +5,6 @@ from collections.abc import AsyncGenerator, Callable, Mapping
 from typing import Any, Self, TypeVar
 
 from facedown.engine.registry import GAMES
-from facedown.engine.spec import OwnSpec
 from facedown.engine.turns import MAX_MOVES
 from facedown.engine.typed import read_move
 from facedown.errors import (
@@ -41,10 +40,8 @@ class History:
         self._players = seating.public_players()
         seats = range(len(self._players))
         people = tuple(seat for seat in seats if not seating.is_bot(seat))
-        # An own game's observation is its whole log, which is too much to keep for every event.
-        is_own = isinstance(self.game, OwnSpec)
-        watched = tuple(seat for seat in seats if seating.seat_hashes[seat] and not is_own)
-        self._setup = Setup(seating.seed, people, watched)
+        watched = tuple(seat for seat in seats if seating.seat_hashes[seat])
+        self._setup = Setup(seating.seed, people, () if self.game.keeps_log else watched)
         self._dealer: Dealer | None = None
         self._moments: list[Moment] = []
         self._sequences: list[list[int]] = [[] for _ in seats]
@@ -123,7 +120,7 @@ class History:
                 await asyncio.sleep(0)
 
     async def _describe(self, seat: int, sequences: range) -> list[DescribeResponse]:
-        if not isinstance(self.game, OwnSpec):
+        if not self.game.keeps_log:
             return [self._moments[sequence - 1].describe(seat) for sequence in sequences]
         setup = self._setup._replace(watched=(seat,), only_at=sequences)
         return await self._runner.in_worker(
@@ -166,7 +163,7 @@ class History:
 
     async def _ask(self, method: Callable[..., _Result], *arguments: object) -> _Result:
         """Calls a method of a dealer that stands at the last committed move."""
-        if isinstance(self.game, OwnSpec):
+        if self.game.supervised:
             return await self._runner.in_worker(
                 self.game,
                 with_dealer,

@@ -13,7 +13,6 @@ from weakref import WeakValueDictionary
 
 from facedown.base.text import quote
 from facedown.engine.registry import GAMES
-from facedown.engine.spec import OwnSpec
 from facedown.errors import (
     FacedownError,
     GameOverError,
@@ -166,7 +165,7 @@ class Room:
         try:
             return await History.open(self._runner, seating, record)
         except (InvalidArgumentError, GameOverError, NotYourTurnError):
-            if not isinstance(game := GAMES[record["game"]], OwnSpec):
+            if not (game := GAMES[record["game"]]).version:
                 raise
         # A version misses a change in a module that the rules import, or may be set by hand.
         raise RulesError(

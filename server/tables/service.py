@@ -13,7 +13,6 @@ from google.protobuf.json_format import MessageToDict
 from platformdirs import user_data_path
 
 from facedown.engine.checks import in_range
-from facedown.engine.spec import OwnSpec
 from facedown.errors import FailedPreconditionError, InvalidArgumentError, UnavailableError
 from facedown.search.review import plan_review
 from facedown.server.runner import Runner
@@ -137,9 +136,7 @@ class TableService:
         game = table.history.game
         plan = partial(plan_review, table.history.latest.record, seat, request.bot)
         review, decisions = await (
-            self._runner.in_worker(game, plan)
-            if isinstance(game, OwnSpec)
-            else asyncio.to_thread(plan)
+            self._runner.in_worker(game, plan) if game.supervised else asyncio.to_thread(plan)
         )
         for decision, sequence in zip(decisions, table.history.sequences(seat), strict=True):
             while (bot := decision.next_bot()) is not None:

@@ -6,6 +6,7 @@ import pytest
 
 import facedown
 from facedown.engine.registry import find_game
+from facedown.search.bots import bots_of
 from facedown.v1.bot_service_pb2 import STOPPED_BY_TIME
 from tests.own.helpers import forget_games, start  # noqa: F401
 from tests.own.positions import EXAMPLES, position, positions, sample_games, view_of  # noqa: F401
@@ -30,7 +31,7 @@ def answer(observation, bot=None, **budget):
 def test_every_bot_gives_a_legal_move(name):
     observation = choice(name, 1)
     moves = facedown.describe(observation).legal_moves
-    bots = find_game(name).bots
+    bots = bots_of(find_game(name))
     assert {"random", "ismcts", "beginner", "casual", "strong", "expert"} <= set(bots)
     assert all(answer(observation, bot, iterations=30).move in moves for bot in bots)
 
