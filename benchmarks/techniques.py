@@ -24,7 +24,9 @@ from facedown.search.tricks.knowledge import TrickKnowledge
 from facedown.v1.game_pb2 import Observation
 
 ITERATIONS = {"hasp": 400, "oh_hell": 400, "basketball": 150}
-DEALS = {"hasp": 60, "oh_hell": 300, "basketball": 500}
+DEALS = {"hasp": 200, "oh_hell": 150, "basketball": 150}
+# In single rounds of Hasp every deal is paired, which cancels more luck than whole matches do.
+RULES = {"hasp": {"targetScore": 1}}
 
 
 def choose(observation: Observation, knowledge: Callable[[Any], Knowledge]) -> str:
@@ -95,12 +97,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=list(WITHOUT))
     parser.add_argument("--jobs", type=int)
+    parser.add_argument("--deals", type=int, help="in place of each game's own number")
     options = parser.parse_args()
     for game in options.games:
         for other in WITHOUT[game]:
             bots = [f"expert:iterations={ITERATIONS[game]}", other]
             results = facedown.run_tournament(
-                game, bots, deals=DEALS[game], seed=SEED, jobs=options.jobs
+                game,
+                bots,
+                deals=options.deals or DEALS[game],
+                seed=SEED,
+                rules=RULES.get(game),
+                jobs=options.jobs,
             )
             print(f"{game}: v {getattr(other, '__name__', other)}: {summary(results)}", flush=True)
 
