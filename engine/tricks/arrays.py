@@ -1,4 +1,4 @@
-"""The numbers that all trick games show an agent. docs/pettingzoo.md lists them."""
+"""The numbers that all trick games show an agent. docs/frameworks.md lists them."""
 
 from collections.abc import Sequence
 

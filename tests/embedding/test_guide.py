@@ -142,5 +142,5 @@ def test_the_first_move_at_a_table(aimed):
 
 
 def test_the_review_example():
-    code = examples("review.md")["# Reviewing a match"][-1]
+    code = examples("playing.md")["Reviewing a match"][-1]
     assert re.match(r"bid:7 lost 0\.\d\d: bid:\d was better", run(sys.executable, "-c", code))

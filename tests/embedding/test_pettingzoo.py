@@ -23,7 +23,8 @@ from facedown.pettingzoo import encode, env, layout, moves  # noqa: E402
 
 SHORT = {"hasp": {"targetScore": 3}, "hearts": {"rounds": 2}, "spades": {"rounds": 2}}
 EXAMPLE = REPOSITORY / "examples/trained_agent.py"
-PAGE = (REPOSITORY / "docs/pettingzoo.md").read_text(encoding="utf-8")
+PAGE = (REPOSITORY / "docs/frameworks.md").read_text(encoding="utf-8")
+SHARED_PARTS = PAGE.partition("# The shared parts of trick games")[2].partition("\n#")[0]
 
 every_game = pytest.mark.parametrize("game", BUILT_IN)
 
@@ -81,7 +82,7 @@ def test_the_page_gives_every_part_in_order_with_the_sizes(game):
     row = re.search(
         rf"^\| `{game}` \| {len(moves(game))}:.*\| {size:,} \|(.*)\|$", PAGE, re.MULTILINE
     )
-    shared = re.findall(r"^\| `(\w+)`", PAGE.split("### ")[1], re.MULTILINE)
+    shared = re.findall(r"^\| `(\w+)`", SHARED_PARTS, re.MULTILINE)
     own = re.findall(r"`(\w+)`", row[1])
     assert list(parts) == (shared if "shared" in row[1] else []) + own
     for name in own:

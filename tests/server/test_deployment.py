@@ -30,7 +30,7 @@ from tests.tables.seats import PERSON, over_grpc, sit
 
 LIST_GAMES = BOT_SERVICE + "ListGames"
 PUBLIC = "cards.example.com"
-GUIDE = (REPOSITORY / "docs" / "deploying.md").read_text(encoding="utf-8")
+GUIDE = (REPOSITORY / "docs" / "operating.md").read_text(encoding="utf-8")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it shares a port as Linux does")
 
 
