@@ -1,6 +1,7 @@
 """What is allowed, but is seldom what the author meant."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -8,8 +9,10 @@ from facedown.authoring.checking.faults import Fault, with_callers
 from facedown.authoring.checking.peeking import Examiner
 from facedown.authoring.checking.playthrough import Playthrough
 from facedown.authoring.checking.source import Line, name_of, parsed
-from facedown.authoring.rules.events import ANSWERED, LAID, MOVED, SHOWN, SHUFFLED
+from facedown.authoring.rules.events import ANSWERED, LAID, MOVED, SHUFFLED
 
+# All the seats may be asked before any card moves.
+_EVENTS_BEFORE_A_MOVE = 80
 _SCOPES = (ast.FunctionDef, ast.Lambda, ast.ClassDef)
 
 
@@ -26,26 +29,28 @@ def in_play(game: Playthrough, examiner: Examiner) -> Iterator[Fault]:
             problem = f"{pile!r} is never shuffled, so every seat knows which cards come from it"
             yield Fault(problem, advice="To hide their order, call its shuffle().")
     if (question := _face_down_but_named(game, examiner)) is not None:
-        problem = "A card is played face down and turned up later, but everyone saw it chosen"
+        problem = "A card is played face down, but everyone saw it chosen"
         advice = "To keep it hidden, ask with secret=True."
         yield Fault(problem, with_callers(game.questions[question]), advice)
 
 
 def _face_down_but_named(game: Playthrough, examiner: Examiner) -> int | None:
+    """An open question whose answer names a card that its seat then moves out of sight."""
     log, everyone = game.log, (1 << game.setup.seats) - 1
+    seen_by = [event.second for event in log if event.kind == LAID]
     for card in examiner.tracker.cards:
-        for laid, turned in pairwise(card.events):
-            answer = log[laid - 1]
-            if (
-                log[laid].kind == MOVED
-                and log[laid].seen != everyone
-                and log[turned].kind in (MOVED, SHOWN)
-                and log[turned].seen == everyone
-                and log[turned - 1].text != card.name
-                and (answer.kind, answer.text) == (ANSWERED, card.name)
-                and not log[laid - 2].second
-            ):
-                return laid - 2
+        named = re.compile(rf"(?<!\w){re.escape(card.name)}(?!\w)")
+        for before, laid in pairwise(card.events):
+            if log[laid].kind != MOVED or log[laid].seen == everyone:
+                continue
+            holders = seen_by[log[laid].first]
+            for place in range(laid - 1, max(before, laid - _EVENTS_BEFORE_A_MOVE), -1):
+                answer = log[place]
+                is_holders = answer.kind == ANSWERED and holders >> answer.first & 1
+                if is_holders and named.search(answer.text):
+                    if not log[place - 1].second:
+                        return place - 1
+                    break
     return None
 
 

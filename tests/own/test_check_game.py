@@ -214,6 +214,25 @@ def test_a_deck_that_is_never_shuffled_gets_a_note(write, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("middle", "noted"),
+    [
+        ("hands[0].move((yield table.ask(0, hands[0])), deck)", True),
+        ("hands[0].move((yield table.ask(0, hands[0])), hands[1])\ndeck.deal(hands[0])", False),
+        ("hands[0].move((yield table.ask(0, hands[0], secret=True)), deck)", False),
+        (
+            "moves = []\nfor seat in (0, 1):\n"
+            "    moves.append((yield table.ask(seat, ['bury ' + c for c in hands[seat]])))\n"
+            "for seat in (0, 1):\n    hands[seat].move(moves[seat][5:], deck)",
+            True,
+        ),
+    ],
+)
+def test_a_card_that_is_named_openly_and_laid_face_down_gets_a_note(write, middle, noted):
+    code, flowing, _ = check(write("", middle), "--games", "2")
+    assert (code, "everyone saw it chosen" in flowing) == (0, noted)
+
+
+@pytest.mark.parametrize(
     "file", sorted((REPOSITORY / "examples/games").glob("*.py")), ids=lambda file: file.stem
 )
 def test_the_examples_pass(file):
