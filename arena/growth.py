@@ -7,10 +7,14 @@ from typing import Any
 
 from facedown.arena.settings import Settings
 from facedown.arena.values import printable
+from facedown.engine.registry import GAMES
 
 
 def before_growth(saved: Mapping[str, Any], settings: Settings) -> Settings | str:
     """The saved settings, if the given ones hold all of them. Otherwise, what differs."""
+    if renamed := GAMES[settings.game].earlier_versions:
+        saved = {**saved, "rules": _renamed(saved["rules"], "version", renamed)}
+        saved = _renamed(saved, "policy", renamed)
     size = min(len(saved["bots"]), len(settings.entrants))
     smaller = replace(
         settings,
@@ -23,6 +27,10 @@ def before_growth(saved: Mapping[str, Any], settings: Settings) -> Settings | st
     if now["bots"] != saved["bots"] and all(b in settings.to_json()["bots"] for b in saved["bots"]):
         changes = ["its entrants must stay in their order, and new ones come after them"]
     return "; ".join(changes) or smaller
+
+
+def _renamed(fields: Mapping[str, Any], key: str, names: Mapping[str, str]) -> dict[str, Any]:
+    return {k: names.get(value, value) if k == key else value for k, value in fields.items()}
 
 
 def _differences(old: Any, new: Any, field: str) -> Iterator[str]:

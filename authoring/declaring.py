@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import sys
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +14,7 @@ from facedown.authoring.referee import OwnReferee
 from facedown.authoring.rules import limits
 from facedown.authoring.rules.options import Definition
 from facedown.authoring.rules.version import version_of
+from facedown.authoring.rules.version_1 import first_digest
 from facedown.authoring.view import OwnView
 from facedown.base.text import fold_name, quote
 from facedown.engine.loading import MODULE
@@ -69,6 +71,8 @@ def game(
     if callable(seats):
         raise InvalidArgumentError("is required: write @facedown.game(seats=2)", "seats")
 
+    declarer = sys._getframe(1).f_globals
+
     def define(function: _Rules) -> _Rules:
         if not inspect.isfunction(function):
             raise InvalidArgumentError(f"a game must be a function, not {type(function).__name__}")
@@ -77,8 +81,11 @@ def game(
                 "a game's function must ask for moves: write move = yield table.ask(seat, moves), "
                 "or return (yield from helper(table))"
             )
-        named = version_of(function, (seats, sides, options)) if version is None else str(version)
-        definition = Definition(function, seats, sides, options or {}, named)
+        declared = (seats, sides, options)
+        versions = [str(version)]
+        if version is None:
+            versions = [version_of(function, declared, declarer), first_digest(function, declared)]
+        definition = Definition(function, seats, sides, options or {}, versions)
 
         def policy(choose: _Policy) -> _Policy:
             """Adds a simple player, which is given an observation and returns one of its moves."""
@@ -93,7 +100,11 @@ def game(
 
 
 def _game_of(definition: Definition) -> OwnGame:
-    function = definition.function
+    function, policy = definition.function, definition.policy
+    policy_version = version_of(policy, None, {}) if policy else ""
+    earlier = dict.fromkeys(definition.versions[1:], definition.version)
+    if policy:
+        earlier[first_digest(policy, None)] = policy_version
     return OwnGame(
         id=definition.id,
         title=definition.id.replace("_", " ").strip().title(),
@@ -103,7 +114,7 @@ def _game_of(definition: Definition) -> OwnGame:
         parse_move=_parse_move,
         view=partial(OwnView, definition),
         referee=partial(OwnReferee, definition),
-        greedy=greedy if definition.policy else None,
+        greedy=greedy if policy else None,
         searches=SEARCHES,
         summaries=SUMMARIES,
         familiar=False,
@@ -112,7 +123,8 @@ def _game_of(definition: Definition) -> OwnGame:
         how_to_play=(inspect.getdoc(function) or "")[:_LONGEST_DOCSTRING],
         source=_source_of(function),
         version=definition.version,
-        policy_version=version_of(definition.policy, None) if definition.policy else "",
+        policy_version=policy_version,
+        earlier_versions=earlier,
         read_options=definition.read_options,
         definition=definition,
     )

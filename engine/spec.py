@@ -198,6 +198,8 @@ class GameSpec:
     """Of rules that can change between releases of Facedown."""
     policy_version: str = ""
     """The same for a policy that guides its bots."""
+    earlier_versions: Mapping[str, str] | None = None
+    """What an earlier release called those two versions, and what they are called now."""
     read_options: Callable[[Mapping[str, Any]], Any] | None = None
     """Makes a rules message of options that are not that message's own fields."""
 

@@ -37,9 +37,11 @@ class Setup:
 
 class Definition:
     def __init__(
-        self, function: Any, seats: Any, sides: Any, options: Mapping[str, Any], version: str
+        self, function: Any, seats: Any, sides: Any, options: Mapping[str, Any], versions: list[str]
     ) -> None:
-        self.function, self.id, self.version = function, str(function.__name__), version
+        """`versions` all name these rules. New data gets the first."""
+        self.function, self.id = function, str(function.__name__)
+        self.version, self.versions = versions[0], versions
         self.policy: Callable[[Any], str] | None = None
         if not self.id.isidentifier() or len(self.id) > 64:
             raise InvalidArgumentError("a game needs a function with a name of 1 to 64 characters")
@@ -94,7 +96,7 @@ class Definition:
     def setup(self, rules: OwnRules) -> Setup:
         if rules.game and fold_name(rules.game) != fold_name(self.id):
             raise InvalidArgumentError(f"are those of another game than {self.id}", "rules")
-        if rules.version not in ("", self.version):
+        if rules.version not in ("", *self.versions):
             raise RulesError(
                 f"the rules of {self.id} have changed: this was made under version "
                 f"{quote(rules.version)}, and {self.version!r} is loaded. Nothing is lost: load "

@@ -1,6 +1,6 @@
-"""The version of a game's rules: a digest of its function and the author's code that it uses.
+"""The first form of the digest of a game's rules, by which older stored data names them.
 
-Comments, docstrings, layout, the policy, the rest of the file and Python's version do not count.
+It misses some edits, so it is only ever read. Nothing here may change what it gives.
 """
 
 import ast
@@ -21,25 +21,25 @@ _IMPORTS = (ast.Import, ast.ImportFrom)
 _LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
 
 
-def version_of(function: Any, declared: object) -> str:
+def first_digest(function: Any, declared: object) -> str:
     function = inspect.unwrap(function)
     try:
         used = _used(_parse(function.__code__.co_filename, function.__globals__), function.__code__)
         parts = [*map(_spelled, used), *_neighbours(used, function.__globals__, set())]
     except (SyntaxError, StopIteration):
-        parts = [_compiled_form(function.__code__, function.__globals__, {function.__name__})]
-    parts += _captured(function)
+        parts = [compiled_form(function.__code__, function.__globals__, {function.__name__})]
+    parts += captured(function)
     text = "\n".join([ascii(declared), *sorted(filter(None, parts))])
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def _captured(function: FunctionType) -> Iterator[str]:
+def captured(function: FunctionType) -> Iterator[str]:
     """What a game that is made inside another function takes from there."""
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         # A name that is assigned further down has no value yet.
         with suppress(ValueError):
             if not callable(cell.cell_contents):
-                yield f"{name}={_compiled_form(cell.cell_contents, {}, set())}"
+                yield f"{name}={compiled_form(cell.cell_contents, {}, set())}"
 
 
 def _parse(file: str, names: dict[str, Any]) -> ast.Module:
@@ -120,7 +120,7 @@ def _spelled(node: Any) -> str:
     return f"{type(node).__name__}({','.join(f'{n}={_spelled(v)}' for n, v in fields)})"
 
 
-def _compiled_form(thing: object, names: Mapping[str, Any], met: set[str]) -> str:
+def compiled_form(thing: object, names: Mapping[str, Any], met: set[str]) -> str:
     """For a function that was typed at a prompt."""
     if isinstance(thing, FunctionType):
         thing = thing.__code__
@@ -131,6 +131,6 @@ def _compiled_form(thing: object, names: Mapping[str, Any], met: set[str]) -> st
     if isinstance(thing, dict):
         thing = list(thing.items())
     if isinstance(thing, list | tuple | set | frozenset):
-        parts = [_compiled_form(part, names, met) for part in thing]
+        parts = [compiled_form(part, names, met) for part in thing]
         return str(parts if isinstance(thing, list | tuple) else sorted(parts))
     return ascii(thing) if isinstance(thing, str | bytes | int | float | None) else ""

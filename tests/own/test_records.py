@@ -1,9 +1,8 @@
-"""Observations as JSON, copies, records, replay, review, and the version of a game's rules."""
+"""Observations as JSON, copies, records, replay, and review."""
 
 import copy
 import json
 import pickle
-import sys
 from pathlib import Path
 
 import pytest
@@ -13,50 +12,9 @@ import facedown
 from facedown.engine.loading import load_file
 from facedown.engine.match import restore
 from tests.own.helpers import forget_games, play_out, some_way_in  # noqa: F401
+from tests.own.high_card import load  # noqa: F401
 
 STYLES = Path(__file__).with_name("styles.py")
-GAME = '''\
-import facedown
-from house_rules import bonus
-
-CARDS = ["S2", "S3", "S4"]
-UNUSED = 1
-
-
-def worth(card):
-    return int(card[1]) + bonus()
-
-
-@facedown.game(seats=2, options={"rounds": 1})
-def high(table, rounds):
-    """Show the higher card."""
-    deck = table.pile("deck", CARDS)
-    hands = [table.pile(f"hand {seat}", seen_by=seat) for seat in range(2)]
-    deck.shuffle()  # well
-    for hand in hands:
-        deck.deal(hand)
-    table.announce(f"{'Die'}: {table.roll(6):>{rounds}}")
-    yield table.ask(0, ["show", "wait"])
-    return [worth(hand[0]) for hand in hands]
-'''
-NEIGHBOUR = "def bonus():\n    return 0\n"
-
-
-@pytest.fixture
-def load(tmp_path, monkeypatch):
-    """Loads the game with a piece of its text replaced, and gives its version."""
-    monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-
-    def load(old="", new=""):
-        assert old in GAME + NEIGHBOUR
-        sys.modules.pop("house_rules", None)
-        (tmp_path / "house_rules.py").write_text(NEIGHBOUR.replace(old, new))
-        (tmp_path / "high.py").write_text(GAME.replace(old, new))
-        return load_file(tmp_path / "high.py")[0].version
-
-    yield load
-    sys.modules.pop("house_rules", None)
 
 
 def test_every_style_of_game_is_observed_copied_recorded_and_played_by_a_bot():
@@ -158,75 +116,3 @@ def test_a_record_that_was_tampered_with_is_refused(load, change, words):
     change(record)
     with pytest.raises(facedown.InvalidArgumentError, match=words):
         restore(record)
-
-
-def test_the_version_is_the_same_in_every_release_and_every_python(load):
-    assert load() == "3f7f34a7d9c0"
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("  # well", ""),
-        ("Show the higher card.", "Win."),
-        ("UNUSED = 1", "UNUSED = 2\nimport math\nif __name__ == '__main__':\n    CARDS = []"),
-        ('"deck", CARDS', "\n        'deck', CARDS,\n    "),
-        ("for hand in hands]\n", "for hand in hands]\n@high.policy\ndef first(seen):\n    pass\n"),
-        ("    return 0", '    """None."""\n    return 0'),
-    ],
-)
-def test_an_edit_that_is_not_to_the_rules_keeps_the_version(load, old, new):
-    assert load(old, new) == load()
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("roll(6)", "roll(60)"),
-        ('"S4"', '"S4", "S5"'),
-        ("UNUSED = 1", "CARDS.append('S5')"),
-        ("int(card[1])", "-int(card[1])"),
-        ('"rounds": 1', '"rounds": 10'),
-        ("return 0", "return 10"),
-    ],
-)
-def test_changed_rules_say_so_and_the_earlier_ones_still_open_the_record(load, old, new):
-    version = load()
-    match = play_out(facedown.new_match("high", seed=1))
-    record, changed = match.record(), load(old, new)
-    words = f"rules of high have changed.*'{version}'.*'{changed}'"
-    with pytest.raises(facedown.FailedPreconditionError, match=words):
-        restore(record)
-    with pytest.raises(facedown.FailedPreconditionError, match=words):
-        facedown.describe(match.observation(0))
-    load()
-    assert restore(record).record() == record
-
-
-def test_an_author_may_keep_a_version_through_an_edit(load):
-    version = load()
-    record = play_out(facedown.new_match("high", seed=1)).record()
-    assert load(
-        "1})\ndef high(table, rounds):", f"1}}, version={version!r})\ndef high(table, rounds=1):"
-    )
-    assert restore(record).over
-
-
-def test_what_a_game_takes_from_the_function_around_it_counts():
-    def version(size):
-        @facedown.game(1)
-        def made(table):
-            return [len((yield table.ask(0, "abc"[:size])))]
-
-        return facedown.new_match("made").rules.own.version
-
-    assert version(2) == version(2) != version(3)
-
-
-def test_a_game_typed_at_a_prompt_has_a_version_too():
-    def version(top):
-        body = "def typed(table):\n    return [(yield table.ask(0, MOVES)) in {'a', 'b'}]"
-        exec(f"{top}\n@facedown.game(1)\n{body}", {"facedown": facedown})
-        return facedown.new_match("typed").rules.own.version
-
-    assert version("MOVES = 'ab'") == version("MOVES = 'ab'; OTHER = 1") != version("MOVES = 'abc'")
