@@ -37,7 +37,7 @@ class Settings:
     weights: Path | None = None
     data_dir: Path | None = None
     max_tables: int = 10_000
-    table_idle_seconds: int = 30 * 24 * 3600
+    table_idle_seconds: int | None = None
 
     def __post_init__(self) -> None:
         for name, low, high in (

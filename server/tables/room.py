@@ -35,14 +35,17 @@ _Result = TypeVar("_Result")
 
 _CACHED_TABLES = 256
 _SWEEP_SECONDS = 3600
+_USUAL_IDLE_SECONDS = 30 * 24 * 3600
 
 
 class Room:
-    def __init__(self, runner: Runner, folder: Path, max_tables: int, idle_seconds: float) -> None:
+    def __init__(
+        self, runner: Runner, folder: Path, max_tables: int, idle_seconds: int | None
+    ) -> None:
         self._runner = runner
-        self._store = Store(folder)
+        self._store = Store(folder, idle_seconds)
         self._max_tables = max_tables
-        self._idle_seconds = idle_seconds
+        self._idle_seconds = idle_seconds or _USUAL_IDLE_SECONDS
         # A table that anything still refers to is found again, so it is never in memory twice.
         self._loaded: WeakValueDictionary[str, Table] = WeakValueDictionary()
         self._recent: OrderedDict[str, Table] = OrderedDict()
@@ -75,13 +78,14 @@ class Room:
         await self._store.close()
 
     async def create(self, table_id: str, history: History) -> None:
-        await self._to_the_end(self._create(Table(table_id, history, time.time(), self._store)))
+        table = Table(table_id, history, time.time(), self._idle_seconds, self._store)
+        await self._to_the_end(self._create(table))
 
     async def find(self, table_id: str, seat_token: str) -> tuple[Table, int]:
         """The table, and the token's seat at it."""
         table = self._loaded.get(table_id) or await self._load(table_id, seat_token)
         seat = table.history.seating.seat_of(seat_token)
-        if seat is None or table.gone or self._has_expired(table.moved_at):
+        if seat is None or table.gone or _has_expired(table):
             raise not_found()
         self._remember(table)
         self._bots.wake(table)
@@ -93,12 +97,9 @@ class Room:
     async def delete(self, table_id: str, owner_token: str) -> None:
         """It does not load the table, so a damaged one can go too."""
         row = await self._store.find(table_id)
-        if not row or self._has_expired(row.moved_at) or not is_owner(row.seating, owner_token):
+        if not row or _has_expired(row) or not is_owner(row.seating, owner_token):
             raise not_found()
         await self._to_the_end(self._delete(table_id))
-
-    def _has_expired(self, moved_at: float) -> bool:
-        return moved_at < time.time() - self._idle_seconds
 
     async def _to_the_end(self, change: Coroutine[Any, Any, _Result]) -> _Result:
         """A change goes on even if its caller leaves, so that memory and disk always agree."""
@@ -139,7 +140,8 @@ class Room:
             if row is None:
                 raise not_found()
             history = await self._restore(row, seat_token)
-            table = self._loaded[table_id] = Table(table_id, history, row.moved_at, self._store)
+            table = Table(table_id, history, row.moved_at, row.idle_seconds, self._store)
+            self._loaded[table_id] = table
             return table
 
     async def _restore(self, row: Row, seat_token: str | None) -> History:
@@ -209,5 +211,9 @@ class Room:
             log(logging.WARNING, "cannot resume a table", table=table_id, cause=str(error))
 
     async def _sweep(self) -> None:
-        for table_id in await self._store.delete_older_than(time.time() - self._idle_seconds):
+        for table_id in await self._store.delete_expired(time.time()):
             self._forget(table_id)
+
+
+def _has_expired(table: Table | Row) -> bool:
+    return table.idle_seconds is not None and table.moved_at + table.idle_seconds < time.time()

@@ -18,20 +18,26 @@ from facedown.server.logs import log
 _Result = TypeVar("_Result")
 
 FILE_NAME = "tables.sqlite3"
-SCHEMA_VERSION = 1
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE tables (
-    id TEXT PRIMARY KEY,
-    moved_at REAL NOT NULL,       -- Unix time of the last move, or of the deal
-    bot_to_move INTEGER NOT NULL,
-    seating TEXT NOT NULL,        -- JSON: the players, the seed and the hashes of the tokens
-    record TEXT NOT NULL          -- JSON: the match so far, with its deals written out
-);
-CREATE INDEX tables_by_age ON tables (moved_at);
-PRAGMA user_version = {SCHEMA_VERSION};
-COMMIT;
-"""
+# Each script makes the next version of the schema from the one before it.
+_MIGRATIONS = (
+    """
+    CREATE TABLE tables (
+        id TEXT PRIMARY KEY,
+        moved_at REAL NOT NULL,   -- Unix time of the last move, or of the deal
+        bot_to_move INTEGER NOT NULL,
+        seating TEXT NOT NULL,    -- JSON: the players, the seed and the hashes of the tokens
+        record TEXT NOT NULL      -- JSON: the match so far, with its deals written out
+    );
+    CREATE INDEX tables_by_age ON tables (moved_at);
+    """,
+    """
+    ALTER TABLE tables ADD COLUMN idle_seconds INTEGER;
+    DROP INDEX tables_by_age;
+    CREATE INDEX tables_by_expiry ON tables (moved_at + idle_seconds);
+    CREATE INDEX tables_by_lifetime ON tables (idle_seconds);
+    """,
+)
+SCHEMA_VERSION = len(_MIGRATIONS)
 
 
 @dataclass(frozen=True)
@@ -41,12 +47,18 @@ class Row:
     bot_to_move: bool
     seating: str
     record: str
+    idle_seconds: int | None
+    """How long it is kept without a move. Version 1 did not store that, so it may be unknown."""
 
 
 class Store:
-    """Nothing is written until the first `insert`. While the file is open, the folder is locked."""
+    """No file is made until the first `insert`. While the file is open, the folder is locked.
 
-    def __init__(self, folder: Path) -> None:
+    Tables of unknown lifetime are given `idle_seconds`. Without it they stay, and take up no room.
+    """
+
+    def __init__(self, folder: Path, idle_seconds: int | None) -> None:
+        self._idle_seconds = idle_seconds
         self._path = folder / FILE_NAME
         self._lock = FileLock(folder / "tables.lock", thread_local=False)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="facedown-tables")
@@ -72,8 +84,8 @@ class Store:
     async def delete(self, table_id: str) -> None:
         await self._run(self._query, "DELETE FROM tables WHERE id = ?", (table_id,))
 
-    async def delete_older_than(self, moved_at: float) -> list[str]:
-        return await self._run(self._delete_older_than, moved_at)
+    async def delete_expired(self, now: float) -> list[str]:
+        return await self._run(self._delete_expired, now)
 
     async def waiting_for_bots(self) -> list[str]:
         sql = "SELECT id FROM tables WHERE bot_to_move ORDER BY moved_at DESC"
@@ -99,16 +111,16 @@ class Store:
             ) from None
 
     def _insert(self, row: Row, max_rows: int) -> bool:
-        if self._query("SELECT count(*) FROM tables", (), create=True)[0][0] >= max_rows:
+        if self._query("SELECT count(idle_seconds) FROM tables", (), create=True)[0][0] >= max_rows:
             return False
-        self._query("INSERT INTO tables VALUES (?, ?, ?, ?, ?)", astuple(row))
+        self._query("INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?)", astuple(row))
         return True
 
-    def _delete_older_than(self, moved_at: float) -> list[str]:
+    def _delete_expired(self, now: float) -> list[str]:
         # Not RETURNING, which the SQLite of some supported systems lacks.
-        rows = self._query("SELECT id FROM tables WHERE moved_at < ?", (moved_at,))
+        rows = self._query("SELECT id FROM tables WHERE moved_at + idle_seconds < ?", (now,))
         if rows:
-            self._query("DELETE FROM tables WHERE moved_at < ?", (moved_at,))
+            self._query("DELETE FROM tables WHERE moved_at + idle_seconds < ?", (now,))
         return [row[0] for row in rows]
 
     def _query(self, sql: str, values: Sequence[object], create: bool = False) -> list[Any]:
@@ -144,6 +156,9 @@ class Store:
             self._path.touch(mode=0o600)
             self._db = sqlite3.connect(self._path, isolation_level=None)
             _prepare(self._db)
+            if self._idle_seconds:
+                sql = "UPDATE tables SET idle_seconds = ? WHERE idle_seconds IS NULL"
+                self._db.execute(sql, (self._idle_seconds,))
             self._files = self._identify()
         except BaseException:
             self._close()
@@ -159,7 +174,7 @@ class Store:
 
 def _prepare(db: sqlite3.Connection) -> None:
     (version,) = db.execute("PRAGMA user_version").fetchone()
-    if version not in (0, SCHEMA_VERSION):
+    if not 0 <= version <= SCHEMA_VERSION:
         raise FailedPreconditionError(
             f"the server's {FILE_NAME} has schema version {version}, and this release reads "
             f"version {SCHEMA_VERSION}: upgrade Facedown, or change --data-dir"
@@ -170,7 +185,7 @@ def _prepare(db: sqlite3.Connection) -> None:
     db.execute("PRAGMA fullfsync = ON")
     # A row with damaged text must still be found, so that it can be deleted.
     db.text_factory = lambda text: text.decode(errors="replace")
-    if version == 0:
-        db.executescript(_SCHEMA)
+    for made, script in enumerate(_MIGRATIONS[version:], version + 1):
+        db.executescript(f"BEGIN; {script} PRAGMA user_version = {made}; COMMIT;")
     # The first read makes the log's file.
     db.execute("SELECT 1 FROM tables LIMIT 1").fetchall()

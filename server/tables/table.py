@@ -23,10 +23,18 @@ def not_found() -> NotFoundError:
 
 
 class Table:
-    def __init__(self, table_id: str, history: History, moved_at: float, store: Store) -> None:
+    def __init__(
+        self,
+        table_id: str,
+        history: History,
+        moved_at: float,
+        idle_seconds: int | None,
+        store: Store,
+    ) -> None:
         self.id = table_id
         self.history = history
         self.moved_at = moved_at
+        self.idle_seconds = idle_seconds
         self.gone = False
         self.fault: FacedownError | None = None
         """Why its bot cannot move."""
@@ -40,7 +48,8 @@ class Table:
     def row(self, progress: Progress) -> Row:
         record = json.dumps(progress.record, separators=(",", ":"))
         bot_to_move = progress.bot_to_move is not None
-        return Row(self.id, time.time(), bot_to_move, self.history.seating.to_json(), record)
+        seating = self.history.seating.to_json()
+        return Row(self.id, time.time(), bot_to_move, seating, record, self.idle_seconds)
 
     async def play(self, seat: int, turn: int, move: str) -> int:
         """Makes the move unless it is already made, and gives its event. Never cancel this."""

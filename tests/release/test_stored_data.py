@@ -93,7 +93,7 @@ def test_an_unfinished_tournament_keeps_its_matches_and_goes_on(tmp_path):
 
 def test_tables_keep_their_tokens_and_moves_and_go_on(start_server, tmp_path):
     shutil.copyfile(STORED / "tables.sqlite3", tmp_path / "tables.sqlite3")
-    call = over_grpc(start_server(data_dir=tmp_path, table_idle_seconds=10**9).address)
+    call = over_grpc(start_server(data_dir=tmp_path).address)
     for old in read_lines(STORED / "seats.json")[0]:
         keys = CreateTableResponse(table_id=old["tableId"], seat_tokens=[old["seatToken"]])
         me = Seat(call, keys, 0)

@@ -40,7 +40,7 @@ def test_every_flag_is_documented_with_its_real_default():
             default for flags, default in rows.items() if f"`{option.opts[0]}`" in flags
         ]
         default = getattr(Settings, option.name, None)
-        if default and option.name != "table_idle_seconds":
+        if default:
             assert documented.strip("`") == option.show_default == str(default)
 
 

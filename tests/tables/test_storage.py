@@ -1,5 +1,6 @@
 import asyncio
 import json
+import shutil
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -12,14 +13,17 @@ from facedown import errors
 from facedown.server.runner import Runner
 from facedown.server.service import Call
 from facedown.server.settings import Settings
-from facedown.server.tables import room
+from facedown.server.tables import room, store
 from facedown.server.tables.service import TableService
 from facedown.server.tables.store import FILE_NAME, Store
 from facedown.server.tables.table import MAX_WAITERS
 from facedown.v1 import table_service_pb2 as pb
+from tests.support import REPOSITORY
 from tests.tables.seats import GREEDY, PERSON, QUICK, Refused, over_grpc, serve, sit, stored
 
 TWO_PEOPLE = pb.CreateTableRequest(game="basketball", players=[PERSON, PERSON], seed=1)
+DAY = 86_400
+VERSION_1 = REPOSITORY / "tests" / "release" / "stored" / "0.1.0" / FILE_NAME
 
 
 @asynccontextmanager
@@ -127,11 +131,11 @@ def test_bot_service_needs_no_disk(start_server, tmp_path):
 @pytest.mark.parametrize("newer", [True, False])
 def test_a_newer_or_damaged_file_is_refused_and_left_alone(start_server, tmp_path, newer):
     if newer:
-        stored(tmp_path, "PRAGMA user_version = 2")
+        stored(tmp_path, "PRAGMA user_version = 3")
     else:
         (tmp_path / FILE_NAME).write_text("not a database" * 100)
     before = (tmp_path / FILE_NAME).read_bytes()
-    with pytest.raises(Refused, match="schema version 2" if newer else "not a database"):
+    with pytest.raises(Refused, match="schema version 3" if newer else "not a database"):
         sit(over_grpc(start_server(tmp_path).address), "hasp", [PERSON] * 2)
     assert (tmp_path / FILE_NAME).read_bytes() == before
 
@@ -166,7 +170,7 @@ def test_idle_tables_expire_and_make_room(tmp_path):
                 await create(service)
         for seat, days in ((old, 31), (recent, 29)):
             sql = "UPDATE tables SET moved_at = moved_at - ? WHERE id = ?"
-            stored(tmp_path, sql, days * 86_400, seat["table_id"])
+            stored(tmp_path, sql, days * DAY, seat["table_id"])
         async with service_in(tmp_path, max_tables=2) as service:
             with pytest.raises(errors.NotFoundError):
                 await view_of(service, old)
@@ -174,6 +178,58 @@ def test_idle_tables_expire_and_make_room(tmp_path):
             assert (await view_of(service, recent)).turn == 1
 
     asyncio.run(scenario())
+
+
+@pytest.mark.parametrize(("given", "later"), [(365 * DAY, None), (None, 365 * DAY), (365 * DAY, 1)])
+def test_a_table_keeps_the_lifetime_that_it_was_given(tmp_path, given, later):
+    async def scenario():
+        async with service_in(tmp_path, table_idle_seconds=given) as service:
+            old, recent = await create(service), await create(service)
+        async with service_in(tmp_path, table_idle_seconds=later) as service:
+            await service.play_move(await first_move(service, recent), Call())
+        for seat, margin in ((old, DAY), (recent, -DAY)):
+            sql = "UPDATE tables SET moved_at = moved_at - ? WHERE id = ?"
+            stored(tmp_path, sql, (given or 30 * DAY) + margin, seat["table_id"])
+        async with service_in(tmp_path, table_idle_seconds=later) as service:
+            with pytest.raises(errors.NotFoundError):
+                await view_of(service, old)
+            await create(service)
+            assert (await view_of(service, recent)).sequence == 2
+        assert stored(tmp_path, "SELECT id FROM tables WHERE id = ?", old["table_id"]) == []
+
+    asyncio.run(scenario())
+
+
+def test_tables_of_version_1_stay_until_a_server_is_told_their_lifetime(tmp_path):
+    async def add_a_table(**limits):
+        async with service_in(tmp_path, **limits) as service:
+            await create(service)
+        return stored(tmp_path, "SELECT * FROM tables WHERE moved_at < ?", time.time() - DAY)
+
+    shutil.copyfile(VERSION_1, tmp_path / FILE_NAME)
+    stored(tmp_path, "UPDATE tables SET moved_at = ?", time.time() - 100 * DAY)
+    rows = stored(tmp_path, "SELECT * FROM tables")
+    assert (stored(tmp_path, "PRAGMA user_version"), len(rows) > 1) == ([(1,)], True)
+    assert asyncio.run(add_a_table(max_tables=1)) == [(*row, None) for row in rows]
+    assert stored(tmp_path, "PRAGMA user_version") == [(2,)]
+    for told in (365 * DAY, DAY):
+        kept = asyncio.run(add_a_table(table_idle_seconds=told))
+        assert kept == [(*row, 365 * DAY) for row in rows]
+
+
+def test_a_migration_that_fails_leaves_version_1_whole(monkeypatch, tmp_path):
+    async def scenario():
+        async with service_in(tmp_path) as service:
+            await create(service)
+
+    shutil.copyfile(VERSION_1, tmp_path / FILE_NAME)
+    rows = stored(tmp_path, "SELECT * FROM tables")
+    first, second = store._MIGRATIONS
+    monkeypatch.setattr(store, "_MIGRATIONS", (first, f"{second} SELECT * FROM missing;"))
+    with pytest.raises(errors.UnavailableError, match="no such table"):
+        asyncio.run(scenario())
+    assert stored(tmp_path, "PRAGMA user_version") == [(1,)]
+    assert stored(tmp_path, "SELECT * FROM tables") == rows
 
 
 def test_a_move_that_cannot_be_stored_is_not_made(monkeypatch, tmp_path):

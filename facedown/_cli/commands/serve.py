@@ -89,7 +89,7 @@ def serve(
     ] = None,
     max_tables: Annotated[int | None, _flag("max-tables", "The most tables kept.", "10000")] = None,
     table_idle_seconds: Annotated[
-        int | None, _flag("table-idle-seconds", "When an idle table is deleted.", "30 days")
+        int | None, _flag("table-idle-seconds", "How long new tables may be idle.", "30 days")
     ] = None,
     log_level: Annotated[
         LogLevel,
