@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable
 from contextlib import aclosing
 from typing import Any
 
@@ -89,8 +90,7 @@ class GrpcPort:
                 with enter(context) as call:
                     return await method.handler(parse_binary(data, method.request), call)
             except FacedownError as error:
-                _refuse(context, error)
-                return None
+                await _refuse(context, error)
 
         async def stream(data: bytes, context: Any) -> None:
             try:
@@ -98,9 +98,9 @@ class GrpcPort:
                     request = parse_binary(data, method.request)
                     async with aclosing(method.handler(request, call)) as responses:
                         async for response in responses:
-                            await _write(context, response)
+                            await _send(context.write(response))
             except FacedownError as error:
-                _refuse(context, error)
+                await _refuse(context, error)
 
         serialize = method.response.SerializeToString
         if method.streams:
@@ -108,15 +108,15 @@ class GrpcPort:
         return grpc.unary_unary_rpc_method_handler(unary, response_serializer=serialize)
 
 
-async def _write(context: Any, response: object) -> None:
+async def _send(sending: Awaitable[None]) -> None:
     try:
-        await context.write(response)
+        await sending
     except grpc.aio.InternalError:
         # The caller has left, and gRPC has not cancelled this task yet.
         raise asyncio.CancelledError from None
 
 
-def _refuse(context: Any, error: FacedownError) -> None:
-    context.set_code(grpc.StatusCode[error.code])
-    context.set_details(str(error))
-    context.set_trailing_metadata([(DETAILS_KEY, to_status(error).SerializeToString())])
+async def _refuse(context: Any, error: FacedownError) -> None:
+    """A client retries only an answer that has trailers alone, which `set_code` does not give."""
+    trailers = ((DETAILS_KEY, to_status(error).SerializeToString()),)
+    await _send(context.abort(grpc.StatusCode[error.code], str(error), trailers))
