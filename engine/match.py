@@ -15,6 +15,8 @@ from facedown.errors import FacedownError, FailedPreconditionError, InvalidArgum
 from facedown.v1.game_pb2 import Observation, Rules
 
 RECORD_VERSION = 1
+# Room for the longest match of a user's game, with the longest names, each letter escaped.
+MAX_RECORD_BYTES = 64 << 20
 
 
 class Match(Stepper):

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from facedown.engine.match import Match
 from facedown.v1.game_pb2 import Observation
 
-# Some rules let a match go on for ever, such as cards that are all worth nothing.
-MAX_MOVES = 10_000
+# Only for a match that could go on for ever, as one of Hasp or Spades can. Any other fits: Hearts
+# takes 16,000 moves at most, and each move of a user's game is one of its 20,000 events.
+MAX_MOVES = 20_000
 
 
 class Turn(NamedTuple):

@@ -8,7 +8,7 @@ from functools import cached_property
 from statistics import fmean
 
 from facedown.base.reading import parse_json, read_message
-from facedown.engine.match import Match, replay, restore
+from facedown.engine.match import MAX_RECORD_BYTES, Match, replay, restore
 from facedown.engine.registry import GAMES, open_view
 from facedown.engine.spec import GameSpec, View
 from facedown.errors import InvalidArgumentError
@@ -21,7 +21,6 @@ from facedown.v1.game_pb2 import Observation
 from facedown.v1.table_service_pb2 import Review, ReviewedMove
 
 DEFAULT_ITERATIONS = 5_000
-MAX_RECORD_BYTES = 4 << 20
 # A mistake loses at least this much, and this many standard errors, in each of two searches.
 _SMALLEST_MISTAKE = 0.03
 _STANDARD_ERRORS = 2.5

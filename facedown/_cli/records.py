@@ -8,9 +8,8 @@ from pathlib import Path
 
 from facedown.arena.folder import RECORD_FILE
 from facedown.base.reading import NOT_TEXT
+from facedown.engine.match import MAX_RECORD_BYTES
 from facedown.errors import InvalidArgumentError
-
-MAX_RECORD_CHARACTERS = 4 << 20
 
 
 def read_records(file: str, line: int | None = None) -> Iterator[tuple[int, str]]:
@@ -29,13 +28,13 @@ def _records(file: str) -> Iterator[tuple[int, str]]:
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
             buffered = io.BufferedReader(source)  # type: ignore[type-var]
             with io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4))) as text:
-                lines = iter(lambda: _checked(text.readline(MAX_RECORD_CHARACTERS + 1)), "")
+                lines = iter(lambda: _checked(text.readline(MAX_RECORD_BYTES + 1)), "")
                 filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
                 for index, (number, line) in enumerate(filled):
                     if index or line.rstrip().endswith("}"):
                         yield number, line
                     else:
-                        yield 1, _checked(line + text.read(MAX_RECORD_CHARACTERS))
+                        yield 1, _checked(line + text.read(MAX_RECORD_BYTES))
     except OSError as error:
         raise InvalidArgumentError(f"cannot read {file}: {error.strerror}") from None
     except UnicodeError:
@@ -43,6 +42,6 @@ def _records(file: str) -> Iterator[tuple[int, str]]:
 
 
 def _checked(text: str) -> str:
-    if len(text) > MAX_RECORD_CHARACTERS:
-        raise InvalidArgumentError(f"a record is larger than the limit of {MAX_RECORD_CHARACTERS}")
+    if len(text) > MAX_RECORD_BYTES:
+        raise InvalidArgumentError(f"a record is larger than the limit of {MAX_RECORD_BYTES}")
     return text

@@ -69,7 +69,8 @@ class Table:
             return sequence
 
     def require_over(self, what: str) -> None:
-        if not self.history.over:
+        """A match that was stopped for its length has no secret left to keep either."""
+        if not (self.history.over or self.history.latest.too_long):
             raise FailedPreconditionError(f"the {what} is not given until the match is over")
 
     async def wait_past(self, sequence: int, seconds: float, closing: asyncio.Event) -> None:

@@ -157,6 +157,8 @@ def test_an_endless_match_is_stopped(call, monkeypatch):
     with pytest.raises(grpc.RpcError, match="limit of 5 moves"):
         list(me("WatchEvents"))
     assert me.view().sequence == 6
+    assert len(json.loads(me("GetRecord").record)["moves"]) == 5
+    assert me("GetReview", bot=QUICK).review.moves
 
 
 def test_the_record_is_read_by_the_commands(call):
