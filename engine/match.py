@@ -118,6 +118,14 @@ def restore(record: object, seed: int | None = None) -> Match:
     return match
 
 
+def require_as_recorded(match: Match, record: Mapping[str, Any]) -> None:
+    """For a match that is to go on from its own `record()`: it must stand just where it stood."""
+    for field, found in match.record().items():
+        # The rules' own reader checks them, and fills in options that have been added since.
+        if field != "rules" and record.get(field) != found:
+            raise InvalidArgumentError("is not what the rules now make of the moves", field)
+
+
 def _begin(record: object, seed: int | None) -> tuple[Match, Mapping[str, Any]]:
     if not isinstance(record, Mapping):
         raise InvalidArgumentError("must be a JSON object", "record")
@@ -157,3 +165,7 @@ def _steps(match: Match, record: Mapping[str, Any]) -> Iterator[tuple[Match, int
         if record.get(field) != found:
             reason = f"is {quote(record.get(field))} in the record, but the moves give {found}"
             raise InvalidArgumentError(reason, field)
+    # An unfinished record may hold the luck of moves to come.
+    if match.over and (unused := record["chance"].keys() - match._chance.log.keys()):
+        reason = f"holds {quote(min(map(str, unused)))}, which the moves do not lead to"
+        raise InvalidArgumentError(reason, "chance")

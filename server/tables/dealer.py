@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from facedown.engine.chance import Chance
-from facedown.engine.match import Match
+from facedown.engine.match import Match, require_as_recorded
 from facedown.engine.registry import GAMES, complete_rules, open_view
 from facedown.engine.turns import is_too_long, turns
 from facedown.engine.typed import read_move
+from facedown.errors import GameOverError, InvalidArgumentError, NotYourTurnError, RulesError
 from facedown.v1.bot_service_pb2 import DescribeResponse
 from facedown.v1.game_pb2 import Observation
 from facedown.v1.table_service_pb2 import Attempt
@@ -68,17 +69,30 @@ class Setup(NamedTuple):
 
 
 class Dealer:
-    """It starts where a record ends."""
+    """It starts where a record ends, and refuses one that no longer plays as it did."""
 
     def __init__(self, setup: Setup, record: Mapping[str, Any]) -> None:
         self._setup = setup
         self._game = game = GAMES[record["game"]]
         self._chance = _WatchedChance(setup.seed, record["chance"])
-        self._match = Match(game, complete_rules(game, record["rules"]), self._chance)
+        rules = complete_rules(game, record["rules"])
         self.moments: list[Moment] = []
-        self._note_deal()
-        for seat, move in record["moves"]:
-            self._play(seat, move)
+        try:
+            self._match = Match(game, rules, self._chance)
+            self._note_deal()
+            for seat, move in record["moves"]:
+                self._play(seat, move)
+            # A new table's record has only its rules.
+            if "version" in record:
+                require_as_recorded(self._match, record)
+        except (InvalidArgumentError, GameOverError, NotYourTurnError):
+            if not game.version or "version" not in record:
+                raise
+            # A version may be set by hand. The cause is left out, as it could name a hidden card.
+            raise RulesError(
+                f"the rules of {game.id} have changed, though their version has not: this table's "
+                "match no longer plays as it did. Nothing is lost: load the earlier rules"
+            ) from None
 
     def progress(self, after: int = 0) -> Progress:
         match = self._match

@@ -15,10 +15,7 @@ from facedown.base.text import quote
 from facedown.engine.registry import GAMES
 from facedown.errors import (
     FacedownError,
-    GameOverError,
     InternalError,
-    InvalidArgumentError,
-    NotYourTurnError,
     ResourceExhaustedError,
     RulesError,
     UnavailableError,
@@ -155,25 +152,13 @@ class Room:
                     f"the game {quote(game)} is not loaded. Nothing is lost: start the server with "
                     "--load and its file"
                 )
-            return await self._replay(seating, record)
+            return await History.open(self._runner, seating, record)
         except (RulesError, ResourceExhaustedError, UnavailableError):
             raise
         except Exception as error:
             # Its text could name a hidden card.
             log(logging.ERROR, "a stored table does not replay", error, table=row.id)
             raise InternalError("the table's stored match is damaged: it can be deleted") from None
-
-    async def _replay(self, seating: Seating, record: dict[str, Any]) -> History:
-        try:
-            return await History.open(self._runner, seating, record)
-        except (InvalidArgumentError, GameOverError, NotYourTurnError):
-            if not (game := GAMES[record["game"]]).version:
-                raise
-        # A version misses a change in a module that the rules import, or may be set by hand.
-        raise RulesError(
-            f"the rules of {game.id} have changed, though their version has not: they no longer "
-            "allow this table's moves. Nothing is lost: load the earlier rules"
-        )
 
     def _remember(self, table: Table) -> None:
         self._loaded[table.id] = self._recent[table.id] = table

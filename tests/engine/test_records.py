@@ -81,6 +81,7 @@ def test_a_move_whose_luck_is_unknown_is_refused_and_changes_nothing(game):
         ({"moves": stored("oh_hell")["moves"][:-1]}, "over: is True in the record"),
         ({"scores": [17, 0, 0, 0]}, r"scores: is \[17, 0, 0, 0\] in the record, but the moves"),
         ({"winners": []}, r"winners: is \[\] in the record"),
+        ({"chance": stored("oh_hell")["chance"] | {"toss": 1}}, "chance: holds .toss., which the"),
     ],
 )
 def test_a_damaged_record_is_refused_with_the_place(change, message):

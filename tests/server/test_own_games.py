@@ -231,17 +231,34 @@ def test_a_table_under_changed_or_missing_rules_says_so_and_loses_nothing(tmp_pa
         assert me.events(after=1) == [made]
 
 
-def test_a_change_that_the_version_misses_is_not_called_damage(tmp_path):
+@pytest.mark.parametrize(
+    ("moves", "before", "after"),
+    [
+        (1, "ask(seat, hands[seat]", "ask(seat, ['other']"),
+        (2, "return [float(chosen[0] >", "return [2 - 3 * float(chosen[0] >"),
+        (2, "+ 0.25", "+ 0.5"),
+        (1, "range(2):\n        chosen", "range(1):\n        chosen += ['']\n        chosen"),
+        (0, "deck.shuffle()", "pass"),
+        (0, "deck.deal(hand, 2)", "deck.deal(hand, 2); deck.shuffle()"),
+    ],
+    ids=["moves", "winner", "score", "end", "less luck", "more luck"],
+)
+def test_a_table_that_plays_differently_under_one_version_is_refused(
+    tmp_path, moves, before, after
+):
     file, pinned = tmp_path / "dare.py", UNRULY.read_text().replace("seats=2", "2, version='1'")
     file.write_text(pinned)
     with serving(tmp_path, FACEDOWN_LOAD=str(file)) as server:
-        me = dare(over_grpc(server.address))[0]
-        me.play(me.view())
-    file.write_text(pinned.replace("ask(seat, hands[seat]", "ask(seat, ['other']"))
+        me, _ = seats = dare(over_grpc(server.address))
+        for seat in seats[:moves]:
+            seat.play(seat.view())
+    rows = stored(tmp_path, "SELECT * FROM tables")
+    file.write_text(pinned.replace(before, after))
     with serving(tmp_path, "--load", file) as server:
         me.call = over_grpc(server.address)
         with pytest.raises(Refused, match=r"FAILED_PRECONDITION: .*changed.*Nothing is lost"):
             me.view()
+    assert stored(tmp_path, "SELECT * FROM tables") == rows
 
 
 def test_an_installed_package_offers_its_games(tmp_path):

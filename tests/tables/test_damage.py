@@ -16,6 +16,7 @@ from tests.tables.seats import PERSON, Refused, over_grpc, sit, stored
     [
         "record = 'not JSON'",
         """record = replace(record, '"moves":[]', '"moves":[[0,"attack:99"]]')""",
+        """record = replace(record, '"winners":[]', '"winners":[0]')""",
         "record = CAST(x'ff' AS TEXT)",
         "seating = substr(seating, 9)",
     ],
