@@ -43,15 +43,15 @@ def trick_knowledge(view: Any, **settings: Any) -> Knowledge:
     return TrickKnowledge(view.info_set, whole.policy, **usual | settings)
 
 
-def court_knowledge(view: Any, foresight: float, horizon: int) -> Knowledge:
+def court_knowledge(view: Any, value_weight: float, horizon: int) -> Knowledge:
     if view.facts.last_minute:
         return knowledge_of(view, "expert")
     network = load_network("facedown.games.basketball", "value")
-    return CourtKnowledge(view.info_set, Planner(view.facts.game, network, foresight), horizon)
+    return CourtKnowledge(view.info_set, Planner(view.facts.game, network, value_weight), horizon)
 
 
 def no_inference(observation: Observation) -> str:
-    return choose(observation, lambda view: trick_knowledge(view, tempers=()))
+    return choose(observation, lambda view: trick_knowledge(view, opponent_types=()))
 
 
 def no_solver(observation: Observation) -> str:
@@ -67,15 +67,15 @@ def no_prior(observation: Observation) -> str:
 
 
 def random_playouts(observation: Observation) -> str:
-    return choose(observation, lambda view: trick_knowledge(view, foresight=1))
+    return choose(observation, lambda view: trick_knowledge(view, depth=1))
 
 
 def no_learned_value(observation: Observation) -> str:
-    return choose(observation, lambda view: court_knowledge(view, foresight=0, horizon=6))
+    return choose(observation, lambda view: court_knowledge(view, value_weight=0, horizon=6))
 
 
 def no_playing_on(observation: Observation) -> str:
-    return choose(observation, lambda view: court_knowledge(view, foresight=1, horizon=0))
+    return choose(observation, lambda view: court_knowledge(view, value_weight=1, horizon=0))
 
 
 TRICK_GAMES: list[Any] = [

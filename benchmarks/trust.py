@@ -17,8 +17,8 @@ import facedown
 
 READINGS: dict[str, dict[str, Any]] = {
     "adaptive trust": {},
-    "fixed trust": {"tempers": [(1, 0.8, 0.03)], "rapport": 1},
-    "no inference": {"tempers": ()},
+    "fixed trust": {"opponent_types": [(1, 0.8, 0.03)], "partner_sharpening": 1},
+    "no inference": {"opponent_types": ()},
 }
 
 

@@ -7,7 +7,7 @@ from facedown.engine.game import members
 
 # As in play.pxd.
 SUIT_WIDTH = 13
-PLAYING, OVER, FIRST_OWN_PHASE = range(3)
+PLAYING, OVER, FIRST_CALL_PHASE = range(3)
 
 
 class Notation:
@@ -25,9 +25,9 @@ class Notation:
         aliases = card_aliases or {}
         self.cards = Vocabulary(cards, f"a card: {card_hint}", aliases)
         self.card_names = {number: name for name, number in cards.items()}
-        self.phase_names = {PLAYING: "play"} | dict(enumerate(calls, FIRST_OWN_PHASE))
+        self.phase_names = {PLAYING: "play"} | dict(enumerate(calls, FIRST_CALL_PHASE))
         self.move_names = {PLAYING: {number: f"play:{name}" for name, number in cards.items()}}
-        for phase, (verb, choices) in enumerate(calls.items(), FIRST_OWN_PHASE):
+        for phase, (verb, choices) in enumerate(calls.items(), FIRST_CALL_PHASE):
             self.move_names[phase] = dict(enumerate(f"{verb}:{choice}" for choice in choices))
         self.alphabets = {phase: _alphabet(names) for phase, names in self.move_names.items()}
         self.moves = Vocabulary(

@@ -5,11 +5,11 @@ from libc.stdint cimport uint64_t
 
 from facedown.engine.bits cimport count, only
 from facedown.engine.game cimport MAX_SEATS
-from facedown.engine.tricks.play cimport FIRST_OWN_PHASE, Play, next_seat
+from facedown.engine.tricks.play cimport FIRST_CALL_PHASE, Play, next_seat
 
 
 cdef enum:
-    PASSING = FIRST_OWN_PHASE       # in a game whose `pass_to` is not zero
+    PASSING = FIRST_CALL_PHASE       # in a game whose `pass_to` is not zero
 
 cdef enum:
     PASSED = 3                      # by each seat

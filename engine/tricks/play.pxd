@@ -14,11 +14,11 @@ cdef enum:
     TRUMP_CLASS = 4         # for voids, the plain suits are 0-3 and all trumps are one class
     NO_CALL = -1
 
-# The phases that every trick game has. Its own follow on from FIRST_OWN_PHASE.
+# The phases that every trick game has. Its calls follow on from FIRST_CALL_PHASE.
 cdef enum:
     PLAYING = 0
     OVER = 1
-    FIRST_OWN_PHASE = 2
+    FIRST_CALL_PHASE = 2
 
 cdef struct Play:
     uint64_t hands[MAX_SEATS]

@@ -3,7 +3,7 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from facedown.engine.game cimport MAX_SEATS, Game, InfoSet, State
 from facedown.engine.rng cimport Rng
-from facedown.engine.tricks.dealer cimport Dealer
+from facedown.engine.tricks.sampler cimport DealSampler
 from facedown.engine.tricks.odds cimport Scale
 from facedown.engine.tricks.play cimport Play
 
@@ -57,5 +57,5 @@ cdef class TrickPosition:
 @cython.final
 cdef class TrickInfoSet(InfoSet):
     cdef TrickPosition position                        # public moves only
-    cdef readonly Dealer dealer
+    cdef readonly DealSampler sampler
     cdef readonly uint64_t unseen

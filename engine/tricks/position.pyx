@@ -6,7 +6,7 @@ from libc.string cimport memset
 from facedown.engine.bits cimport count, has, lowest, only
 from facedown.engine.game cimport MAX_MOVES, MAX_PLACES, STATE_WORDS, News
 from facedown.engine.rng cimport draw_below, draw_member, draw_members
-from facedown.engine.tricks.dealer cimport MAX_CARDS, MAX_GROUPS
+from facedown.engine.tricks.sampler cimport MAX_CARDS, MAX_GROUPS
 from facedown.engine.tricks.play cimport (
     NO_CALL, PLAYING, TRUMP_CLASS, next_seat, open_trick, ruled_out,
 )
@@ -257,13 +257,13 @@ cdef class TrickInfoSet(InfoSet):
             self.unseen ^= play.hands[other]
             needs.append(position.held(other) - count(play.hands[other]))
             allowed.append(~ruled_out(play, other))
-        self.dealer = Dealer(self.unseen, needs, allowed)
-        if not self.dealer.deals:
+        self.sampler = DealSampler(self.unseen, needs, allowed)
+        if not self.sampler.deals:
             raise ValueError("no deal fits")
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         state[0] = self.known
-        self.dealer.deal(as_play(state).hands, rng)
+        self.sampler.deal(as_play(state).hands, rng)
 
     cdef void locate(self, const State* state, double weight, double* tally) noexcept nogil:
         cdef uint64_t stock = self.unseen, cards

@@ -57,11 +57,11 @@ class BasketballFollower(Follower[BasketballView]):
         known = self.known
         move = yield self._move_question(known.seat, "open")
         self._require_own(move)
-        own = move.partition(":")[2]
-        known.hand.remove(own)
+        ours = move.partition(":")[2]
+        known.hand.remove(ours)
         text = f"Seat {1 - known.seat}'s tip-off card"
         [other] = yield from self._ask_cards(text, 1, self.view.facts.unseen)
-        known.attack_cards.extend([other, own] if known.seat else [own, other])
+        known.attack_cards.extend([other, ours] if known.seat else [ours, other])
         first = first_attacker(*kinds(known.attack_cards))
         if first is None:
             first = yield from self._ask_seat("The seat that won the toss")
@@ -100,10 +100,10 @@ class BasketballFollower(Follower[BasketballView]):
 
     def _substitute(self, card: str) -> None:
         known = self.known
-        own = known.attacker == known.seat
+        ours = known.attacker == known.seat
         taken_off = known.attack_cards[known.attacker]
-        shown = known.own_known if own else known.opponent_known
-        if own:
+        shown = known.own_known if ours else known.opponent_known
+        if ours:
             self._require_own(f"sub:{card}")
             known.hand.remove(card)
             known.hand.append(taken_off)

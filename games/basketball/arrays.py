@@ -22,7 +22,7 @@ def _copies(cards: list[str]) -> list[float]:
 
 def _parts(view: BasketballView) -> Parts:
     at = view.facts
-    own, other = order = from_seat(at.seat, 2)
+    ours, other = order = from_seat(at.seat, 2)
     pile = at.pile + [TAKEN] * (len(_SLOTS) - len(at.pile))
     return {
         "hand": _copies(at.hand),
@@ -37,7 +37,7 @@ def _parts(view: BasketballView) -> Parts:
         "substituted": [at.substituted],
         "tokens": [at.tokens[seat] / START_TOKENS for seat in order],
         "free_throw": [at.rules.free_throw[seat] for seat in order],
-        "lead": [(at.scores[own] - at.scores[other]) / _WIDEST_LEAD],
+        "lead": [(at.scores[ours] - at.scores[other]) / _WIDEST_LEAD],
         "attacks_left": [1 - at.done / ALL_ATTACKS],
     }
 

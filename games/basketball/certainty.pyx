@@ -16,11 +16,12 @@ from facedown.games.basketball.court cimport (
 )
 from facedown.games.basketball.rules cimport Basketball
 
+from facedown.games.basketball import tuning
+
+cdef int FIRST_SEARCHED = tuning.FIRST_SEARCHED, NODES_A_MOVE = tuning.NODES_A_MOVE
+
 cdef enum:
     MOST_UNFOULED = 3       # points of an attack that is not blocked
-    # Earlier than this, only the lead is looked at.
-    FIRST_SEARCHED = 26
-    NODES_A_MOVE = 4000
     UNKNOWN = KINDS         # a card in the other hand
 
 # Beside a certain win, a move without a proof must not show as one.

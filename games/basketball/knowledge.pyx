@@ -24,11 +24,10 @@ from facedown.games.basketball.features cimport Pool, pool_of
 from facedown.games.basketball.planner cimport Plan, Planner, best_block, carry_out
 from facedown.search.knowledge cimport Knowledge
 
-# Most of what the network misjudges shows within three attacks, and each later one adds mostly
-# noise. So the later ones fade, and the horizon recedes only as fast as that noise shrinks.
-cdef enum:
-    FIRST_HORIZON = 2
-    TELLING_ATTACKS = 3
+from facedown.games.basketball import tuning
+
+cdef int FIRST_HORIZON = tuning.FIRST_HORIZON, FULL_WEIGHT_ATTACKS = tuning.FULL_WEIGHT_ATTACKS
+cdef double HORIZON_GROWTH = tuning.HORIZON_GROWTH
 
 
 cdef inline void line_up(const Court* court, uint8_t* queue) noexcept nogil:
@@ -72,14 +71,14 @@ cdef class CourtKnowledge(Knowledge):
             self.supposed += 1
         self.planner = planner
         self.furthest = horizon
-        self.batch = 8
-        self.spread = 0.01
+        self.batch = tuning.BATCH
+        self.spread = tuning.SPREAD
         find_certainties(info_set, &self.proof)
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         cdef uint8_t order[2 * KINDS]
         cdef int place
-        self.horizon = <int>min(FIRST_HORIZON + sqrt(self.deals) / 2, self.furthest)
+        self.horizon = <int>min(FIRST_HORIZON + sqrt(self.deals) * HORIZON_GROWTH, self.furthest)
         self.deals += 1
         state[0] = self.info_set.known
         memcpy(order, self.supposed_kinds, sizeof(order))
@@ -129,7 +128,7 @@ cdef class CourtKnowledge(Knowledge):
         cdef Plan plan = self._begin(court, &pool, move, &luck)
         cdef int seat = self.info_set.seat, turned = 0, step
         cdef float chance = plan.value if court.attacker == seat else 1 - plan.value, foreseen
-        cdef float weight = 1, fading = <float>self.horizon / (self.horizon + 1)
+        cdef float weight = 1, discount = <float>self.horizon / (self.horizon + 1)
         line_up(court, queue)
         for step in range(self.horizon + 1):
             if not has(court.face_up, plan.slot):
@@ -146,7 +145,7 @@ cdef class CourtKnowledge(Knowledge):
                 pool, turned = pool_of(court), 0
                 line_up(court, queue)
             plan = self.planner.plan(court, &pool)
-            if step >= TELLING_ATTACKS:
-                weight *= fading
+            if step >= FULL_WEIGHT_ATTACKS:
+                weight *= discount
             chance += (weight if court.attacker == seat else -weight) * (plan.value - foreseen)
         outcome.reward[seat] = chance

@@ -43,7 +43,7 @@ cdef struct Faces:
 cdef class Planner:
     cdef Basketball game
     cdef Network network
-    cdef float foresight                # how much of the learned value counts, beside the score
+    cdef float value_weight                # how much of the learned value counts, beside the score
     cdef uint64_t cones[SLOT_BITS]      # the slots that must go before each one is free
     cdef float slopes[ALL_ATTACKS]      # log odds for a point, by the attacks done
     cdef float drifts[ALL_ATTACKS][2]   # the points that better free throws will bring, by seat

@@ -15,6 +15,8 @@ from facedown.games.basketball.features cimport (
 
 import itertools
 
+from facedown.games.basketball import tuning
+
 cdef enum:
     MOST_POINTS = 4
     BLUE = 2                # a block that is a foul against red, whose kinds are 0-5
@@ -91,12 +93,13 @@ cdef inline float total_after(const Totals* totals, int block) noexcept nogil:
 
 @cython.final
 cdef class Planner:
-    def __cinit__(self, Basketball game not None, Network network not None, float foresight=1):
+    def __cinit__(self, Basketball game not None, Network network not None, float value_weight=1):
         cdef int slot, side, done, over, left
+        cdef double per_point = tuning.LOG_ODDS_PER_POINT, throws = tuning.THROWS_PER_ATTACK
         cdef const double* rates = game.laws.free_throw
         if network.rows != ROWS:
             raise ValueError("the weights are of another network")
-        self.game, self.network, self.foresight = game, network, foresight
+        self.game, self.network, self.value_weight = game, network, value_weight
         for slot in reversed(range(SLOT_BITS)):
             for side in range(2):
                 over = slot + game.laws.cover[side]
@@ -107,9 +110,9 @@ cdef class Planner:
             self.prospects[side][attack][chosen] = prospect_of(&game.laws, side, attack, chosen)
         for done in range(ALL_ATTACKS):
             left = ALL_ATTACKS - done
-            self.slopes[done] = 1.5 / sqrt(left)
+            self.slopes[done] = per_point / sqrt(left)
             for side in range(2):
-                self.drifts[done][side] = 0.25 * left * (rates[side] - rates[side ^ 1])
+                self.drifts[done][side] = throws * left * (rates[side] - rates[side ^ 1])
 
     cdef int _list(self, const Court* court, const Pool* pool, int* rows) noexcept nogil:
         cdef Scene scene
@@ -129,7 +132,7 @@ cdef class Planner:
         self.network.score(&learned, self.network.zeros, 0, rows, listed, 1)
         return logistic(self.slopes[court.done] * (
             court.scores[seat] - court.scores[seat ^ 1]
-            + self.drifts[court.done][seat] + self.foresight * learned
+            + self.drifts[court.done][seat] + self.value_weight * learned
         ))
 
     cdef void teach(
@@ -185,7 +188,7 @@ cdef class Planner:
         cdef int other = court.attacker ^ 1, face, place, i
         cdef int before = court.scores[other] - court.scores[other ^ 1]
         cdef float level = self.game.laws.shoot_out if other else 1 - self.game.laws.shoot_out
-        cdef float slope = self.slopes[scene.done % ALL_ATTACKS], foresight = self.foresight
+        cdef float slope = self.slopes[scene.done % ALL_ATTACKS], value_weight = self.value_weight
         cdef float drift = self.drifts[scene.done % ALL_ATTACKS][other]
         for i in range(MOST_POINTS + 1):
             list_score(by_gain[i], scene, before - i, court.tokens[other] - spent)
@@ -207,7 +210,7 @@ cdef class Planner:
         else:
             for i in range(GAINS * faces.count):
                 chances[i] = <float>1 - logistic(
-                    slope * (leads[i] + drift + foresight * chances[i])
+                    slope * (leads[i] + drift + value_weight * chances[i])
                 )
 
     cdef int _rate(

@@ -1,4 +1,4 @@
-"""Self-play for basketball's value network: the gradient that training climbs.
+"""Self-play for basketball's value network: the gradient that training follows.
 
 Each position is taught what one attack of lookahead finds, and part of what the later positions
 of its game were found to have been misjudged by (temporal-difference learning).
@@ -18,12 +18,12 @@ from facedown.games.basketball.features cimport Pool, pool_of
 from facedown.games.basketball.planner cimport Plan, Planner, carry_out
 from facedown.search.network cimport Network
 
+from facedown.games.basketball import tuning
 from facedown.games.basketball.notation import FACE_UP, PILE_BITS
 
 cdef uint64_t ALL_SLOTS = sum([1 << bit for bit in PILE_BITS]), UP_SLOTS = FACE_UP
-cdef float CARRIED_BACK = 0.7
-# How often an attack or a block is made at random, to meet the positions that it leads to.
-cdef double STRAY = 0.05
+cdef float TD_LAMBDA = tuning.TD_LAMBDA
+cdef double EXPLORATION_RATE = tuning.EXPLORATION_RATE
 
 
 cdef void deal(Court* court, Rng* rng) noexcept nogil:
@@ -47,11 +47,11 @@ cdef void play_game(Planner planner, Network gradient, Rng* rng) noexcept nogil:
     cdef Court courts[ALL_ATTACKS]
     cdef Pool pools[ALL_ATTACKS]
     cdef float errors[ALL_ATTACKS]
-    cdef bint strayed[ALL_ATTACKS]
+    cdef bint explored[ALL_ATTACKS]
     cdef Court court
     cdef Plan plan
     cdef float error = 0
-    cdef double whim
+    cdef double roll
     cdef int done
     deal(&court, rng)
     cdef Pool pool = pool_of(&court)
@@ -62,18 +62,18 @@ cdef void play_game(Planner planner, Network gradient, Rng* rng) noexcept nogil:
             pool = pool_of(&court)
         plan = planner.plan(&court, &pool)
         errors[done] = plan.value - planner.value(&courts[done], &pools[done])
-        whim = draw_fraction(rng)
-        strayed[done] = whim < 1.5 * STRAY
-        if whim < STRAY:
+        roll = draw_fraction(rng)
+        explored[done] = roll < 1.5 * EXPLORATION_RATE
+        if roll < EXPLORATION_RATE:
             plan.slot = lowest(draw_member(rng, free_slots(laws, court.present)))
             plan.card = draw_below(rng, 3) * may_substitute(&court)
             plan.block = draw_below(rng, 4)
-        elif strayed[done]:
+        elif explored[done]:
             plan.block = draw_below(rng, block_choices(court.tokens[court.attacker ^ 1]))
         plan.block *= not has(court.face_up, plan.slot)
         carry_out(laws, &court, &pool, plan, draw(rng))
     for done in reversed(range(ALL_ATTACKS)):
-        error = errors[done] - CARRIED_BACK * error * (not strayed[done])
+        error = errors[done] - TD_LAMBDA * error * (not explored[done])
         planner.teach(&courts[done], &pools[done], error, gradient)
 
 

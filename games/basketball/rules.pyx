@@ -52,7 +52,7 @@ cdef inline void play_random_attacks(
     cdef uint64_t present = court.present, face_up = court.face_up, free, slot
     cdef int seat = court.attacker, _done, slots, subs, choice, chosen, block, attack
     cdef int lead = court.scores[seat] - court.scores[seat ^ 1]
-    cdef int tokens = court.tokens[seat ^ 1], own_tokens = court.tokens[seat]
+    cdef int tokens = court.tokens[seat ^ 1], our_tokens = court.tokens[seat]
     cdef uint8_t* cards
     cdef Shot shot
     cdef Dice dice
@@ -74,10 +74,10 @@ cdef inline void play_random_attacks(
         block = roll(&dice, block_choices(tokens)) & -<int>(not slot & face_up)
         shot = laws.shots[attack][chosen][block]
         lead = -(lead + shot.points + throws_made(laws, seat, shot.throws, dice))
-        tokens, own_tokens = own_tokens, tokens - block_cost(block)
+        tokens, our_tokens = our_tokens, tokens - block_cost(block)
         seat ^= 1
     court.scores[seat] = court.scores[seat ^ 1] + lead
-    court.tokens[seat ^ 1], court.tokens[seat] = tokens, own_tokens
+    court.tokens[seat ^ 1], court.tokens[seat] = tokens, our_tokens
     court.present = present
     court.attacker = seat
     court.done = until

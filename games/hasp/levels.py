@@ -12,15 +12,23 @@ from facedown.search.knowledge import Knowledge
 from facedown.search.skills import Load
 from facedown.search.tricks.levels import LEVELS
 from facedown.search.tricks.policy import Policy
+from facedown.search.tricks.tuning import OpponentType
 
 NETWORKS = {2: "two", 3: "three", 4: "four"}
 POLICIES: dict[int, type[Policy]] = {2: HaspPolicy, 3: HaspPolicy, 4: TeamPolicy}
-# By the cards in hand. This early the policy errs less than a short search does, and a seat that
-# keeps to it can be read more closely by its partner.
+# These take the place of the usual values in `search/tricks/tuning.py`.
+# By the cards in hand, and chosen by hand. This early the policy errs less than a short search
+# does, and a seat that keeps to it can be read more closely by its partner.
 _EARLY_TRUST = {7: 1200, 6: 350, 5: 100}
 # Fitted to the moves of experts, mostly, and of `ismcts`, `greedy` and `random`.
-_TEAM_TEMPERS = ((0.56, 1.05, 0.03), (0.27, 0.35, 0.01), (0.09, 0.15, 0.05), (0.08, 0.0, 1.0))
-_RAPPORT = 3.5
+_TEAM_TYPES = (
+    OpponentType(share=0.56, sharpness=1.05, epsilon=0.03),
+    OpponentType(share=0.27, sharpness=0.35, epsilon=0.01),
+    OpponentType(share=0.09, sharpness=0.15, epsilon=0.05),
+    OpponentType(share=0.08, sharpness=0.0, epsilon=1.0),
+)
+# By hand. Only the first type is sharpened, so a partner that plays otherwise is still found out.
+_PARTNER_SHARPENING = 3.5
 
 
 def knowledge(view: HaspView, level: str, load: Load) -> Knowledge:
@@ -35,8 +43,8 @@ def team_settings(view: HaspView) -> dict[str, Any]:
     if view.setup.players < 4:
         return {}
     if max(view.position.calls) >= PREDICTIONS.index("all"):
-        return {"tempers": _TEAM_TEMPERS}
-    settings = {"tempers": _TEAM_TEMPERS, "rapport": _RAPPORT}
+        return {"opponent_types": _TEAM_TYPES}
+    settings = {"opponent_types": _TEAM_TYPES, "partner_sharpening": _PARTNER_SHARPENING}
     if view.phase == "play" and (trust := _EARLY_TRUST.get(view.hand.bit_count())):
         settings["trust"] = trust
     return settings

@@ -1,11 +1,11 @@
 """Hasp's cards and moves."""
 
-from facedown.engine.tricks.notation import FIRST_OWN_PHASE, SUIT_WIDTH, Notation
+from facedown.engine.tricks.notation import FIRST_CALL_PHASE, SUIT_WIDTH, Notation
 
 # The orders here are those of rules.pxd.
 SUITS = "YGBP"
 PREDICTIONS = ("pass", "minor", "great", "all", "none")
-NAMING, PREDICTING = FIRST_OWN_PHASE, FIRST_OWN_PHASE + 1
+NAMING, PREDICTING = FIRST_CALL_PHASE, FIRST_CALL_PHASE + 1
 FIRST_CARDS = 3
 
 NOTATION = Notation(

@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t
 from facedown.games.hasp.rules cimport MAX_SIDES, Hasp
 from facedown.engine.tricks.play cimport Play
 from facedown.search.network cimport Lister
-from facedown.search.tricks.policy cimport Policy, Sight
+from facedown.search.tricks.policy cimport Policy, Counts
 
 
 # The heads. Naming is seen twice: from the namer's three cards, and by an onlooker who supposes
@@ -30,7 +30,9 @@ cdef class HaspPolicy(Policy):
         )
 
     cdef int head_for(self, const Play* play, int side) noexcept nogil
-    cdef void note_values(self, Lister* lister, const Play* play, const Sight* sight) noexcept nogil
+    cdef void note_values(
+        self, Lister* lister, const Play* play, const Counts* counts
+    ) noexcept nogil
     cdef void note_rivals(self, Lister* lister, const Play* play) noexcept nogil
     cdef void note_taker(
         self, Lister* lister, const Play* play, bint wins, int points, int at_stake

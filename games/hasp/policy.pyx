@@ -10,7 +10,8 @@ from facedown.engine.tricks.play cimport (
 )
 from facedown.search.network cimport Lister, capped, clamped, note, repeat, skip
 from facedown.search.tricks.policy cimport (
-    FIRST_OPTION_ROW, HEAD_ROWS, Features, Policy, Sight, count_out, look, note_card, note_hand,
+    FIRST_OPTION_ROW, HEAD_ROWS, Counts, Features, Policy, count_cards, count_out, note_card,
+    note_hand,
 )
 
 cdef enum:
@@ -69,16 +70,16 @@ cdef class HaspPolicy(Policy):
         return (OUR_ALL if play.calls[play.caller] == ALL else OUR_NONE) + theirs
 
     cdef void note_values(
-        self, Lister* lister, const Play* play, const Sight* sight
+        self, Lister* lister, const Play* play, const Counts* counts
     ) noexcept nogil:
-        cdef uint64_t cards = sight.hand, suit
+        cdef uint64_t cards = counts.hand, suit
         cdef int card, kind
         while cards:
             card = lowest(cards)
             cards &= cards - 1
             suit = followers(play, card)
-            kind = <int>if_any(has(play.trumps, card), 2, sight.hand & suit != only(card))
-            kind = 4 * kind + capped(count((sight.out & suit) >> card), 4)
+            kind = <int>if_any(has(play.trumps, card), 2, counts.hand & suit != only(card))
+            kind = 4 * kind + capped(count((counts.out & suit) >> card), 4)
             repeat(lister, 9 * kind + self.grade[card], 108)
         skip(lister, 108)
 
@@ -111,8 +112,8 @@ cdef class HaspPolicy(Policy):
         if play.phase == NAMING:
             describe_naming(play, features)
             return
-        cdef Sight sight
-        look(&sight, play, 256)
+        cdef Counts counts
+        count_cards(&counts, play, 256)
         cdef int side = self.hasp.side[play.seat], seat = play.seat, _step, card, call
         cdef int in_trick = self.hasp.points_in(play.trick), lead = self.lead(play, side)
         cdef int at_stake = self.hasp.points_in(~play.gone) + in_trick
@@ -121,10 +122,10 @@ cdef class HaspPolicy(Policy):
         cdef uint64_t partners = 0, rivals = 0, shown
         features.head = HEAD_ROWS * self.head_for(play, side)
         cdef Lister lister = Lister(&features.shared[0], features.head + 1)
-        note_hand(&lister, play, &sight)
+        note_hand(&lister, play, &counts)
         for _step in range(1, play.seats):
             seat = next_seat(play, seat)
-            shown = self.hasp.shown(play, seat) & sight.out
+            shown = self.hasp.shown(play, seat) & counts.out
             partners |= shown if self.hasp.side[seat] == side else 0
             rivals |= shown
             call = 4 * (play.calls[seat] + 1) + 2 * (shown != 0)
@@ -136,10 +137,10 @@ cdef class HaspPolicy(Policy):
         note(&lister, clamped(self.rescaled(at_stake - lead) >> 1, 32), 32)
         note(&lister, clamped(self.rescaled(at_stake + lead) >> 1, 32), 32)
         note(&lister, 4 * capped(self.rescaled(in_trick), 14) + behind, 56)
-        note(&lister, self.rescaled(self.hasp.points_in(sight.hand & ~play.trumps)), 20)
+        note(&lister, self.rescaled(self.hasp.points_in(counts.hand & ~play.trumps)), 20)
         note(&lister, 8 * behind + 4 * ((play.led & play.trumps) != 0) + count_out(
-            &sight, play.led & ~play.trumps, 4), 32)
-        self.note_values(&lister, play, &sight)
+            &counts, play.led & ~play.trumps, 4), 32)
+        self.note_values(&lister, play, &counts)
         cdef bint alone = play.seats < 4
         if alone:
             self.note_rivals(&lister, play)
@@ -156,15 +157,15 @@ cdef class HaspPolicy(Policy):
             if play.phase == PREDICTING:
                 note(&lister, card, 5)
                 continue
-            note_card(&lister, play, &sight, card)
+            note_card(&lister, play, &counts, card)
             suit = followers(play, card)
             wins, trump = has(play.beats, card), has(play.trumps, card)
             note(&lister, 8 * self.grade[card] + 4 * trump + 2 * wins + ours, 72)
             # Whether this trick would settle the round, for us or against us.
             points = 2 * (in_trick + self.hasp.values[card])
             settles = 2 * (lead + points > at_stake) + (points - lead > at_stake)
-            note(&lister, 4 * (4 * settles + 2 * wins + ours) + capped(sight.after, 4), 64)
-            points = capped(self.rescaled(self.hasp.points_in(suit & sight.out)) >> 1, 10)
+            note(&lister, 4 * (4 * settles + 2 * wins + ours) + capped(counts.after, 4), 64)
+            points = capped(self.rescaled(self.hasp.points_in(suit & counts.out)) >> 1, 10)
             shown = suit & above(card)
             call = 2 * ((shown & partners) != 0) + ((shown & rivals) != 0)
             note(&lister, 8 * points + 4 * trump + call, 80)

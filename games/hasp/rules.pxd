@@ -3,12 +3,12 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from facedown.engine.game cimport Outcome
 from facedown.engine.tricks.position cimport TrickGame
-from facedown.engine.tricks.play cimport FIRST_OWN_PHASE, SUIT_WIDTH, TRUMP_CLASS, Play
+from facedown.engine.tricks.play cimport FIRST_CALL_PHASE, SUIT_WIDTH, TRUMP_CLASS, Play
 
 
 cdef enum:
-    NAMING = FIRST_OWN_PHASE
-    PREDICTING = FIRST_OWN_PHASE + 1
+    NAMING = FIRST_CALL_PHASE
+    PREDICTING = FIRST_CALL_PHASE + 1
 
 cdef enum:
     VILLAGE = 4             # as a suit, and as the move trump:none

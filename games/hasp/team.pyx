@@ -78,10 +78,10 @@ cdef inline int reading(const Play* play, int step, int kind, uint64_t out) noex
     return <int>if_any(has(play.voids[seat], kind) | (out == 0), 0, seen)
 
 
-cdef inline int standing(const Suit* suit, int trump, int higher, int own_higher) noexcept nogil:
+cdef inline int standing(const Suit* suit, int trump, int higher, int our_higher) noexcept nogil:
     # Below 648: the cards of its suit above and below a card, out and in the hand.
     cdef int among_out = (6 * trump + capped(higher, 6)) * 6 + capped(suit.length - higher, 6)
-    return 9 * among_out + 3 * capped(own_higher, 3) + capped(count(suit.ours) - 1 - own_higher, 3)
+    return 9 * among_out + 3 * capped(our_higher, 3) + capped(count(suit.ours) - 1 - our_higher, 3)
 
 
 cdef inline int threat(int voids, int led) noexcept nogil:
@@ -186,14 +186,14 @@ cdef class TeamPolicy(Policy):
     ) noexcept nogil:
         cdef int kind = class_of(play, card), trump = has(play.trumps, card), step
         cdef const Suit* suit = &outlook.suits[kind]
-        cdef int higher = count(suit.out >> card), own_higher = count(suit.ours >> card) - 1
+        cdef int higher = count(suit.out >> card), our_higher = count(suit.ours >> card) - 1
         cdef int power = 2 * trump + (higher == 0), worth = 2 * self.basic.grade[card] + trump
         cdef int voids = 8 * suit.lacking + outlook.suits[TRUMP_CLASS].lacking
-        add(lister, standing(suit, trump, higher, own_higher), 648)
+        add(lister, standing(suit, trump, higher, our_higher), 648)
         add(lister, (3 * worth + capped(higher, 3)) * 11 + suit.points_out, 594)
         add(lister, (4 * voids + capped(suit.length, 4)) * 4 + power, 1024)
         add(lister, 4 * self._needs_after(outlook, self.hasp.values[card]) + power, 256)
-        add(lister, (2 * suit.shape + trump) * 3 + capped(own_higher, 3), 768)
+        add(lister, (2 * suit.shape + trump) * 3 + capped(our_higher, 3), 768)
         for step in range(1, 4):
             add(lister, 4 * reading(play, step, kind, suit.out) + power, 416)
 
@@ -216,7 +216,7 @@ cdef class TeamPolicy(Policy):
     ) noexcept nogil:
         cdef int kind = class_of(play, card), trump = has(play.trumps, card), led = play.led_class
         cdef const Suit* suit = &outlook.suits[kind]
-        cdef int higher = count(suit.out >> card), own_higher = count(suit.ours >> card) - 1
+        cdef int higher = count(suit.out >> card), our_higher = count(suit.ours >> card) - 1
         cdef int wins = has(play.beats, card), ours = play.winner == play.seat ^ 2
         cdef int after = 3 - play.in_trick, way = 2 * (kind != led) + trump
         # Who would hold the trick, and how many cards that follow could still take it.
@@ -226,11 +226,11 @@ cdef class TeamPolicy(Policy):
         threats += 3 * (after > 1) * threat(outlook.voids >> 8, led)
         cdef int needs = self._needs_after(outlook, points + self.hasp.values[card])
         cdef int led_out = capped(outlook.suits[led].length, 4)
-        add(lister, 2 * standing(suit, trump, higher, own_higher) + wins, 1296)
+        add(lister, 2 * standing(suit, trump, higher, our_higher) + wins, 1296)
         add(lister, ((9 * self.basic.grade[card] + danger) * 3 + after) * 4 + way, 972)
         add(lister, ((9 * threats + danger) * 4 + way) * 4 + led_out, 1296)
         add(lister, (3 * needs + holder) * 3 + after, 576)
-        add(lister, ((2 * suit.shape + trump) * 3 + capped(own_higher, 3)) * 2 + wins, 1536)
+        add(lister, ((2 * suit.shape + trump) * 3 + capped(our_higher, 3)) * 2 + wins, 1536)
 
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
         if play.phase != PLAYING or play.caller != NO_CALL or not self.is_trained:

@@ -12,5 +12,5 @@ def knowledge(view: HeartsView, level: str, load: Load) -> Knowledge:
     policy = HeartsPolicy(view.round_rules, load("policy"))
     if level in ("strong", "expert") and (shooter := suspect(view)):
         # Random play beyond a horizon would spoil any moon.
-        return LEVELS[level](view.info_set, policy, stacked=shooter, foresight=13)
+        return LEVELS[level](view.info_set, policy, stacked=shooter, depth=13)
     return LEVELS[level](view.info_set, policy)

@@ -81,10 +81,10 @@ cdef inline void note_hand(Lister* lister, const Cards* cards, uint64_t trick) n
 
 cdef inline void note_card(Lister* lister, const Cards* cards, int card) noexcept nogil:
     cdef int suit = <unsigned int>card // SUIT_WIDTH
-    cdef uint64_t own = cards.hand & suit_cards(suit), rest = own ^ only(card)
+    cdef uint64_t held = cards.hand & suit_cards(suit), rest = held ^ only(card)
     # How easily the lowest card that stays behind can be ducked.
     cdef int under = count(cards.out & suit_cards(suit) & ((rest & -rest) - 1)) if rest else 0
-    cdef int shape = 3 * capped(count(rest), 5) + capped(count(own & above(card)), 3)
+    cdef int shape = 3 * capped(count(rest), 5) + capped(count(held & above(card)), 3)
     note(lister, standing(cards, card), 448)
     note(lister, (15 * cards.suit_kinds[suit] + shape) * 4 + capped(under, 4), 240)
 

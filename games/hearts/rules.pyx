@@ -18,7 +18,7 @@ CARDS_PASSED = PASSED
 # Between equal players: the variance that a round adds to a score, as the others' chances feel it,
 # and how fast the highest score climbs.
 cdef float ROUND_VARIANCE = 52
-cdef float CLIMB = 8.7
+cdef float RISE_PER_ROUND = 8.7
 
 
 cdef inline uint64_t legal(const Play* play) noexcept nogil:
@@ -108,7 +108,7 @@ cdef class Hearts(TrickGame):
         # Of the rounds after this one, if it leaves `highest` as the highest score.
         if highest >= self.target:
             return 0
-        cdef float rounds = <float>1.2 + (self.target - highest) / CLIMB
+        cdef float rounds = <float>1.2 + (self.target - highest) / RISE_PER_ROUND
         return ROUND_VARIANCE * min(rounds, <float>self.rounds_after)
 
     cdef void _judge(self, const Play* play, Outcome* outcome) noexcept nogil:

@@ -8,7 +8,8 @@ from facedown.games.oh_hell.rules cimport BIDDING, BONUS, OhHell
 from facedown.engine.tricks.play cimport NO_CALL, TRUMP_CLASS, Play, followers, next_seat
 from facedown.search.network cimport Lister, capped, clamped, note, repeat, skip
 from facedown.search.tricks.policy cimport (
-    FIRST_OPTION_ROW, HEAD_ROWS, Features, Policy, Sight, count_out, look, note_card, note_hand,
+    FIRST_OPTION_ROW, HEAD_ROWS, Counts, Features, Policy, count_cards, count_out, note_card,
+    note_hand,
 )
 
 # The heads: the bid, then leading and following for each distance from it.
@@ -37,15 +38,15 @@ cdef class OhHellPolicy(Policy):
         cdef int seat = play.seat, need = play.calls[seat] - play.taken[seat], step, move
         cdef int held = (play.seats - 1) * play.tricks_left - play.in_trick
         cdef int wanted = 0, bidders = 0, theirs, where, wins, spare
-        cdef Sight sight
-        # Only some of the unseen cards are in a hand. With half of them, counts stay as they are.
-        look(&sight, play, 512 * held // max(count(~(play.gone | play.hands[seat])), 1))
+        cdef Counts counts
+        # Only some of the unseen cards are in a hand. With half of them, the counts are unscaled.
+        count_cards(&counts, play, 512 * held // max(count(~(play.gone | play.hands[seat])), 1))
         features.head = HEAD_ROWS * (
             BID if play.phase == BIDDING
             else FIRST_PLAY + 2 * distance(play, seat) + (play.in_trick != 0)
         )
         cdef Lister lister = Lister(&features.shared[0], features.head + 1)
-        note_hand(&lister, play, &sight)
+        note_hand(&lister, play, &counts)
         for step in range(1, play.seats):
             seat = next_seat(play, seat)
             theirs = 4
@@ -54,7 +55,7 @@ cdef class OhHellPolicy(Policy):
                 wanted += max(play.calls[seat] - play.taken[seat], 0)
                 bidders += 1
             # The next three seats to play; or one that has played, and is or is not winning.
-            where = <int>if_any(step <= sight.after, min(step - 1, 2), 3 + (seat == play.winner))
+            where = <int>if_any(step <= counts.after, min(step - 1, 2), 3 + (seat == play.winner))
             repeat(&lister, 10 * where + 2 * theirs + has(play.voids[seat], TRUMP_CLASS), 50)
         skip(&lister, 50)
         note(&lister, 5 * capped(play.tricks_left, 18) + play.seats - 3, 90)
@@ -62,7 +63,7 @@ cdef class OhHellPolicy(Policy):
         # How many more tricks the others want than their share, in halves.
         wanted = 2 * wanted - 2 * bidders * play.tricks_left // play.seats
         note(&lister, 7 * clamped(wanted + 8, 17) + bidders, 119)
-        note(&lister, 2 * count_out(&sight, play.led, 12) + ((play.led & play.trumps) != 0), 24)
+        note(&lister, 2 * count_out(&counts, play.led, 12) + ((play.led & play.trumps) != 0), 24)
         if not (<OhHell>self.game).is_usual:
             where = 2 * ((<OhHell>self.game).scoring - 1) + self.game.turns_up
             note(&lister, 6 * clamped(need + 2, 6) + where, 36)
@@ -76,14 +77,14 @@ cdef class OhHellPolicy(Policy):
             lister.block = features.head + FIRST_OPTION_ROW
             if play.phase == BIDDING:
                 note(&lister, move, 18)
-                note(&lister, clamped(move - count(sight.hand & play.trumps) + 6, 13), 13)
+                note(&lister, clamped(move - count(counts.hand & play.trumps) + 6, 13), 13)
                 continue
-            note_card(&lister, play, &sight, move)
+            note_card(&lister, play, &counts, move)
             wins = 2 * has(play.beats, move) + has(play.trumps, move)
             spare = capped(play.tricks_left - need, 8)
             note(&lister, 20 * spare + 4 * clamped(need, 5) + wins, 160)
-            theirs = count_out(&sight, followers(play, move), 12)
-            note(&lister, 12 * capped(count(sight.hand & followers(play, move)), 5) + theirs, 60)
+            theirs = count_out(&counts, followers(play, move), 12)
+            note(&lister, 12 * capped(count(counts.hand & followers(play, move)), 5) + theirs, 60)
 
     cdef float merit(self, const Play* play, int seat) noexcept nogil:
         return (<OhHell>self.game).score(play, seat)

@@ -3,11 +3,11 @@ cimport cython
 from facedown.engine.bits cimport if_any
 from facedown.engine.game cimport MAX_SEATS, Outcome
 from facedown.engine.tricks.position cimport TrickGame
-from facedown.engine.tricks.play cimport FIRST_OWN_PHASE, Play
+from facedown.engine.tricks.play cimport FIRST_CALL_PHASE, Play
 
 
 cdef enum:
-    BIDDING = FIRST_OWN_PHASE
+    BIDDING = FIRST_CALL_PHASE
 
 cdef enum:
     BONUS = 10

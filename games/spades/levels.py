@@ -12,7 +12,7 @@ from facedown.search.tricks.trick_sense import futile_bids
 def knowledge(view: SpadesView, level: str, load: Load) -> Knowledge:
     policy = SpadesPolicy(view.round_rules, load("policy"))
     return LEVELS[level](
-        view.info_set, policy, futile=futile_bids(view), frowned_on=_ruffs_of_partner(view)
+        view.info_set, policy, futile=futile_bids(view), discouraged=_ruffs_of_partner(view)
     )
 
 

@@ -8,7 +8,8 @@ from facedown.engine.tricks.play cimport NO_CALL, TRUMP_CLASS, Play, class_of, f
 from facedown.games.spades.rules cimport BIDDING, NIL, SEATS, SIDES, Line, Spades, contract
 from facedown.search.network cimport Lister, capped, clamped, note
 from facedown.search.tricks.policy cimport (
-    FIRST_OPTION_ROW, HEAD_ROWS, Features, Policy, Sight, count_out, look, note_card, note_hand,
+    FIRST_OPTION_ROW, HEAD_ROWS, Counts, Features, Policy, count_cards, count_out, note_card,
+    note_hand,
 )
 
 # The heads: the bid, then leading and following for each aim.
@@ -18,7 +19,7 @@ cdef enum:
     HEADS = 11
 
 cdef enum:
-    OWN_NIL, PARTNERS_NIL, THEIR_NIL, CONTRACT, NO_CONTRACT
+    MOVERS_NIL, PARTNERS_NIL, THEIR_NIL, CONTRACT, NO_CONTRACT
 
 # In training a bag costs about what it does in the middle of a match. The search knows the score.
 cdef float BAG_COST = 6
@@ -47,7 +48,7 @@ cdef inline int progress(const Play* play, int seat) noexcept nogil:
 
 
 cdef inline void note_table(
-    Lister* lister, const Play* play, const Sight* sight, int ours, int theirs
+    Lister* lister, const Play* play, const Counts* counts, int ours, int theirs
 ) noexcept nogil:
     cdef int step, seat, winning = 0
     if play.in_trick:
@@ -66,27 +67,27 @@ cdef inline void note_table(
     cdef int spare = play.tricks_left - max(ours, 0) - max(theirs, 0)
     note(lister, 12 * clamped(spare + 2, 10) + 4 * winning + play.in_trick, 120)
     cdef uint64_t led = play.led if play.in_trick else 0
-    note(lister, 2 * count_out(sight, led, 12) + ((led & play.trumps) != 0), 24)
-    note(lister, 12 * count_out(sight, led & play.beats, 3) + 4 * winning + play.in_trick, 36)
+    note(lister, 2 * count_out(counts, led, 12) + ((led & play.trumps) != 0), 24)
+    note(lister, 12 * count_out(counts, led & play.beats, 3) + 4 * winning + play.in_trick, 36)
 
 
 cdef inline void note_effect(
-    Lister* lister, const Play* play, const Sight* sight, int card, int nil
+    Lister* lister, const Play* play, const Counts* counts, int card, int nil
 ) noexcept nogil:
     cdef uint64_t suit = followers(play, card)
     cdef int wins = has(play.beats, card), nil_seat = (play.seat + nil + SEATS) % SEATS, where = 0
     cdef int led_class = play.led_class if play.in_trick else class_of(play, card)
     cdef bint partners = play.in_trick and (play.winner ^ play.seat) == 2
     # The nil is still to play, with or without the suit; or has played, and is or is not winning.
-    if nil > 0 and nil <= sight.after:
+    if nil > 0 and nil <= counts.after:
         where = 1 + has(play.voids[nil_seat], led_class)
     elif nil > 0:
         where = 3 + (nil_seat == play.winner)
     cdef int effect = 4 * wins + 2 * has(play.trumps, card) + partners
-    cdef int rank = 4 * count_out(sight, suit & above(card), 4)
+    cdef int rank = 4 * count_out(counts, suit & above(card), 4)
     note(lister, (4 * effect + play.in_trick) * 5 + where, 160)
-    note(lister, 12 * capped(count(sight.hand & suit), 5) + count_out(sight, suit, 12), 60)
-    note(lister, (2 * where + wins) * 16 + rank + count_out(sight, suit & below(card), 4), 160)
+    note(lister, 12 * capped(count(counts.hand & suit), 5) + count_out(counts, suit, 12), 60)
+    note(lister, (2 * where + wins) * 16 + rank + count_out(counts, suit & below(card), 4), 160)
 
 
 @cython.final
@@ -101,18 +102,18 @@ cdef class SpadesPolicy(Policy):
         cdef int ours = contract(play, side) - (<Spades>self.game).counted(play, side)
         cdef int theirs = contract(play, 1 - side) - (<Spades>self.game).counted(play, 1 - side)
         cdef bint bidding = play.phase == BIDDING
-        cdef Sight sight
-        look(&sight, play, 256)
+        cdef Counts counts
+        count_cards(&counts, play, 256)
         if nil < 0:
             aim = CONTRACT if 0 < ours <= play.tricks_left else NO_CONTRACT
         else:
-            aim = OWN_NIL if nil == 0 else PARTNERS_NIL if nil == 2 else THEIR_NIL
+            aim = MOVERS_NIL if nil == 0 else PARTNERS_NIL if nil == 2 else THEIR_NIL
         features.head = HEAD_ROWS * (
             BID if bidding else FIRST_PLAY + 2 * aim + (play.in_trick != 0)
         )
         cdef Lister lister = Lister(&features.shared[0], features.head + 1)
-        note_hand(&lister, play, &sight)
-        note_table(&lister, play, &sight, ours, theirs)
+        note_hand(&lister, play, &counts)
+        note_table(&lister, play, &counts, ours, theirs)
         features.shared_count = lister.next - features.shared
 
         lister.next = features.rows
@@ -123,12 +124,12 @@ cdef class SpadesPolicy(Policy):
             lister.block = features.head + FIRST_OPTION_ROW
             if bidding:
                 note(&lister, move, 14)
-                note(&lister, 8 * move + capped(count(sight.hand & play.trumps), 8), 112)
+                note(&lister, 8 * move + capped(count(counts.hand & play.trumps), 8), 112)
                 aim = (play.seat - play.dealer + SEATS - 1) % SEATS
                 note(&lister, 18 * aim + (capped(move + ours + theirs, 18) if move else 0), 72)
             else:
-                note_card(&lister, play, &sight, move)
-                note_effect(&lister, play, &sight, move, nil)
+                note_card(&lister, play, &counts, move)
+                note_effect(&lister, play, &counts, move, nil)
 
     cdef float merit(self, const Play* play, int seat) noexcept nogil:
         cdef Line ours = (<Spades>self.game).line(play, seat % SIDES)

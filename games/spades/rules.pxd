@@ -2,12 +2,12 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from facedown.engine.game cimport Outcome
-from facedown.engine.tricks.play cimport FIRST_OWN_PHASE, Play
+from facedown.engine.tricks.play cimport FIRST_CALL_PHASE, Play
 from facedown.engine.tricks.position cimport TrickGame
 
 
 cdef enum:
-    BIDDING = FIRST_OWN_PHASE
+    BIDDING = FIRST_CALL_PHASE
 
 cdef enum:
     SEATS = 4

@@ -16,7 +16,7 @@ BAGS_PER_PENALTY = FULL_BAGS
 
 # Between equal sides: the variance that a round adds to a score, and how fast the leader climbs.
 cdef float ROUND_VARIANCE = 4000
-cdef float CLIMB = 55
+cdef float RISE_PER_ROUND = 55
 
 
 cdef inline uint64_t legal(const Play* play) noexcept nogil:
@@ -100,7 +100,7 @@ cdef class Spades(TrickGame):
         cdef int high = max(scores[0], scores[1]), low = min(scores[0], scores[1])
         # Scores mostly rise, so the floor is further off than it looks.
         cdef int way = min(self.target - high, 4 * (low - self.floor))
-        cdef float rounds = <float>0.8 + way / CLIMB if way > 0 else high == low
+        cdef float rounds = <float>0.8 + way / RISE_PER_ROUND if way > 0 else high == low
         rounds = min(rounds, <float>self.rounds_after)
         for side in range(SIDES):
             totals[side] = scores[side]

@@ -33,7 +33,7 @@ cdef class Deals:
         cdef const Play* known = <const Play*>&info_set.known
         cdef int left = count(info_set.unseen), seat, need
         cdef uint64_t allowed
-        self.info_set, self.total = info_set, info_set.dealer.deals
+        self.info_set, self.total = info_set, info_set.sampler.deals
         numbers = 1
         # The most limited hands go first, which wastes the fewest numbers.
         limits = [count(info_set.unseen & ~ruled_out(known, seat)) for seat in range(known.seats)]

@@ -9,20 +9,20 @@ from facedown.search.tricks.policy cimport Policy
 
 cdef enum:
     MEMO_BITS = 13
-    MAX_TEMPERS = 4
+    MAX_TYPES = 4
 
 # One way in which a seat may be playing.
-cdef struct Temper:
+cdef struct OpponentType:
     float share             # of all players
-    float sharpness         # scales the policy's logits
-    float oddness           # the share of its moves that are made at random
+    float sharpness         # scales the policy's logits: an inverse temperature
+    float epsilon           # the share of its moves that are made at random
 
-# A move that another seat made. Each worker's Inference owns its clues, which no other thread sees.
-cdef struct Clue:
+# A move that another seat made. Each worker's Inference has copies that no other thread sees.
+cdef struct SeenMove:
     State before            # a copy of the public state, into which each supposed hand is written
     uint64_t played_since   # by that seat, this move included
     int move
-    float firmness          # scales the sharpness of the first temper
+    float sharpening        # scales the sharpness of the first type
 
 cdef struct Memo:
     uint64_t key
@@ -33,8 +33,8 @@ cdef struct Memo:
 cdef class Inference:
     cdef TrickInfoSet info_set
     cdef Policy policy
-    cdef Clue clues[MAX_HISTORY]
-    cdef int first_clue[MAX_PLACES + 1]     # by seat, and then the end
+    cdef SeenMove moves[MAX_HISTORY]
+    cdef int first_move[MAX_PLACES + 1]     # by seat, and then the end
     cdef int places                         # that can hold unseen cards; the stock is a seat here
     cdef uint8_t place[MAX_PLACES]
     cdef uint64_t allowed[MAX_PLACES]       # by seat: the unseen cards that it may hold
@@ -42,8 +42,8 @@ cdef class Inference:
     cdef double likelihoods[MAX_PLACES]
     cdef bint started
     cdef Memo memo[1 << MEMO_BITS]
-    cdef int temper_count
-    cdef Temper tempers[MAX_TEMPERS]
+    cdef int type_count
+    cdef OpponentType types[MAX_TYPES]
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil
     cdef double _likelihood(self, int seat, uint64_t hand) noexcept nogil

@@ -1,13 +1,14 @@
 from collections.abc import Sequence
-from typing import TypeAlias
 
 from facedown.engine.tricks.position import TrickInfoSet
 from facedown.search.tricks.policy import Policy
-
-Temper: TypeAlias = tuple[float, float, float]
-TEMPERS: Sequence[Temper]
+from facedown.search.tricks.tuning import OpponentType
 
 class Inference:
     def __init__(
-        self, info_set: TrickInfoSet, policy: Policy, tempers: Sequence[Temper], rapport: float
+        self,
+        info_set: TrickInfoSet,
+        policy: Policy,
+        opponent_types: Sequence[OpponentType],
+        partner_sharpening: float,
     ) -> None: ...

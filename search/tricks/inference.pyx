@@ -1,11 +1,11 @@
 """Deals the hidden cards in proportion to how well they explain what the others called and played.
 
-A Metropolis chain walks over the legal deals. It proposes whole new deals from the exact dealer,
+A Metropolis chain walks over the legal deals. It proposes whole new deals from the exact sampler,
 which keeps every legal deal within reach, and exchanges between two hands, which are accepted more
 often. No move is ever taken to be impossible, so an odd player misleads it only so far.
 
-Each seat is taken to have one of a few tempers, from following the policy closely to ignoring it.
-Its moves weigh those too, so a seat that no hand explains is soon read no more.
+Each seat is taken to be one of a few opponent types, from following the policy closely to ignoring
+it. Its moves update the chance of each type, so a seat that no hand explains is soon read no more.
 """
 
 cimport cython
@@ -18,18 +18,16 @@ from facedown.engine.tricks.play cimport PLAYING, Play, ruled_out
 from facedown.engine.tricks.position cimport TrickGame
 from facedown.search.tricks.policy cimport MAX_OPTIONS
 
-cdef enum:
-    WARM_UP = 12
+from facedown.search.tricks import tuning
 
-# The share, the sharpness and the oddness of each.
-TEMPERS = ((0.65, 0.8, 0.03), (0.27, 0.2, 0.03), (0.08, 0.0, 1.0))
+cdef int BURN_IN = tuning.BURN_IN, PARTNER_TRICKS = tuning.PARTNER_TRICKS
 
 
-cdef inline float fading(float doubt) noexcept nogil:
+cdef inline float exp_minus(float x) noexcept nogil:
     # (1 - x/1024)**1024 stands in for exp(-x): it turns to vectors, and is the same everywhere.
     # `fabsf` caps x at 40 without a branch, short of the slow, denormal numbers.
     cdef float one = 1, cap = 40
-    cdef float weight = one - (doubt + cap - fabsf(doubt - cap)) * <float>(1.0 / 2048)
+    cdef float weight = one - (x + cap - fabsf(x - cap)) * <float>(1.0 / 2048)
     cdef int _squaring
     for _squaring in range(10):
         weight *= weight
@@ -37,38 +35,39 @@ cdef inline float fading(float doubt) noexcept nogil:
 
 
 cdef inline void weigh_move(
-    const Temper* tempers, float firmness, const float* logits, int options, int chosen,
-    double* by_temper,
+    const OpponentType* types, float sharpening, const float* logits, int options, int chosen,
+    double* by_type,
 ) noexcept nogil:
-    # Multiplies in each temper's chance of the move. Unused tempers come along, to fill a vector.
-    cdef float weights[MAX_OPTIONS][MAX_TEMPERS]
-    cdef float totals[MAX_TEMPERS]
-    cdef float sharpness[MAX_TEMPERS]
+    # Multiplies in each type's chance of the move. Unused types come along, to fill a vector.
+    cdef float weights[MAX_OPTIONS][MAX_TYPES]
+    cdef float totals[MAX_TYPES]
+    cdef float sharpness[MAX_TYPES]
     cdef float top = logits[0], even = <float>1 / options, sensible
-    cdef int option, temper
+    cdef int option, kind
     for option in range(options):
         top = max(top, logits[option])
-    for temper in range(MAX_TEMPERS):
-        totals[temper], sharpness[temper] = 0, tempers[temper].sharpness
-    sharpness[0] *= firmness
+    for kind in range(MAX_TYPES):
+        totals[kind], sharpness[kind] = 0, types[kind].sharpness
+    sharpness[0] *= sharpening
     for option in range(options):
-        for temper in range(MAX_TEMPERS):
-            weights[option][temper] = fading(sharpness[temper] * (top - logits[option]))
-            totals[temper] += weights[option][temper]
-    for temper in range(MAX_TEMPERS):
-        sensible = weights[chosen][temper] / totals[temper]
-        by_temper[temper] *= sensible + tempers[temper].oddness * (even - sensible)
+        for kind in range(MAX_TYPES):
+            weights[option][kind] = exp_minus(sharpness[kind] * (top - logits[option]))
+            totals[kind] += weights[option][kind]
+    for kind in range(MAX_TYPES):
+        sensible = weights[chosen][kind] / totals[kind]
+        by_type[kind] *= sensible + types[kind].epsilon * (even - sensible)
 
 
 @cython.final
 cdef class Inference:
-    """`rapport` is how much more closely a partner follows the policy in the first two tricks."""
+    """`partner_sharpening` is how much closer to the policy a partner plays the first tricks."""
 
     def __cinit__(
-        self, TrickInfoSet info_set not None, Policy policy not None, tempers, float rapport
+        self, TrickInfoSet info_set not None, Policy policy not None, opponent_types,
+        float partner_sharpening,
     ):
         cdef TrickGame game = info_set.game
-        cdef int seats = info_set.game.seats, seat, step, clues = 0, held = 0
+        cdef int seats = info_set.game.seats, seat, step, moves = 0, held = 0
         cdef const Play* known = <const Play*>&info_set.known
         cdef State state
         cdef const Play* play = <const Play*>&state
@@ -76,39 +75,39 @@ cdef class Inference:
         cdef News news
         cdef Rng unused = 0
         self.info_set, self.policy = info_set, policy
-        if not 0 < rapport < 100:
-            raise ValueError("no such rapport")
-        if not 0 < len(tempers) <= MAX_TEMPERS:
-            raise ValueError("too many tempers, or none")
-        everyone = sum([temper[0] for temper in tempers])
-        for share, sharpness, oddness in tempers:
-            if not (share > 0 and sharpness >= 0 and 0 < oddness <= 1):
-                raise ValueError("no such temper")
-            self.tempers[self.temper_count] = Temper(share / everyone, sharpness, oddness)
-            self.temper_count += 1
+        if not 0 < partner_sharpening < 100:
+            raise ValueError("no such sharpening")
+        if not 0 < len(opponent_types) <= MAX_TYPES:
+            raise ValueError("too many opponent types, or none")
+        everyone = sum([given[0] for given in opponent_types])
+        for share, sharpness, epsilon in opponent_types:
+            if not (share > 0 and sharpness >= 0 and 0 < epsilon <= 1):
+                raise ValueError("no such opponent type")
+            self.types[self.type_count] = OpponentType(share / everyone, sharpness, epsilon)
+            self.type_count += 1
         for seat in range(seats):
             state, to_play = info_set.position.start, info_set.position.played[seat]
             for step in range(info_set.position.length if seat != info_set.seat else 0):
                 if play.seat == seat:
-                    self.clues[clues].before = state
-                    self.clues[clues].played_since = to_play
-                    self.clues[clues].move = info_set.position.history[step]
-                    self.clues[clues].firmness = rapport if (
-                        (seat - info_set.seat) % game.sides == 0
-                        and play.phase == PLAYING and play.tricks_left > game.tricks - 2
+                    self.moves[moves].before = state
+                    self.moves[moves].played_since = to_play
+                    self.moves[moves].move = info_set.position.history[step]
+                    self.moves[moves].sharpening = partner_sharpening if (
+                        (seat - info_set.seat) % game.sides == 0 and play.phase == PLAYING
+                        and play.tricks_left > game.tricks - PARTNER_TRICKS
                     ) else 1
-                    clues += 1
+                    moves += 1
                     if play.phase == PLAYING:
                         to_play ^= only(info_set.position.history[step])
                 info_set.game.apply(&state, info_set.position.history[step], &unused, &news)
-            self.first_clue[seat + 1] = clues
+            self.first_move[seat + 1] = moves
             self.allowed[seat] = info_set.unseen & ~ruled_out(known, seat)
             need = info_set.position.held(seat) - count(known.hands[seat])
             held += need
             if need:
                 self.place[self.places] = seat
                 self.places += 1
-        self.first_clue[seats + 1] = clues
+        self.first_move[seats + 1] = moves
         self.allowed[seats] = info_set.unseen
         if held < count(info_set.unseen):
             self.place[self.places] = seats
@@ -116,32 +115,32 @@ cdef class Inference:
 
     cdef double _likelihood(self, int seat, uint64_t hand) noexcept nogil:
         cdef float logits[MAX_OPTIONS]
-        cdef double by_temper[MAX_TEMPERS]
+        cdef double by_type[MAX_TYPES]
         cdef double likelihood = 0
         cdef uint64_t key = hand | <uint64_t>(seat + 1) << 60, legal
         cdef Memo* memo = &self.memo[(key * 0x9e3779b97f4a7c15ULL) >> (64 - MEMO_BITS)]
-        cdef Clue* clue
+        cdef SeenMove* seen
         cdef Play* play
-        cdef int index, temper, options, chosen
-        if self.first_clue[seat] == self.first_clue[seat + 1]:
+        cdef int index, kind, options, chosen
+        if self.first_move[seat] == self.first_move[seat + 1]:
             return 1
         if memo.key == key:
             return memo.likelihood
-        for temper in range(MAX_TEMPERS):
-            by_temper[temper] = self.tempers[temper].share
-        for index in range(self.first_clue[seat], self.first_clue[seat + 1]):
-            clue = &self.clues[index]
-            play = <Play*>&clue.before
-            play.hands[seat] = hand | clue.played_since
-            legal = self.info_set.game.turn(&clue.before).legal
+        for kind in range(MAX_TYPES):
+            by_type[kind] = self.types[kind].share
+        for index in range(self.first_move[seat], self.first_move[seat + 1]):
+            seen = &self.moves[index]
+            play = <Play*>&seen.before
+            play.hands[seat] = hand | seen.played_since
+            legal = self.info_set.game.turn(&seen.before).legal
             options = count(legal)
-            if options < 2 or not has(legal, clue.move):
+            if options < 2 or not has(legal, seen.move):
                 continue
-            self.policy.rate(&clue.before, legal, logits)
-            chosen = count(legal & below(clue.move))
-            weigh_move(self.tempers, clue.firmness, logits, options, chosen, by_temper)
-        for temper in range(self.temper_count):
-            likelihood += by_temper[temper]
+            self.policy.rate(&seen.before, legal, logits)
+            chosen = count(legal & below(seen.move))
+            weigh_move(self.types, seen.sharpening, logits, options, chosen, by_type)
+        for kind in range(self.type_count):
+            likelihood += by_type[kind]
         memo[0] = Memo(key, likelihood)
         return likelihood
 
@@ -183,7 +182,7 @@ cdef class Inference:
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         cdef int seats = self.info_set.game.seats, last = self.place[max(self.places - 1, 0)]
         cdef int index, other, _sweep
-        for _sweep in range(1 if self.started else WARM_UP):
+        for _sweep in range(1 if self.started else BURN_IN):
             self._try_new_deal(rng)
             self.started = True
             for index in range(self.places - (last == seats) if self.places > 2 else 0):

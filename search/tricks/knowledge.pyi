@@ -2,9 +2,9 @@ from collections.abc import Sequence
 
 from facedown.engine.tricks.position import TrickInfoSet
 from facedown.search.knowledge import Knowledge
-from facedown.search.tricks.inference import Temper
-from facedown.search.tricks.own_tree import OwnTree
 from facedown.search.tricks.policy import Policy
+from facedown.search.tricks.seat_tree import SeatTree
+from facedown.search.tricks.tuning import OpponentType
 
 class TrickKnowledge(Knowledge):
     def __init__(
@@ -12,21 +12,21 @@ class TrickKnowledge(Knowledge):
         info_set: TrickInfoSet,
         policy: Policy,
         *,
-        tempers: Sequence[Temper] = ...,
-        rapport: float = 1,
+        opponent_types: Sequence[OpponentType] = ...,
+        partner_sharpening: float = 1,
         solves: bool = True,
         plans: bool = True,
-        absurd: float = 0,
-        foresight: int = 99,
+        call_margin: float = 0,
+        depth: int = 99,
         memory: int = 99,
-        trust: float = 60,
+        trust: float = ...,
         futile: int = ...,
-        frowned_on: int = ...,
-        sprint: int = 512,
+        discouraged: int = ...,
+        solver_nodes: int = ...,
         stacked: tuple[int, float] = ...,
     ) -> None: ...
     @property
     def policy(self) -> Policy: ...
     @property
-    def tree(self) -> OwnTree | None: ...
+    def tree(self) -> SeatTree | None: ...
     def logits(self) -> list[float]: ...

@@ -10,42 +10,42 @@ from facedown.engine.rng cimport Rng, draw_fraction, draw_members
 from facedown.engine.tricks.position cimport TrickInfoSet
 from facedown.engine.tricks.play cimport PLAYING, Play
 from facedown.search.knowledge cimport Knowledge
-from facedown.search.tricks.ending cimport Ending
+from facedown.search.tricks.endgame cimport Endgame
 from facedown.search.tricks.inference cimport Inference
-from facedown.search.tricks.own_tree cimport OwnTree, head_starts
+from facedown.search.tricks.seat_tree cimport SeatTree, policy_prior
 from facedown.search.tricks.policy cimport MAX_OPTIONS, Policy
 from facedown.search.tricks.stacking cimport stack_hand
 
 from facedown.engine.game import members
-from facedown.search.tricks.ending import is_ending
-from facedown.search.tricks.inference import TEMPERS
+from facedown.search.tricks import tuning
+from facedown.search.tricks.endgame import is_endgame
 
-cdef int SURE_DEALS = 32
-# The tree's turns come late in a round, where the policy knows least.
-cdef float LATER_TRUST = 60
-# As a prior. In a long search it comes to about 1.5% of winning chance.
-cdef float FROWN = 0.3
+cdef int SURE_DEALS = tuning.SURE_DEALS
+cdef float DISCOURAGEMENT = tuning.DISCOURAGEMENT
 
 
 @cython.final
 cdef class TrickKnowledge(Knowledge):
-    """`foresight` is the tricks that are thought through, after which play is left to chance.
+    """The defaults are the expert's. `tuning` explains those that it names.
 
-    `memory` is the finished tricks that are recalled. The cards of older ones seem still to be out.
-    With `tempers` and `rapport` it infers the hands, as `Inference` explains. `solves` is for
-    endings and other sure things, at the pace `sprint` of `Ending`. `plans` keeps an `OwnTree`.
-    A call that the policy rates `absurd` logits below the best is ruled out in advance, and so is
-    the set of moves `futile`. One of the set `frowned_on` is played only for a clear gain.
-    `stacked` is a seat, and the share of the deals in which it gets the highest unseen cards.
+    depth               the tricks that the policy plays, after which play is random
+    memory              the finished tricks recalled; the cards of older ones seem still to be out
+    opponent_types      for `Inference`, with `partner_sharpening`; with none, deals are uniform
+    solves              whether it proves endgames and other sure things, at `solver_nodes`
+    plans               whether it keeps a `SeatTree`
+    call_margin         rules out a call that the policy rates so many logits below the best
+    futile              a set of moves that are ruled out
+    discouraged         a set of moves that are played only for a clear gain
+    stacked             a seat, and the share of the deals in which it gets the highest unseen cards
     """
 
     cdef readonly Policy policy
     cdef Inference inference
-    cdef Ending ending
-    cdef readonly OwnTree tree
+    cdef Endgame endgame
+    cdef readonly SeatTree tree
     cdef bint decided               # only the margin is left to play for
     cdef int horizon                # tricks left when the thinking stops
-    cdef uint64_t forgotten, frowned_on
+    cdef uint64_t forgotten, discouraged
     cdef State recalled
     cdef int needs[MAX_SEATS]
     cdef int stacked_seat
@@ -53,39 +53,40 @@ cdef class TrickKnowledge(Knowledge):
 
     def __cinit__(
         self, TrickInfoSet info_set not None, Policy policy not None, *,
-        tempers=TEMPERS, float rapport=1, bint solves=True, bint plans=True, float absurd=0,
-        int foresight=99, int memory=99, float trust=60, int sprint=512, uint64_t futile=0,
-        uint64_t frowned_on=0, stacked=(0, 0),
+        opponent_types=tuning.OPPONENT_TYPES, float partner_sharpening=1, bint solves=True,
+        bint plans=True, float call_margin=0, int depth=99, int memory=99, float trust=tuning.TRUST,
+        int solver_nodes=tuning.SOLVER_NODES, uint64_t futile=0, uint64_t discouraged=0,
+        stacked=(0, 0),
     ):
         self.stacked_seat, self.stacked_share = stacked
         if not 0 <= self.stacked_seat < info_set.game.seats:
             raise ValueError("no such seat")
-        if policy.game is not info_set.game or foresight < 1 or memory < 0:
+        if policy.game is not info_set.game or depth < 1 or memory < 0:
             raise ValueError("these settings do not fit the position")
         self.policy = policy
-        self.batch = 32
+        self.batch = tuning.BATCH
         self.trust = trust
-        self.frowned_on = frowned_on
+        self.discouraged = discouraged
         self.recalled = info_set.known
-        self.horizon = max((<Play*>&info_set.known).tricks_left - foresight, 0)
+        self.horizon = max((<Play*>&info_set.known).tricks_left - depth, 0)
         self._forget(info_set, memory)
-        if tempers and not self.forgotten:
-            self.inference = Inference(info_set, policy, tempers, rapport)
+        if opponent_types and not self.forgotten:
+            self.inference = Inference(info_set, policy, opponent_types, partner_sharpening)
         if plans and not self.horizon:
-            self.tree = OwnTree(policy, info_set.seat, min(trust, LATER_TRUST))
+            self.tree = SeatTree(policy, info_set.seat, min(trust, tuning.TREE_TRUST))
         self.proof.outclassed = futile
-        if absurd and (<Play*>&info_set.known).phase != PLAYING:
-            self._rule_out_absurd_calls(absurd)
+        if call_margin and (<Play*>&info_set.known).phase != PLAYING:
+            self._prune_calls(call_margin)
         self.tries_long_shots = solves
         self.decided = solves and self._was_decided_before_this_trick()
         if self.decided:
             self._take_result()
-        elif solves and is_ending(info_set):
-            self.ending = Ending(info_set, policy, sprint)
-            self.batch = 4
+        elif solves and is_endgame(info_set):
+            self.endgame = Endgame(info_set, policy, solver_nodes)
+            self.batch = tuning.ENDGAME_BATCH
             # The last two tricks take next to no time, so even one iteration gets them right.
             for _ in range(2 if (<Play*>&info_set.known).tricks_left <= 2 else 0):
-                self.ending.prove(1, 0, &self.proof)
+                self.endgame.prove(1, 0, &self.proof)
 
     def logits(self):
         """The policy's, for the legal moves, lowest first."""
@@ -94,7 +95,7 @@ cdef class TrickKnowledge(Knowledge):
         self.policy.rate(&self.recalled, legal, logits)
         return [logits[option] for option in range(count(legal))]
 
-    cdef _rule_out_absurd_calls(self, float absurd):
+    cdef _prune_calls(self, float call_margin):
         cdef uint64_t legal = self.info_set.game.turn(&self.recalled).legal
         logits = self.logits()
         rated = list(zip(logits, members(legal)))
@@ -102,7 +103,7 @@ cdef class TrickKnowledge(Knowledge):
             (not has(self.proof.outclassed, call), logit, call) for logit, call in rated
         ])
         for logit, call in rated:
-            if logit < top - absurd and not self._always_beats(call, usual):
+            if logit < top - call_margin and not self._always_beats(call, usual):
                 self.proof.outclassed |= only(call)
 
     cdef bint _always_beats(self, int call, int other) noexcept:
@@ -166,10 +167,10 @@ cdef class TrickKnowledge(Knowledge):
 
     cdef void fill_prior(self, uint64_t legal, float* prior) noexcept nogil:
         cdef int option
-        head_starts(self.policy, &self.recalled, legal, prior)
+        policy_prior(self.policy, &self.recalled, legal, prior)
         for option in range(count(legal)):
-            if has(self.frowned_on, lowest(legal)):
-                prior[option] -= FROWN
+            if has(self.discouraged, lowest(legal)):
+                prior[option] -= DISCOURAGEMENT
             legal &= legal - 1
 
     cdef void evaluate(self, State* state, int move, Rng luck, Outcome* outcome) noexcept nogil:
@@ -191,5 +192,5 @@ cdef class TrickKnowledge(Knowledge):
         self.info_set.game.playout(state, &luck, outcome)
 
     cdef void prove(self, int iterations, long long so_far) noexcept nogil:
-        if self.ending is not None:
-            self.ending.prove(iterations, so_far, &self.proof)
+        if self.endgame is not None:
+            self.endgame.prove(iterations, so_far, &self.proof)

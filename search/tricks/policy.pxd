@@ -27,8 +27,8 @@ cdef struct Features:
     int rows_each
     int rows[MAX_OPTIONS * MAX_ROWS_EACH]
 
-# What the mover knows of the cards.
-cdef struct Sight:
+# What the mover has counted of the cards.
+cdef struct Counts:
     uint64_t hand
     uint64_t out                # neither gone nor in this hand
     int scale                   # turns a count of those into one that suits the heads, in 256ths
@@ -67,47 +67,47 @@ cdef inline uint64_t lacks(int voids) noexcept nogil:
     return ((voids * <uint64_t>0x10204081) & 0x0101010101ULL) << has(voids, TRUMP_CLASS)
 
 
-cdef inline void look(Sight* sight, const Play* play, int scale) noexcept nogil:
+cdef inline void count_cards(Counts* counts, const Play* play, int scale) noexcept nogil:
     # It fills the caller's, because a copy of what was just written stalls the processor.
     cdef int seat = play.seat, step, _step, voids
     cdef uint16_t cards
-    sight.hand = play.hands[seat]
-    sight.out = ~(play.gone | sight.hand)
-    sight.scale = scale
-    sight.after = play.seats - 1 - play.in_trick
+    counts.hand = play.hands[seat]
+    counts.out = ~(play.gone | counts.hand)
+    counts.scale = scale
+    counts.after = play.seats - 1 - play.in_trick
     for cards in range(16):
-        sight.digits[cards] = min(<int16_t>(<uint16_t>(cards * scale + 255) >> 8), <int16_t>9)
-    sight.beaten_by = count_out(sight, play.beats & play.led, 4)
+        counts.digits[cards] = min(<int16_t>(<uint16_t>(cards * scale + 255) >> 8), <int16_t>9)
+    counts.beaten_by = count_out(counts, play.beats & play.led, 4)
     # The next two seats, and the rest together. Three steps always are quicker than `after` steps.
-    sight.ahead = 0
+    counts.ahead = 0
     for step in range(3):
         seat = next_seat(play, seat)
-        voids = play.voids[seat] & -(step < sight.after)
+        voids = play.voids[seat] & -(step < counts.after)
         if step < 2:
-            sight.ahead = 3 * (sight.ahead + lacks(voids))
-    for _step in range(3, sight.after):
+            counts.ahead = 3 * (counts.ahead + lacks(voids))
+    for _step in range(3, counts.after):
         seat = next_seat(play, seat)
         voids |= play.voids[seat]
-    sight.ahead += lacks(voids)
+    counts.ahead += lacks(voids)
 
 
-cdef inline int count_out(const Sight* sight, uint64_t cards, int size) noexcept nogil:
-    return capped((count(sight.out & cards) * sight.scale + 255) >> 8, size)
+cdef inline int count_out(const Counts* counts, uint64_t cards, int size) noexcept nogil:
+    return capped((count(counts.out & cards) * counts.scale + 255) >> 8, size)
 
 
-cdef inline int standing(const Play* play, const Sight* sight, int card) noexcept nogil:
+cdef inline int standing(const Play* play, const Counts* counts, int card) noexcept nogil:
     # Below 200: whether it is a trump, and how many of its suit are out above and below it.
-    cdef uint64_t out = sight.out & followers(play, card)
+    cdef uint64_t out = counts.out & followers(play, card)
     cdef size_t higher = count(out >> card)
     return (
         100 * has(play.trumps, card)
-        + 10 * sight.digits[higher] + sight.digits[count(out) - higher]
+        + 10 * counts.digits[higher] + counts.digits[count(out) - higher]
     )
 
 
-cdef inline int voids_ahead(const Sight* sight, int card_class) noexcept nogil:
+cdef inline int voids_ahead(const Counts* counts, int card_class) noexcept nogil:
     # Below 27: for each seat still to play, whether it lacks the class, and trumps as well.
-    return <uint8_t>(sight.ahead >> 8 * card_class)
+    return <uint8_t>(counts.ahead >> 8 * card_class)
 
 
 cdef inline void put(Lister* lister, int value) noexcept nogil:
@@ -116,39 +116,39 @@ cdef inline void put(Lister* lister, int value) noexcept nogil:
     lister.next += 1
 
 
-cdef inline void note_hand(Lister* lister, const Play* play, const Sight* sight) noexcept nogil:
-    cdef uint64_t cards = sight.hand, suit
+cdef inline void note_hand(Lister* lister, const Play* play, const Counts* counts) noexcept nogil:
+    cdef uint64_t cards = counts.hand, suit
     cdef int index, length
     while cards:
-        put(lister, standing(play, sight, lowest(cards)))
+        put(lister, standing(play, counts, lowest(cards)))
         cards &= cards - 1
     skip(lister, 200)
     for index in range(4):
         suit = suit_cards(index) & ~play.trumps
-        length = capped(count(sight.hand & suit), 6)
-        put(lister, 10 * length + sight.digits[count(sight.out & suit)])
+        length = capped(count(counts.hand & suit), 6)
+        put(lister, 10 * length + counts.digits[count(counts.out & suit)])
     skip(lister, 60)
-    index = capped(count(sight.hand & play.trumps), 8)
-    note(lister, 11 * index + count_out(sight, play.trumps, 11), 88)
-    note(lister, 4 * capped(play.tricks_left, 18) + capped(sight.after, 4), 72)
+    index = capped(count(counts.hand & play.trumps), 8)
+    note(lister, 11 * index + count_out(counts, play.trumps, 11), 88)
+    note(lister, 4 * capped(play.tricks_left, 18) + capped(counts.after, 4), 72)
 
 
 cdef inline void note_card(
-    Lister* lister, const Play* play, const Sight* sight, int card
+    Lister* lister, const Play* play, const Counts* counts, int card
 ) noexcept nogil:
-    cdef uint64_t suit = followers(play, card), own = sight.hand & suit, out = sight.out & suit
+    cdef uint64_t suit = followers(play, card), held = counts.hand & suit, out = counts.out & suit
     cdef int trump = has(play.trumps, card), wins = has(play.beats, card)
     cdef size_t higher = count(out >> card)
-    cdef int over = sight.digits[higher], under = sight.digits[count(out) - higher]
+    cdef int over = counts.digits[higher], under = counts.digits[count(out) - higher]
     cdef int follows = has(play.led, card), led_class = play.led_class
     if play.in_trick == 0:
         follows, led_class = 1, class_of(play, card)
     # What could still take the trick by following: from this card, or from the one that leads it.
-    cdef int danger = <int>if_any(wins, 4 + capped(over, 4), sight.beaten_by)
-    cdef int top = capped(sight.digits[count(out >> highest(own))], 4)
-    cdef int place = capped(count(own >> card) - 1, 3), length = capped(count(own) - 1, 4)
+    cdef int danger = <int>if_any(wins, 4 + capped(over, 4), counts.beaten_by)
+    cdef int top = capped(counts.digits[count(out >> highest(held))], 4)
+    cdef int place = capped(count(held >> card) - 1, 3), length = capped(count(held) - 1, 4)
     put(lister, 100 * trump + 10 * over + under)
     put(lister, 200 + ((4 * trump + length) * 3 + place) * 4 + top)
-    put(lister, 296 + (4 * danger + capped(sight.after, 4)) * 4 + 2 * trump + follows)
-    put(lister, 424 + 27 * (2 * trump + wins) + voids_ahead(sight, led_class))
+    put(lister, 296 + (4 * danger + capped(counts.after, 4)) * 4 + 2 * trump + follows)
+    put(lister, 424 + 27 * (2 * trump + wins) + voids_ahead(counts, led_class))
     skip(lister, 532)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from facedown.engine.tricks.dealer import Dealer
 from facedown.engine.tricks.position import TrickGame
+from facedown.engine.tricks.sampler import DealSampler
 
 DECK = 2**52 - 1
 FULLEST = {"seats": 4, "tricks": 13, "deck": DECK, "turns_up": False, "calls": 12, "choices": 18}
@@ -32,4 +32,4 @@ def test_one_more_is_refused(change, reason):
 
 def test_the_dealer_refuses_more_groups_than_it_holds():
     with pytest.raises(ValueError, match="too many groups"):
-        Dealer(0xFF, [1, 1, 1], [0x0F, 0x33, 0x55])
+        DealSampler(0xFF, [1, 1, 1], [0x0F, 0x33, 0x55])

@@ -60,7 +60,7 @@ def late_choices(game, rules, seeds, cards):
 
 def endings(game, rules, seeds, cards, most_deals):
     for view in filter(is_open, late_choices(game, rules, seeds, cards)):
-        if view.info_set.dealer.deals <= most_deals:
+        if view.info_set.sampler.deals <= most_deals:
             worlds = worlds_of(view)
             deals = [tuple(map(view.notation.names, deal)) for deal in Deals(view.info_set)]
             yield Ending(view.describe().observation, view.seat, list(map(worlds.state, deals)))

@@ -37,9 +37,9 @@ def test_known_blunders_are_gone(case):
 @every_setup
 def test_the_solver_visits_each_deal_that_fits_once(game, rules):
     for view in map(view_of, positions(game, rules, seed=2)[-14:]):
-        if isinstance(view, TrickView) and view.info_set.dealer.deals < 3000:
+        if isinstance(view, TrickView) and view.info_set.sampler.deals < 3000:
             deals = list(Deals(view.info_set))
-            assert len(deals) == len(set(deals)) == view.info_set.dealer.deals
+            assert len(deals) == len(set(deals)) == view.info_set.sampler.deals
             assert set(view.info_set.sample_hands(1, 500)) <= set(deals)
 
 

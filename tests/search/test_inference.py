@@ -13,8 +13,8 @@ from facedown.engine.game import members
 from facedown.engine.tricks.position import TrickInfoSet, TrickPosition
 from facedown.search.bots import knowledge_of
 from facedown.search.knowledge import Knowledge
-from facedown.search.tricks.inference import TEMPERS
 from facedown.search.tricks.knowledge import TrickKnowledge
+from facedown.search.tricks.tuning import OPPONENT_TYPES
 from tests.engine.playing import VARIANTS, every_game, positions, steps, view_of
 from tests.engine.worlds import fits, worlds_of
 
@@ -41,11 +41,11 @@ def test_inference_shifts_the_chances_but_neither_rules_out_a_place_nor_adds_one
     assert (shift > 0.15) == infers
 
 
-def chance_of_the_moves(worlds, deal, policy, tempers, rapport):
-    """If each other seat has one of the tempers, and keeps it for the round."""
+def chance_of_the_moves(worlds, deal, policy, types, partner):
+    """If each other seat has one of the types, and keeps it for the round."""
     view = worlds.view
-    shares, sharpness, oddness = np.array(tempers, float).T
-    by_temper = np.tile(shares, (worlds.players, 1))
+    shares, sharpness, epsilon = np.array(types, float).T
+    by_type = np.tile(shares, (worlds.players, 1))
     game, cards = view.info_set.game, view.notation.cards.meanings
     onlooker = TrickPosition(game, view.position.dealer, cards.get(view.turned_up, -1))
     hands = [[*hand, *played] for hand, played in zip(deal, worlds.played, strict=True)]
@@ -54,21 +54,26 @@ def chance_of_the_moves(worlds, deal, policy, tempers, rapport):
         number, seat = view.notation.moves.meanings[move][1], state.turn
         if seat != worlds.seat:
             hand = sum(1 << cards[card] for card in state.hands[seat])
-            mover = TrickKnowledge(TrickInfoSet(game, onlooker, seat, hand), policy, tempers=())
-            firmness = np.ones(len(shares))
+            mover = TrickKnowledge(
+                TrickInfoSet(game, onlooker, seat, hand), policy, opponent_types=()
+            )
+            sharpening = np.ones(len(shares))
             if worlds.players == 4 and seat == worlds.seat ^ 2 and move.startswith("play"):
-                firmness[0] = rapport if len(state.hands[seat]) >= 6 else 1
-            chances = softmax(np.outer(mover.logits(), sharpness * firmness), axis=0)
+                sharpening[0] = partner if len(state.hands[seat]) >= 6 else 1
+            chances = softmax(np.outer(mover.logits(), sharpness * sharpening), axis=0)
             place = members(onlooker.legal_with(hand)).index(number)
-            by_temper[seat] *= (1 - oddness) * chances[place] + oddness / len(state.legal(seat))
+            by_type[seat] *= (1 - epsilon) * chances[place] + epsilon / len(state.legal(seat))
         state.play(seat, move)
         onlooker.witness(number)
-    return by_temper.sum(axis=1).prod()
+    return by_type.sum(axis=1).prod()
 
 
 @pytest.mark.parametrize("players", [3, 4])
-@pytest.mark.parametrize(("tempers", "rapport"), [([(1, 0, 1)], 1), (TEMPERS, 1), (TEMPERS, 4)])
-def test_the_chain_visits_deals_in_proportion_to_their_likelihood(players, tempers, rapport):
+@pytest.mark.parametrize(
+    ("types", "partner"),
+    [([(1, 0, 1)], 1), (OPPONENT_TYPES, 1), (OPPONENT_TYPES, 4)],
+)
+def test_the_chain_visits_deals_in_proportion_to_their_likelihood(players, types, partner):
     furthest_from_uniform = 0
     for seed in range(6):
         views = map(view_of, positions("hasp", {"players": players, "targetScore": 1}, seed))
@@ -76,11 +81,16 @@ def test_the_chain_visits_deals_in_proportion_to_their_likelihood(players, tempe
             worlds, exact = worlds_of(view), Counter()
             policy = knowledge_of(view, "expert").policy
             deals = [deal for deal in worlds.candidates() if fits(worlds, deal)]
-            weights = [chance_of_the_moves(worlds, d, policy, tempers, rapport) for d in deals]
+            weights = [chance_of_the_moves(worlds, d, policy, types, partner) for d in deals]
             for deal, weight in zip(deals, weights, strict=True):
                 for seat, hand in enumerate(deal):
                     exact.update({(card, seat): weight / sum(weights) for card in hand})
-            chain = TrickKnowledge(view.info_set, policy, tempers=tempers, rapport=rapport)
+            chain = TrickKnowledge(
+                view.info_set,
+                policy,
+                opponent_types=types,
+                partner_sharpening=partner,
+            )
             drawn = chain.sample_places(seed, 30_000)
             uniform = Knowledge(view.info_set).sample_places(seed, 30_000)
             for card, name in view.unseen():
@@ -117,13 +127,15 @@ def test_beliefs_beat_uniform_ones_in_self_play():
     assert gain > 10
 
 
-def bits_saved_against_random_players(tempers):
+def bits_saved_against_random_players(types):
     saved = []
     for seed in range(25):
         for match in islice(steps("hasp", {"targetScore": 1}, seed), 17, 22, 4):
             view = view_of(match.observation(0))
             policy = knowledge_of(view, "expert").policy
-            drawn = TrickKnowledge(view.info_set, policy, tempers=tempers).sample_places(seed, 600)
+            drawn = TrickKnowledge(view.info_set, policy, opponent_types=types).sample_places(
+                seed, 600
+            )
             uniform = Knowledge(view.info_set).sample_places(seed, 600)
             for card, name in view.unseen():
                 [seat] = [s for s in (1, 2, 3) if name in match.observation(s).hasp.hand]
@@ -132,6 +144,6 @@ def bits_saved_against_random_players(tempers):
 
 
 def test_trust_falls_for_seats_that_the_policy_does_not_explain():
-    trusting = bits_saved_against_random_players(TEMPERS[:1])
+    trusting = bits_saved_against_random_players(OPPONENT_TYPES[:1])
     assert trusting < -0.05
-    assert bits_saved_against_random_players(TEMPERS) > 0.75 * trusting
+    assert bits_saved_against_random_players(OPPONENT_TYPES) > 0.75 * trusting

@@ -19,7 +19,7 @@ FOUR = SHIPPED.load("hasp", "four")
 
 def logits(view, kind, network=FOUR, **settings):
     policy = kind(view.info_set.game, network)
-    return TrickKnowledge(view.info_set, policy, tempers=(), **settings).logits()
+    return TrickKnowledge(view.info_set, policy, opponent_types=(), **settings).logits()
 
 
 def after_first_trick(left, right):

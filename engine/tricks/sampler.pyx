@@ -19,7 +19,7 @@ CHOOSE = [[math.comb(n, k) for k in range(MAX_CARDS + 1)] for n in range(MAX_CAR
 
 
 @cython.final
-cdef class Dealer:
+cdef class DealSampler:
     """`needs` and `allowed` are by seat. Cards that nobody needs stay out of play."""
 
     def __cinit__(self, uint64_t pool, list needs, list allowed):

@@ -25,7 +25,7 @@ cdef struct Stage:
 
 
 @cython.final
-cdef class Dealer:
+cdef class DealSampler:
     cdef uint64_t pool
     cdef uint8_t cards[64]              # the pool as a list
     cdef int hands                      # that need cards; the limited ones come first

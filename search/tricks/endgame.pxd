@@ -9,13 +9,13 @@ from facedown.search.tricks.policy cimport MAX_OPTIONS, Policy
 
 
 @cython.final
-cdef class Ending:
+cdef class Endgame:
     cdef TrickInfoSet info_set
     cdef Policy policy
     cdef Deals deals
     cdef uint64_t legal, partners           # the seat is among its partners
     cdef bint two_sided, finished
-    cdef int size, sprint
+    cdef int size, solver_nodes
     cdef long long nodes, credit, solved    # `solved` counts deals
     # The rest is by option, the lowest move first.
     cdef int better[MAX_OPTIONS][MAX_OPTIONS]   # in how many deals the one beats the other

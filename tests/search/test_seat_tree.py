@@ -35,7 +35,7 @@ def wins(worlds, seat):
 def best_value(position, plans):
     view = view_of(position)
     policy = HaspPolicy(view.info_set.game, BLANK)
-    knowledge = TrickKnowledge(view.info_set, policy, tempers=(), solves=False, plans=plans)
+    knowledge = TrickKnowledge(view.info_set, policy, opponent_types=(), solves=False, plans=plans)
     race = Race(view.info_set, 1, knowledge)
     race.run(40_000, 1e9, facedown.Cancel())
     return max(race.estimates(), key=lambda estimate: estimate.merit).reward.value

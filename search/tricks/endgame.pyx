@@ -1,4 +1,4 @@
-"""Solves an ending with open hands, in every deal that fits, to find the moves to rule out.
+"""Solves an endgame with open hands, in every deal that fits, to find the moves to rule out.
 
 With two sides, a move's worth in a deal is that of best play by both. With more, nobody knows whom
 the others will help, so it has two: if all play against the seat, and if all play for it. One move
@@ -13,45 +13,34 @@ from facedown.engine.game cimport News, Outcome
 from facedown.engine.rng cimport Rng
 from facedown.engine.tricks.play cimport PLAYING, Play
 
-cdef enum:
-    # In all the hands together. With more than two sides the searches have fewer cut-offs.
-    MOST_CARDS = 18
-    MOST_CARDS_ALONE = 13
-    # An ending of so few nodes is solved at once, so that a small budget proves it too.
-    SMALL_ENDING = 200_000
-    DASH = 8192
-    # The solver sprints while that would end within as many iterations as have been, and these.
-    FIRST_REACH = 600
-    # Otherwise it gets only so many nodes an iteration.
-    TRICKLE = 8
-    # Before all the deals are solved, a move must be behind in so many, and ahead in none.
-    WITNESSES = 12
-    # One is enough after so many deals that were all but always won, or lost.
-    ONE_SIDED_DEALS = 64
+from facedown.search.tricks import tuning
 
+cdef int SMALL_ENDGAME = tuning.SMALL_ENDGAME, SMALL_ENDGAME_NODES = tuning.SMALL_ENDGAME_NODES
+cdef int FIRST_REACH = tuning.FIRST_REACH, BACKGROUND_NODES = tuning.BACKGROUND_NODES
+cdef int WITNESSES = tuning.WITNESSES, ONE_SIDED_DEALS = tuning.ONE_SIDED_DEALS
+cdef double ONE_SIDED = tuning.ONE_SIDED
 # Rewards are rounded, so this much is no difference.
 cdef float ROUNDING = 1e-6
-cdef double ONE_SIDED = 0.03
 
 
-def is_ending(TrickInfoSet info_set not None):
+def is_endgame(TrickInfoSet info_set not None):
     """Whether the solver takes on the position."""
     cdef const Play* play = <const Play*>&info_set.known
-    cdef int most = MOST_CARDS if info_set.game.sides == 2 else MOST_CARDS_ALONE
+    cdef int most = tuning.MOST_CARDS if info_set.game.sides == 2 else tuning.MOST_CARDS_ALONE
     cdef int cards = play.tricks_left * play.seats - play.in_trick
     return play.phase == PLAYING and (cards <= most or play.tricks_left <= 2)
 
 
 @cython.final
-cdef class Ending:
-    """`sprint` is the nodes that an iteration pays for, while the end is in reach."""
+cdef class Endgame:
+    """`solver_nodes` is the nodes that an iteration pays for, while the end is in reach."""
 
-    def __cinit__(self, TrickInfoSet info_set not None, Policy policy not None, int sprint):
+    def __cinit__(self, TrickInfoSet info_set not None, Policy policy not None, int solver_nodes):
         cdef int sides = info_set.game.sides, seat, option
         self.info_set, self.policy, self.deals = info_set, policy, Deals(info_set)
         self.legal = info_set.game.turn(&info_set.known).legal
         self.size = count(self.legal)
-        self.two_sided, self.sprint = sides == 2, sprint
+        self.two_sided, self.solver_nodes = sides == 2, solver_nodes
         for seat in range(info_set.seat % sides, info_set.game.seats, sides):
             self.partners |= only(seat)
         for option in range(self.size):
@@ -138,11 +127,11 @@ cdef class Ending:
 
     cdef int _pace(self, long long so_far) noexcept nogil:
         cdef double ahead = (self.deals.total - self.solved) * self.nodes / max(self.solved, 1)
-        if self.solved and self.nodes + ahead <= SMALL_ENDING:
-            return DASH
-        if ahead <= self.sprint * (FIRST_REACH + so_far) or self._is_one_sided():
-            return self.sprint
-        return TRICKLE
+        if self.solved and self.nodes + ahead <= SMALL_ENDGAME:
+            return SMALL_ENDGAME_NODES
+        if ahead <= self.solver_nodes * (FIRST_REACH + so_far) or self._is_one_sided():
+            return self.solver_nodes
+        return BACKGROUND_NODES
 
     cdef void prove(self, int iterations, long long so_far, Proof* proof) noexcept nogil:
         cdef State deal

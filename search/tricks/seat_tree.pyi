@@ -1,6 +1,6 @@
 from facedown.search.tricks.policy import Policy
 
-class OwnTree:
+class SeatTree:
     def __init__(self, policy: Policy, seat: int, trust: float) -> None: ...
     @property
     def size(self) -> int: ...

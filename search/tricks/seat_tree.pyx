@@ -1,9 +1,9 @@
-"""A tree of the seat's own later turns, which branches on what that seat sees and on nothing else.
+"""A tree of the seat's later turns, which branches on what that seat sees and on nothing else.
 
-The other seats move by the policy, from their own cards, so they cannot adapt to our real hand as
-they do in one shared tree. A turn that keeps coming up gets a node. There the moves race as they do
-at the root: the policy gives a head start, and studies on shared deals and luck add to it. A
-playout follows the move that led before its own deal was studied, so the seat is never
+The other seats move by the policy, each from its hand alone, so they cannot adapt to our real hand
+as they do in one shared tree. A turn that keeps coming up gets a node. There the moves race as they
+do at the root: the policy gives a prior, and trials of all the moves on one deal and one luck add
+to it. A playout follows the move that led before the trial on its deal, so the seat is never
 clairvoyant. Beyond the nodes, the policy's playout is the value.
 """
 
@@ -17,22 +17,18 @@ from facedown.engine.game cimport CONCEALED, News
 from facedown.engine.rng cimport Rng, draw
 from facedown.engine.tricks.play cimport Play
 
+from facedown.search.tricks import tuning
+
 cdef enum:
     SLOT_BITS = 14
-    MAX_NODES = 4096
-    # Fewer studies than a turn this rare will get could not outweigh the policy.
-    SIGHTINGS = 48
-    VISITS_PER_STUDY = 2
 
-# Training ends at this temperature, so a logit times it is an advantage.
-cdef float REWARD_PER_LOGIT = 0.012
-# The policy is least reliable about moves that it rarely makes, so playouts can always overrule it.
-cdef float MOST_DOUBT = 0.08
-# A move rests while it is further behind than any starts, by this times the root of the studies.
-cdef float PATIENCE = 0.3
+cdef int MAX_NODES = tuning.MAX_NODES, EXPANSION_VISITS = tuning.EXPANSION_VISITS
+cdef int VISITS_PER_TRIAL = tuning.VISITS_PER_TRIAL
+cdef float REWARD_PER_LOGIT = tuning.REWARD_PER_LOGIT, MAX_PRIOR_GAP = tuning.MAX_PRIOR_GAP
+cdef float RESTING_MARGIN = tuning.RESTING_MARGIN
 
 
-cdef void head_starts(
+cdef void policy_prior(
     Policy policy, const State* state, uint64_t legal, float* prior
 ) noexcept nogil:
     cdef int option
@@ -41,7 +37,7 @@ cdef void head_starts(
     for option in range(count(legal)):
         top = max(top, prior[option])
     for option in range(count(legal)):
-        prior[option] = max(REWARD_PER_LOGIT * (prior[option] - top), -MOST_DOUBT)
+        prior[option] = max(REWARD_PER_LOGIT * (prior[option] - top), -MAX_PRIOR_GAP)
 
 
 cdef inline uint64_t mixed(uint64_t path, uint64_t fact) noexcept nogil:
@@ -50,8 +46,8 @@ cdef inline uint64_t mixed(uint64_t path, uint64_t fact) noexcept nogil:
 
 
 @cython.final
-cdef class OwnTree:
-    """`trust` is how many studies the head start is worth."""
+cdef class SeatTree:
+    """`trust` is how many trials the prior is worth."""
 
     def __cinit__(self, Policy policy not None, int seat, float trust):
         self.policy, self.seat, self.trust = policy, seat, trust
@@ -65,7 +61,7 @@ cdef class OwnTree:
         free(self.nodes)
 
     cdef void follow(
-        self, State* state, int move, uint64_t path, uint64_t luck, bint studies, Outcome* outcome
+        self, State* state, int move, uint64_t path, uint64_t luck, bint learns, Outcome* outcome
     ) noexcept nogil:
         cdef const Play* play = <const Play*>state
         cdef Rng dice = luck
@@ -82,7 +78,7 @@ cdef class OwnTree:
             if turn.seat == self.seat and turn.legal & (turn.legal - 1):
                 node = self._find(state, turn, mixed(path, play.hands[self.seat]))
                 if node:
-                    self._decide(node, state, turn.legal, path, luck, studies, outcome)
+                    self._decide(node, state, turn.legal, path, luck, learns, outcome)
                     return
                 self.policy.play_on(state, turn, luck, 0)
                 break
@@ -95,46 +91,46 @@ cdef class OwnTree:
         cdef int option
         if slot.check != <uint32_t>path:
             # Two turns that share a slot wear each other down, so the commoner one keeps it.
-            if slot.sightings <= 1:
+            if slot.visits <= 1:
                 slot[0] = Slot(<uint32_t>path, 1, 0)
             elif not slot.node:
-                slot.sightings -= 1
+                slot.visits -= 1
             return NULL
         if slot.node:
             return node
-        slot.sightings += slot.sightings < SIGHTINGS
-        if slot.sightings < SIGHTINGS or self.size == MAX_NODES:
+        slot.visits += slot.visits < EXPANSION_VISITS
+        if slot.visits < EXPANSION_VISITS or self.size == MAX_NODES:
             return NULL
         self.size += 1
         slot.node = self.size
         node = &self.nodes[self.size]
         memset(node, 0, sizeof(Node))
-        head_starts(self.policy, state, turn.legal, node.appeals)
+        policy_prior(self.policy, state, turn.legal, node.merits)
         for option in range(count(turn.legal)):
-            node.appeals[option] *= self.trust
+            node.merits[option] *= self.trust
         return node
 
     cdef void _decide(
-        self, Node* node, State* state, uint64_t legal, uint64_t path, uint64_t luck, bint studies,
+        self, Node* node, State* state, uint64_t legal, uint64_t path, uint64_t luck, bint learns,
         Outcome* outcome,
     ) noexcept nogil:
         cdef State before, copy
         cdef Outcome other
         cdef int best = 0, option
         for option in range(count(legal)):
-            best = option if node.appeals[option] > node.appeals[best] else best
-        node.visits += studies
-        # A playout studies one node at most, which bounds its cost.
-        if not studies or node.studies >= node.visits // VISITS_PER_STUDY:
-            self.follow(state, lowest(nth(legal, best)), path, luck, studies, outcome)
+            best = option if node.merits[option] > node.merits[best] else best
+        node.visits += learns
+        # A playout holds a trial at one node at most, which bounds its cost.
+        if not learns or node.trials >= node.visits // VISITS_PER_TRIAL:
+            self.follow(state, lowest(nth(legal, best)), path, luck, learns, outcome)
             return
-        node.studies += 1
+        node.trials += 1
         before = state[0]
         self.follow(state, lowest(nth(legal, best)), path, luck, False, outcome)
-        cdef float bar = node.appeals[best] - self.trust * MOST_DOUBT
-        bar -= PATIENCE * sqrtf(node.studies)
+        cdef float bar = node.merits[best] - self.trust * MAX_PRIOR_GAP
+        bar -= RESTING_MARGIN * sqrtf(node.trials)
         for option in range(count(legal)):
-            if option != best and node.appeals[option] > bar:
+            if option != best and node.merits[option] > bar:
                 copy = before
                 self.follow(&copy, lowest(nth(legal, option)), path, luck, False, &other)
-                node.appeals[option] += other.reward[self.seat] - outcome.reward[self.seat]
+                node.merits[option] += other.reward[self.seat] - outcome.reward[self.seat]
