@@ -1,4 +1,4 @@
-"""Rates every bot in every game by a round robin, and draws the ladder of docs/bots.md."""
+"""Rates every bot in every game by a round robin, and draws the ladder of docs/performance.md."""
 
 import argparse
 from itertools import pairwise

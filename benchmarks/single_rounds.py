@@ -1,4 +1,4 @@
-"""The strength figures in docs/games: paired single rounds, with budgets of processor time.
+"""The strength figures of docs/performance.md for single rounds, at equal processor time.
 
 A run that is cut short resumes.
 """

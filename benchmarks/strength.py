@@ -1,4 +1,4 @@
-"""The matches behind docs/bots.md, each an ordinary tournament. A run that is cut short resumes.
+"""The matches behind docs/performance.md, each a tournament. A run that is cut short resumes.
 
 Budgets are processor time, so a busy machine favours nobody.
 """

@@ -98,9 +98,13 @@ def main() -> None:
     parser.add_argument("games", nargs="*", default=list(WITHOUT))
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--deals", type=int, help="in place of each game's own number")
+    parser.add_argument("--only", action="append", help="an opponent, such as no_inference")
     options = parser.parse_args()
     for game in options.games:
         for other in WITHOUT[game]:
+            name = getattr(other, "__name__", other)
+            if options.only and name not in options.only:
+                continue
             bots = [f"expert:iterations={ITERATIONS[game]}", other]
             results = facedown.run_tournament(
                 game,
@@ -110,7 +114,7 @@ def main() -> None:
                 rules=RULES.get(game),
                 jobs=options.jobs,
             )
-            print(f"{game}: v {getattr(other, '__name__', other)}: {summary(results)}", flush=True)
+            print(f"{game}: v {name}: {summary(results)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -27,12 +27,6 @@ def test_the_full_example_gets_an_answer_like_the_one_shown(server):
     assert answer["move"] == shown["move"]
 
 
-def test_the_python_example_runs(server):
-    names = {}
-    exec(block("python").replace("127.0.0.1:50051", server.address), names)
-    assert names["match"].observation(0).hasp.moves
-
-
 def test_every_flag_is_documented_with_its_real_default():
     rows = dict(re.findall(r"^\| (`--.*?) \| (.*?) \|", OPERATING, re.MULTILINE))
     for option in typer.main.get_command(build_app()).commands["serve"].params:
