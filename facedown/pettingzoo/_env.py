@@ -91,7 +91,11 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._advance()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        return encode(self._match.observation(self._seats[agent]))
+        seen = encode(self._match.observation(self._seats[agent]))
+        # Where seats choose at once, several have legal moves, but only one is asked.
+        if agent != self.agent_selection:
+            seen["action_mask"].fill(0)
+        return seen
 
     def step(self, action: Any) -> None:
         agent = self.agent_selection

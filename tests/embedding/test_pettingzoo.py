@@ -68,6 +68,18 @@ def test_an_episode_is_the_match_of_its_seed_as_each_seat_sees_it(game):
 
 
 @every_game
+@pytest.mark.parametrize("bots", [None, {1: "random"}])
+def test_only_the_selected_agent_has_legal_actions(game, bots):
+    environment = env(game, SHORT.get(game), bots=bots)
+    environment.reset(seed=3)
+    for selected in environment.agent_iter():
+        masks = {agent: environment.observe(agent)["action_mask"] for agent in environment.agents}
+        ended = environment.terminations[selected]
+        assert [agent for agent in masks if masks[agent].any()] == ([] if ended else [selected])
+        environment.step(None if ended else masks[selected].argmax())
+
+
+@every_game
 def test_the_arrays_tell_every_turn_from_every_other(game):
     arrays = [
         seen["observation"].tobytes() for _, seen, _, _ in episode(env(game, SHORT.get(game)), 1)
