@@ -1,17 +1,24 @@
 """What the ways to and from OpenSpiel's trick games share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from facedown.engine.tricks.view import TrickView
 from facedown.errors import FailedPreconditionError, InvalidArgumentError
 
+EITHER = (False, True)
 
-def require_parameters(game: Any, ours: Mapping[str, object]) -> None:
-    parameters = game.get_parameters()
-    for key, value in ours.items():
-        if parameters.get(key, value) != value:
-            raise InvalidArgumentError(f"must be {value}, not {parameters[key]}", f"game.{key}")
+
+def read_parameters(game: Any, allowed: Mapping[str, Sequence[object]]) -> dict[str, Any]:
+    """All of the game's, with the defaults. One that is not listed must have its default."""
+    defaults = game.get_type().parameter_specification
+    parameters: dict[str, Any] = defaults | game.get_parameters()
+    for key, value in parameters.items():
+        values = allowed[key] if key in allowed else [defaults[key]]
+        if value not in values:
+            wanted = f"from {values[0]} to {values[-1]}" if len(values) > 1 else values[0]
+            raise InvalidArgumentError(f"must be {wanted}, not {value}", f"game.{key}")
+    return parameters
 
 
 def require_dealt(state: Any, player: int) -> None:

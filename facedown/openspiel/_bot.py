@@ -42,8 +42,7 @@ class FacedownBot(pyspiel.Bot):  # type: ignore[misc]
         seed: int | None = None,
     ) -> None:
         super().__init__()
-        self._twin = _twin_of(game)
-        self._twin.check_game(game)
+        _twin_of(game).check_game(game)
         budget = {"iterations": iterations, "time_ms": time_ms, "threads": threads}
         self._bot = read_message({"name": bot, "seed": seed} | budget, Bot)
         self._is_random = check_bot(GAMES[game.get_type().short_name], self._bot).name == "random"
@@ -55,7 +54,7 @@ class FacedownBot(pyspiel.Bot):  # type: ignore[misc]
         """Each legal action's share of the search, and the best action, which is not drawn."""
         player = 0 if state.current_player() < 0 else state.current_player()
         answer = think(open_view(to_observation(state, player)), self._bot)
-        actions = self._twin.ACTIONS
+        actions = _twin_of(state.get_game()).ACTIONS
         weights = {actions[c.move]: c.visits or self._is_random for c in answer.candidates}
         # OpenSpiel's spades allows fewer leads than ours.
         weights = {action: weights[action] for action in weights if action in state.legal_actions()}

@@ -4,6 +4,7 @@ Its history is how many seats to the left the cards are passed, the cards one a 
 each seat's three passes in turn, and then the cards played.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from random import Random
 
@@ -22,11 +23,16 @@ CARDS = [suit + rank for rank in RANKS for suit in "CDHS"]
 """By OpenSpiel's action number."""
 ACTIONS = {f"{verb}:{card}": n for verb in ("pass", "play") for n, card in enumerate(CARDS)}
 GUESSES = 1
-_OUR_RULES = {
-    "avoid_all_tricks_bonus": False,
-    "can_lead_any_club": False,
-    "can_lead_hearts_instead_of_qs": False,
-    "must_break_hearts": True,
+_PARAMETERS: dict[str, Sequence[object]] = {
+    "jd_bonus": twins.EITHER,
+    "no_pts_on_first_trick": twins.EITHER,
+    "qs_breaks_hearts": twins.EITHER,
+    # OpenSpiel draws the pass all the same, and the history has it.
+    "pass_cards": twins.EITHER,
+    "avoid_all_tricks_bonus": [False],
+    "can_lead_any_club": [False],
+    "can_lead_hearts_instead_of_qs": [False],
+    "must_break_hearts": [True],
 }
 
 
@@ -41,7 +47,7 @@ def load_game(rules: HeartsRules) -> pyspiel.Game:
 
 
 def check_game(game: pyspiel.Game) -> None:
-    twins.require_parameters(game, _OUR_RULES)
+    twins.read_parameters(game, _PARAMETERS)
 
 
 def check_rules(rules: HeartsRules) -> None:
@@ -57,9 +63,9 @@ def to_observation(state: pyspiel.State, player: int) -> Observation:
 
     There, a chance of winning follows the round's points closely, as OpenSpiel's returns do.
     """
-    check_game(state.get_game())
+    parameters = twins.read_parameters(state.get_game(), _PARAMETERS)
     twins.require_dealt(state, player)
-    parameters, (pass_to, *actions) = state.get_game().get_parameters(), state.history()
+    pass_to, *actions = state.history()
     cards = [CARDS[action] for action in actions]
     end_of_passing = len(CARDS) + SEATS * CARDS_PASSED * bool(pass_to)
     passes, played = cards[len(CARDS) : end_of_passing], cards[end_of_passing:]

@@ -4,6 +4,7 @@ Its history is the number of tricks, the dealer, the cards one a seat from seat 
 card, and then the moves.
 """
 
+from collections.abc import Sequence
 from functools import cache
 
 import pyspiel
@@ -23,11 +24,14 @@ MOVES = [f"play:{card}" for card in CARDS] + [f"bid:{bid}" for bid in range(MOST
 """By OpenSpiel's action number."""
 ACTIONS = {move: action for action, move in enumerate(MOVES)}
 GUESSES = 32
-_OUR_RULES = {
-    "num_suits": 4,
-    "num_cards_per_suit": 13,
-    "off_bid_penalty": False,
-    "points_per_trick": 1,
+_PARAMETERS: dict[str, Sequence[object]] = {
+    "players": range(3, 8),
+    # The history has the number, whether it was fixed or, with -1, drawn.
+    "num_tricks_fixed": range(-1, MOST_TRICKS + 1),
+    "num_suits": [4],
+    "num_cards_per_suit": [13],
+    "off_bid_penalty": [False],
+    "points_per_trick": [1],
 }
 
 
@@ -37,7 +41,7 @@ def load_game(players: int, tricks: int) -> pyspiel.Game:
 
 
 def check_game(game: pyspiel.Game) -> None:
-    twins.require_parameters(game, _OUR_RULES)
+    twins.read_parameters(game, _PARAMETERS)
 
 
 def check_rules(rules: OhHellRules) -> None:

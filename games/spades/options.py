@@ -10,6 +10,7 @@ from facedown.games.spades.notation import NOTATION
 from facedown.games.spades.rules import BAGS_PER_PENALTY, Spades
 from facedown.v1.spades_pb2 import SpadesRules
 
+SCORE_LIMIT = 5000
 OPTIONS = {
     "targetScore": "The match ends after a round in which a side reaches this, 1-5000.",
     "floorScore": "The match ends after a round in which a side falls to this, -5000 to -1.",
@@ -27,8 +28,8 @@ class Setup(Series):
     deck = DECK
 
     def __init__(self, rules: SpadesRules) -> None:
-        self.target = option(rules, "target_score", 500, 1, 5000, "rules.targetScore")
-        self.floor = option(rules, "floor_score", -200, -5000, -1, "rules.floorScore")
+        self.target = option(rules, "target_score", 500, 1, SCORE_LIMIT, "rules.targetScore")
+        self.floor = option(rules, "floor_score", -200, -SCORE_LIMIT, -1, "rules.floorScore")
         self.rules = SpadesRules(
             target_score=self.target,
             floor_score=self.floor,
