@@ -1,4 +1,4 @@
-"""Files that release 0.1.0 wrote still open, whole. Add folders to stored/; never change one."""
+"""Files that commit 2ef4af4 wrote still open, whole. Add folders to stored/; never change one."""
 
 import json
 import pickle
@@ -7,40 +7,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from google.protobuf.json_format import MessageToDict
 
 import facedown
 from facedown import errors
 from facedown.engine.match import restore
 from facedown.search.network import Network
-from facedown.v1.table_service_pb2 import CreateTableResponse
-from tests.tables.seats import Seat, over_grpc
+from tests.release.holding import assert_holds, assert_same_match, assert_tables_go_on, read_lines
 
 STORED = Path(__file__).with_name("stored") / "0.1.0"
 TOURNAMENT = {"deals": 2, "seed": 4, "rules": {"players": 3, "tricks": 2}, "jobs": 1}
 
 
-def read_lines(path):
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-
-
 RECORDS = read_lines(STORED / "records.jsonl")
-
-
-def assert_holds(new, old):
-    """A later release may add keys."""
-    if isinstance(old, dict):
-        for key in old:
-            assert_holds(new[key], old[key])
-    elif isinstance(old, list):
-        for pair in zip(new, old, strict=True):
-            assert_holds(*pair)
-    else:
-        assert new == (pytest.approx(old) if isinstance(old, float) else old)
-
-
-def assert_same_match(match, record):
-    assert_holds(match.record(), {key: record[key] for key in record if key != "version"})
 
 
 @pytest.mark.parametrize("record", RECORDS, ids=lambda record: record["game"])
@@ -93,11 +71,4 @@ def test_an_unfinished_tournament_keeps_its_matches_and_goes_on(tmp_path):
 
 def test_tables_keep_their_tokens_and_moves_and_go_on(start_server, tmp_path):
     shutil.copyfile(STORED / "tables.sqlite3", tmp_path / "tables.sqlite3")
-    call = over_grpc(start_server(data_dir=tmp_path).address)
-    for old in read_lines(STORED / "seats.json")[0]:
-        keys = CreateTableResponse(table_id=old["tableId"], seat_tokens=[old["seatToken"]])
-        me = Seat(call, keys, 0)
-        del old["view"]["description"]["text"]
-        assert_holds(MessageToDict(me.view()), old["view"])
-        assert [event.move for event in me.events()] == old["moves"]
-        assert me.play_out().description.winners
+    assert_tables_go_on(start_server(data_dir=tmp_path), STORED / "seats.json")
