@@ -1,20 +1,20 @@
-"""Whatever the last release offered is still there."""
+"""Whatever the user docs of the last release showed is still there."""
 
 import runpy
 
 import pytest
 
-from tests.support import REPOSITORY, require_module, require_program
+from tests.own.helpers import forget_games  # noqa: F401
+from tests.support import REPOSITORY, require_module
 
 script = runpy.run_path(str(REPOSITORY / "scripts/public_names.py"))
 RELEASED = (REPOSITORY / ".ci/released-names.txt").read_text(encoding="utf-8").splitlines()
 
 
-def test_every_released_name_is_kept(monkeypatch):
+def test_every_released_name_is_kept():
     require_module("pyspiel")
-    require_program("git")
-    monkeypatch.chdir(REPOSITORY)
-    assert script["broken"](RELEASED, script["public_names"]()) == []
+    require_module("pettingzoo")
+    assert script["broken"](RELEASED, script["offered"]()) == []
 
 
 @pytest.mark.parametrize(
