@@ -1,7 +1,6 @@
 """Tells whether a server's `GetMove` is fit for a tournament, and what it could do better."""
 
 import random
-import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from google.protobuf.json_format import MessageToDict
 
 from facedown.arena.remote import RemotePlayer
 from facedown.arena.values import printable
+from facedown.base.clocks import awake_clock
 from facedown.base.text import quote
 from facedown.engine.match import new_match
 from facedown.engine.registry import GAMES, open_view
@@ -118,9 +118,9 @@ class Examiner:
 
     def _plays(self, positions: list[Observation]) -> None:
         for position in positions:
-            started = time.perf_counter()
+            started = awake_clock().now()
             answer = self._ask(position, time_ms=self._time_ms)
-            self._answers.append((position, answer, 1000 * (time.perf_counter() - started)))
+            self._answers.append((position, answer, 1000 * (awake_clock().now() - started)))
 
     def _is_prompt(self) -> None:
         # Not the very slowest, which may be the network's doing.

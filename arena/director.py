@@ -1,13 +1,14 @@
 """Plays scheduled matches in a worker, and turns each into a line of the record file."""
 
-import time
 from typing import Any
 
 from facedown.arena.entrants import Entrant
 from facedown.arena.isolated import IsolatedPlayer
-from facedown.arena.player import ILLEGAL_MOVE, BuiltinPlayer, FaultError, Player, Watch, unwatched
+from facedown.arena.player import ILLEGAL_MOVE, BuiltinPlayer, FaultError, Player
 from facedown.arena.settings import Settings
 from facedown.arena.values import printable
+from facedown.base.child import pulse
+from facedown.base.clocks import awake_clock
 from facedown.base.text import quote
 from facedown.base.version import __version__
 from facedown.engine.match import Match, new_match
@@ -25,14 +26,14 @@ _ISOLATED_BUILTIN_SECONDS = 3600.0
 class Director:
     """Holds one thread's players. With `isolate`, a built-in bot gets a process as well."""
 
-    def __init__(self, settings: Settings, isolate: bool = False, watch: Watch = unwatched) -> None:
+    def __init__(self, settings: Settings, isolate: bool = False) -> None:
         self._settings = settings
-        self._watch = watch
         self._rules = complete_rules(GAMES[settings.game], settings.rules)
         self._players = [self._open(entrant, isolate) for entrant in settings.bots]
 
     def check(self) -> None:
         for entrant, player in zip(self._settings.bots, self._players, strict=True):
+            pulse(waiting=True)
             try:
                 player.check(self._first_observation)
             except RulesError:
@@ -56,7 +57,7 @@ class Director:
             match = self._deal(derive(settings.seed, f"deal/{deal}"))
             for turn in turns(match):
                 bot, seed = lineup.bots[turn.seat], first_seed + turn.number
-                self._watch(True)
+                pulse()
                 if bot not in faults:
                     try:
                         self._move(turn, self._players[bot], seed, clocks[bot])
@@ -64,7 +65,7 @@ class Director:
                     except FaultError as fault:
                         faults[bot] = _fault_json(fault, settings.bots[bot].name, turn)
                 legal = turn.legal_moves()
-                self._watch(True)
+                pulse()
                 turn.play(legal[derive(seed, "stand-in") % len(legal)])
         except RulesError as error:
             return (match.record() if match else {}) | failed_record(settings, index, str(error))
@@ -75,7 +76,7 @@ class Director:
         return with_luck(match.record() | {"tournament": _entry(settings, index) | conduct})
 
     def _deal(self, seed: int) -> Match:
-        self._watch(True)
+        pulse()
         return new_match(self._settings.game, seed=seed, rules=self._rules)
 
     def _first_observation(self) -> Observation:
@@ -83,21 +84,21 @@ class Director:
             match = self._deal(0)
             return match.observation(match.turn)
         finally:
-            self._watch(False)
+            pulse(waiting=True)
 
     def _move(self, turn: Turn, player: Player, seed: int, clock: "_Clock") -> None:
         legal = turn.legal_moves()
         if len(legal) == 1 and not player.asked_when_forced:
             turn.play(legal[0])
             return
-        self._watch(isinstance(player, BuiltinPlayer))
+        pulse(waiting=not isinstance(player, BuiltinPlayer))
         player.wake()
         observation = turn.observation()
-        started = time.perf_counter()
+        started = awake_clock().now()
         move, iterations = player.choose(observation, seed)
         if len(legal) > 1:
-            clock.add(time.perf_counter() - started, iterations)
-        self._watch(True)
+            clock.add(awake_clock().now() - started, iterations)
+        pulse()
         try:
             turn.play(move)
         except InvalidArgumentError:
@@ -111,7 +112,7 @@ class Director:
 
             return RemotePlayer(entrant, allowance)
         if entrant.kind == "builtin" and not isolate:
-            return BuiltinPlayer(entrant, self._watch)
+            return BuiltinPlayer(entrant)
         seconds = _ISOLATED_BUILTIN_SECONDS if entrant.kind == "builtin" else allowance
         return IsolatedPlayer(entrant, self._settings, seconds)
 

@@ -1,17 +1,14 @@
 """An entrant in a process of its own, where it can hang, print or die without harm."""
 
-import faulthandler
-import os
+import math
 import random
 import sys
 from collections.abc import Callable
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 from facedown.arena.entrants import Entrant
 from facedown.arena.functions import load_function
-from facedown.arena.kept import kept_child
-from facedown.arena.own import lift_memory_limit, load_game
 from facedown.arena.player import (
     CRASH,
     ILLEGAL_MOVE,
@@ -22,13 +19,15 @@ from facedown.arena.player import (
     Player,
 )
 from facedown.arena.settings import Settings
-from facedown.base.child import Child, ChildDiedError
+from facedown.base.child import limit_memory
+from facedown.base.supervisor import HungError, StoppedError, Supervisor
 from facedown.base.text import quote
+from facedown.engine.loading import MODULE, load
+from facedown.engine.registry import own_games
 from facedown.errors import FacedownError, InvalidArgumentError
 from facedown.v1.game_pb2 import Observation
 
 LOAD_SECONDS = 60.0
-_ORPHAN_GRACE_SECONDS = 5.0
 _LONGEST_MOVE = 1000
 
 Chooser = Callable[[Observation, int], object]
@@ -37,9 +36,10 @@ _chooser: Chooser
 
 class IsolatedPlayer(Player):
     def __init__(self, entrant: Entrant, settings: Settings, allowance: float) -> None:
-        self._loading = (entrant, settings)
+        # The seed gives the cards, so it never enters the process.
+        self._loading = (entrant, replace(settings, seed=0))
         self._allowance = allowance
-        self._child: Child | None = None
+        self._supervisor: Supervisor | None = None
         self.asked_when_forced = entrant.kind == "function"
 
     def check(self, observe: Callable[[], Observation]) -> None:
@@ -49,9 +49,9 @@ class IsolatedPlayer(Player):
             raise InvalidArgumentError(f"cannot be loaded: {fault.detail}") from None
 
     def wake(self) -> None:
-        if self._child is None or not self._child.alive:
+        if self._supervisor is None or not self._supervisor.alive:
             self.close()
-            self._child = kept_child()
+            self._supervisor = Supervisor()
             try:
                 self._call(LOAD_SECONDS, _load, *self._loading)
             except FaultError:
@@ -63,45 +63,57 @@ class IsolatedPlayer(Player):
         return choice
 
     def close(self) -> None:
-        if self._child:
-            self._child.close()
+        if self._supervisor:
+            self._supervisor.close()
 
     def _call(self, seconds: float, function: Callable[..., object], *arguments: object) -> Any:
-        assert self._child
+        assert self._supervisor
         try:
-            reply = self._child.call(_guarded, seconds, function, *arguments, timeout=seconds)
-        except TimeoutError:
+            reply = self._supervisor.call(_guarded, function, *arguments, seconds=seconds)
+        except HungError:
             raise FaultError(TIMEOUT, f"no answer within {1000 * seconds:.0f} ms") from None
-        except ChildDiedError as death:
+        except StoppedError as death:
             raise FaultError(CRASH, f"its process ended with {death}") from None
         if isinstance(reply, FaultError):
             raise reply
         return reply
 
 
+def load_game(settings: Settings) -> str:
+    """As it is installed, or else from the tournament's path. Gives the file of the rules."""
+    name, version = settings.game, settings.rules["version"]
+    if name not in own_games() or own_games()[name].version != version:
+        load([settings.source])
+    game = own_games().get(name)
+    if game is None or game.version != version:
+        found = f"version {game.version} of {name}" if game else f"no {name}"
+        raise InvalidArgumentError(f"{settings.source} has {found}, not version {version}", "game")
+    if game.policy_version != settings.policy:
+        raise InvalidArgumentError(f"{settings.source} has another policy for {name}", "game")
+    source = game.source or ""
+    is_module = source.startswith(MODULE)
+    return str(sys.modules[source.removeprefix(MODULE)].__file__) if is_module else source
+
+
 # The rest runs in the entrant's process.
 
 
-def _guarded(seconds: float, function: Callable[..., object], *arguments: object) -> object:
-    # If the parent is killed while the bot holds the GIL, and there is no keeper, this ends it.
-    with Path(os.devnull).open("w") as nowhere:
-        faulthandler.dump_traceback_later(seconds + _ORPHAN_GRACE_SECONDS, exit=True, file=nowhere)
-        try:
-            return function(*arguments)
-        except FaultError as fault:
-            return fault
-        except FacedownError as error:
-            return FaultError(CRASH, str(error))
-        except BaseException as error:
-            return FaultError.crash(error)
-        finally:
-            faulthandler.cancel_dump_traceback_later()
+def _guarded(function: Callable[..., object], *arguments: object) -> object:
+    try:
+        return function(*arguments)
+    except FaultError as fault:
+        return fault
+    except FacedownError as error:
+        return FaultError(CRASH, str(error))
+    except BaseException as error:
+        return FaultError.crash(error)
 
 
 def _load(entrant: Entrant, settings: Settings) -> None:
     global _chooser
     if settings.source:
-        lift_memory_limit()
+        # It inherits the limit of the rules' process.
+        limit_memory(math.inf)
         load_game(settings)
     if entrant.kind == "builtin":
         _chooser = BuiltinPlayer(entrant).choose

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from facedown.arena.entrants import Entrant
 from facedown.arena.values import printable
+from facedown.base.child import pulse
 from facedown.engine.registry import open_view
 from facedown.errors import RulesError
 from facedown.search.driver import Search
@@ -15,13 +16,6 @@ from facedown.v1.game_pb2 import Observation
 CRASH, TIMEOUT, DISCONNECT, ILLEGAL_MOVE = "crash", "timeout", "disconnect", "illegalMove"
 FAULT_KINDS = (CRASH, TIMEOUT, DISCONNECT, ILLEGAL_MOVE)
 _SLICE_SECONDS = 0.2
-
-Watch = Callable[[bool], None]
-"""Is told True whenever the rules have moved on, and False before a wait for an outside bot."""
-
-
-def unwatched(running: bool) -> None:
-    """Built-in rules need no watching."""
 
 
 class FaultError(Exception):
@@ -68,8 +62,7 @@ class BuiltinPlayer(Player):
 
     asked_when_forced = False
 
-    def __init__(self, entrant: Entrant, watch: Watch = unwatched) -> None:
-        self._watch = watch
+    def __init__(self, entrant: Entrant) -> None:
         self._bot = entrant.request_bot()
         self._weights = entrant.weights()
 
@@ -77,9 +70,9 @@ class BuiltinPlayer(Player):
         self._bot.seed = seed
         try:
             search = Search(open_view(observation, trusted=True), self._bot, weights=self._weights)
-            self._watch(True)
+            pulse()
             while not search.run(pause_at=time.monotonic() + _SLICE_SECONDS):
-                self._watch(True)
+                pulse()
             answer = search.answer()
         except RulesError:
             raise

@@ -8,8 +8,7 @@ from queue import LifoQueue
 from threading import Lock
 from typing import Any
 
-from facedown.arena.kept import kept_child
-from facedown.base.child import ChildDiedError
+from facedown.base.supervisor import DiedError, Supervisor
 
 POLL_SECONDS = 1.0
 
@@ -41,13 +40,13 @@ class Pool(ABC):
 
 
 class LocalPool(Pool):
-    lost = (ChildDiedError,)
+    lost = (DiedError,)
 
     def __init__(self, jobs: int) -> None:
         super().__init__()
         self._jobs = jobs
         self._threads = ThreadPoolExecutor(jobs)
-        self._children = [kept_child() for _ in range(jobs)]
+        self._children = [Supervisor() for _ in range(jobs)]
         self._free: LifoQueue[int] = LifoQueue()
         for lane in range(jobs):
             self._free.put(lane)
@@ -80,7 +79,7 @@ class LocalPool(Pool):
             with self._lock:
                 if not self._closed and not self._children[lane].alive:
                     self._children[lane].close()
-                    self._children[lane] = kept_child()
+                    self._children[lane] = Supervisor()
             return self._children[lane].call(task, *arguments)
         finally:
             self._free.put(lane)

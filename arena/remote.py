@@ -1,6 +1,7 @@
 """An entrant behind gRPC. Its token is read where the match is played, and goes nowhere else."""
 
 import os
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -8,6 +9,7 @@ from facedown import errors
 from facedown.arena.entrants import BUDGET, Entrant
 from facedown.arena.player import CRASH, DISCONNECT, TIMEOUT, Choice, FaultError, Player
 from facedown.arena.values import locate, printable
+from facedown.base.clocks import LONGEST_RECOVERY, TICK_SECONDS, awake_clock
 from facedown.base.reading import decode_text
 from facedown.clients.client import Client
 from facedown.errors import FacedownError, InvalidArgumentError
@@ -21,6 +23,8 @@ _SETUP_CODES = ("UNAUTHENTICATED", "PERMISSION_DENIED", "UNIMPLEMENTED", "INVALI
 class RemotePlayer(Player):
     def __init__(self, entrant: Entrant, allowance: float, token: str | None = None) -> None:
         options = entrant.options
+        # Endless stalls must not excuse a server for ever.
+        self._patience = 2 * allowance + LONGEST_RECOVERY
         self._request = {key: options[key] for key in ("bot", *BUDGET) if key in options}
         try:
             self._token = _read_token(entrant) or token
@@ -31,8 +35,20 @@ class RemotePlayer(Player):
             raise InvalidArgumentError(str(error), entrant.name) from None
 
     def ask(self, observation: Observation, seed: int, **changes: Any) -> GetMoveResponse:
-        """The whole answer. An error's text is the server's, and needs `redact`."""
-        return self._client.best_move(observation, seed=seed, **self._request | changes)
+        """The whole answer. An error's text is the server's, and needs `redact`.
+
+        A call that a stall of this machine may have cut short is made again.
+        """
+        clock = awake_clock()
+        give_up = (began := clock.now()) + self._patience
+        while True:
+            try:
+                return self._client.best_move(observation, seed=seed, **self._request | changes)
+            except (errors.DeadlineExceededError, errors.UnavailableError):
+                if clock.now() > give_up or began > clock.recovered_at:
+                    raise
+            time.sleep(TICK_SECONDS)
+            began = clock.now()
 
     def choose(self, observation: Observation, seed: int) -> Choice:
         try:

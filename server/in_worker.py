@@ -1,22 +1,17 @@
 """What runs inside a worker process."""
 
-import ctypes
-import signal
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import NamedTuple
 
-import psutil
-
+from facedown.base.child import limit_memory
 from facedown.engine.loading import load
 from facedown.engine.registry import open_view, own_games
 from facedown.errors import FacedownError, InternalError, RulesError
 from facedown.search.driver import Search
 from facedown.v1.bot_service_pb2 import GetMoveRequest, GetMoveResponse
 
-_PR_SET_PDEATHSIG = 1
 _searches: dict[int, Search] = {}
 
 
@@ -56,13 +51,10 @@ def serve(
             # Only the author's code raises what is no `Exception`, such as `KeyboardInterrupt`.
             kind = InternalError if isinstance(error, Exception) else RulesError
             raise kind(f"the game failed with {type(error).__name__}") from None
-    raise OutOfMemoryError("took more memory than a worker process may have")
+    raise OutOfMemoryError("out of memory")
 
 
 def start(sources: Sequence[str], memory_mb: int) -> None:
-    if sys.platform == "linux":
-        # Rules that hang with the GIL held would keep it from noticing that the server has gone.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, *map(ctypes.c_ulong, (signal.SIGKILL, 0, 0, 0)))
     # Imported later, they would count against the time of the first call.
     for module in ("search.calls", "search.review", "server.tables.dealer"):
         import_module(f"facedown.{module}")
@@ -70,14 +62,7 @@ def start(sources: Sequence[str], memory_mb: int) -> None:
         # One file's fault must not stop the other games. `with_game` reports it.
         with suppress(FacedownError):
             load([source])
-    # Only Linux enforces this limit on every kind of allocation.
-    if sys.platform == "linux":
-        import resource
-
-        most = psutil.Process().memory_info().data + (memory_mb << 20)
-        _, hard = resource.getrlimit(resource.RLIMIT_DATA)
-        if hard == resource.RLIM_INFINITY or most < hard:
-            resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+    limit_memory(memory_mb << 20)
 
 
 def with_game(game: Edition, function: Callable[..., object], *arguments: object) -> object:

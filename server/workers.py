@@ -8,13 +8,10 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-import psutil
-
-from facedown.base.child import Child, ChildDiedError
+from facedown.base.supervisor import DiedError, HungError, MemoryLimitError, Supervisor
 from facedown.engine.loading import sources
 from facedown.engine.registry import own_games
 from facedown.errors import FacedownError, RulesError, UnavailableError
@@ -31,10 +28,6 @@ class Request:
     arguments: tuple[object, ...]
     outcome: tuple[Any] | None = None
     """The result or the error, once there is one."""
-    overstayed: bool = False
-    seconds_charged: float = 0.0
-    """Leaves out the time for which a busy machine kept the worker from running."""
-    cpu_seconds: float | None = None
 
 
 class Worker:
@@ -47,10 +40,9 @@ class Worker:
         """Searches that it should forget."""
         self.serving: Request | None = None
         self.alive = True
-        self._child = Child()
+        self._supervisor = Supervisor()
         self._lock = threading.Lock()
         self._longest_request = longest_request
-        self._process = psutil.Process(self._child.pid)
         self._start = start
         self._send(start)
 
@@ -61,8 +53,7 @@ class Worker:
 
     @property
     def seconds_stuck(self) -> float:
-        request = self.serving
-        return request.seconds_charged if request else 0.0
+        return self._supervisor.seconds if self.serving else 0.0
 
     def attend(self, request: Request, until: float) -> None:
         """Lets it work on the request, and first on whichever is ahead of that."""
@@ -82,7 +73,7 @@ class Worker:
         """Notices that it has started, or has died while idle."""
         if self._lock.acquire(blocking=False):
             try:
-                if self.serving in (None, self._start) and not self._child.alive:
+                if self.serving in (None, self._start) and not self._supervisor.alive:
                     self.close()
                 elif self.serving is self._start:
                     self._receive(0.0)
@@ -91,47 +82,34 @@ class Worker:
 
     def close(self) -> None:
         self.alive, self.serving = False, None
-        self._child.close()
+        self._supervisor.close()
 
     def _send(self, request: Request) -> None:
         dropped = [self.dropped.pop() for _ in range(len(self.dropped))]
+        limit = _SECONDS_TO_START if request is self._start else self._longest_request
+        call = (dropped, request.function, request.arguments)
+        self._supervisor.send(in_worker.serve, *call, seconds=limit)
         self.serving = request
-        self._child.send(in_worker.serve, dropped, request.function, request.arguments)
 
     def _receive(self, until: float) -> None:
-        request, began = self.serving, time.monotonic()
+        request = self.serving
         assert request
-        starting = request is self._start
         try:
-            if request.overstayed:
-                self._child.pause(False)
-            request.outcome = (self._child.receive(max(until - began, 0)),)
+            request.outcome = (self._supervisor.receive(until - time.monotonic()),)
             self.serving = None
         except TimeoutError:
-            self._charge(request, time.monotonic() - began)
-            limit = _SECONDS_TO_START if starting else self._longest_request
-            if request.seconds_charged > limit:
-                remedy = "look for a loop with facedown check-game"
-                self._fail(request, f"ran for {limit:g} s without an answer: {remedy}")
-            elif not starting:
-                self._child.pause(True)
-        except ChildDiedError as death:
+            self._supervisor.pause(request is not self._start)
+        except HungError as limit:
+            remedy = "look for a loop with facedown check-game"
+            self._fail(request, f"ran for {limit} s without an answer: {remedy}")
+        except DiedError as death:
             self._fail(request, f"ended their process, with {death}")
-        except in_worker.OutOfMemoryError as error:
-            self._fail(request, error.reason)
+        except (MemoryLimitError, in_worker.OutOfMemoryError):
+            self._fail(request, "took more memory than a worker process may have")
         except FacedownError as error:
             request.outcome, self.serving = (error,), None
-            if starting:
+            if request is self._start:
                 self.close()
-
-    def _charge(self, request: Request, seconds: float) -> None:
-        request.overstayed = True
-        with suppress(psutil.Error):
-            before, request.cpu_seconds = request.cpu_seconds, sum(self._process.cpu_times()[:2])
-            if self._process.status() != psutil.STATUS_RUNNING:
-                request.seconds_charged += seconds
-            elif before is not None:
-                request.seconds_charged += request.cpu_seconds - before
 
     def _fail(self, request: Request, fault: str) -> None:
         log(logging.WARNING, "a game's rules failed", fault=fault)
@@ -163,8 +141,8 @@ class Workers:
             self._all = [worker for worker in self._all if worker.alive]
             if not self._all and not self._add():
                 raise UnavailableError("the server cannot start a process for the game's rules")
-            its_own = [worker for worker in self._all if game in list(worker.users.values())]
-            allowed = its_own if len(its_own) >= self._most_for_a_game else self._all
+            in_use = [worker for worker in self._all if game in list(worker.users.values())]
+            allowed = in_use if len(in_use) >= self._most_for_a_game else self._all
             chosen = min(allowed, key=lambda worker: (worker.held_up, len(worker.users)))
             chosen.users[user] = game
             if len(self._all) < self._most and all(worker.users for worker in self._all):

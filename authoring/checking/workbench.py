@@ -13,6 +13,7 @@ from facedown.authoring.checking.playthrough import Playthrough
 from facedown.authoring.checking.source import Source
 from facedown.authoring.declaring import OwnGame
 from facedown.authoring.rules.events import write_log
+from facedown.base.child import pulse
 from facedown.engine.loading import load_file
 from facedown.engine.registry import complete_rules
 from facedown.errors import FacedownError, InvalidArgumentError, RulesError
@@ -48,9 +49,8 @@ class Played(NamedTuple):
 
 
 class Workbench:
-    def __init__(self, file: str, pulse: Callable[[], None]) -> None:
-        """`pulse` tells the watchdog that a game has got as far as another question."""
-        self._source, self._pulse = Source(file), pulse
+    def __init__(self, file: str) -> None:
+        self._source = Source(file)
         self._games: dict[str, OwnGame] = {}
         self._importing: list[luck.Step] = []
 
@@ -130,7 +130,7 @@ class Workbench:
         return luck.Trace(self._importing, steps, game.transcript())
 
     def _deal(self, seed: int) -> Playthrough:
-        return Playthrough(self._source, self._setup, seed, self._pulse)
+        return Playthrough(self._source, self._setup, seed, pulse)
 
     def _play_in_company(
         self, game: Playthrough, around: Callable[[], AbstractContextManager[None]]

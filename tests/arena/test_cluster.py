@@ -13,8 +13,8 @@ import pytest
 import facedown
 from facedown.arena import isolated, run_tournament, tasks
 from facedown.arena.builds import difference
-from facedown.arena.kept import kept_child
 from facedown.arena.settings import read_settings
+from facedown.base.supervisor import Supervisor
 from facedown.engine import registry
 from facedown.engine.loading import load_file
 from tests.arena.helpers import BOTS, RULES, SHORT, recorded, wait_until, without_timings
@@ -116,6 +116,6 @@ def test_a_worker_with_another_file_of_a_function_is_named(tmp_path):
 def test_a_worker_lets_go_of_the_entrants_of_a_tournament_that_was_killed(monkeypatch):
     monkeypatch.setattr(tasks, "IDLE_SECONDS", 0.5)
     started = []
-    monkeypatch.setattr(isolated, "kept_child", lambda: started.append(kept_child()) or started[0])
+    monkeypatch.setattr(isolated, "Supervisor", lambda: started.append(Supervisor()) or started[0])
     tasks.check_entrants("run", read_settings(game="hasp", bots=[f"{BOTS}:first", "greedy"]))
     wait_until(lambda: not started[0].alive)

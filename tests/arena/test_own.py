@@ -88,7 +88,7 @@ def test_changed_or_missing_rules_are_refused_by_a_worker_and_by_a_folder(file, 
     assert difference(settings) == ""
     file.write_text(file.read_text().replace("/ 10", "/ 5"))
     with pytest.raises(
-        facedown.InvalidArgumentError, match=r"has version \w+ of duel, not version"
+        facedown.InvalidArgumentError, match=r"has version \S+ of duel, not version"
     ):
         difference(settings)
     load_file(file)

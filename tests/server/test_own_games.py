@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -69,7 +70,8 @@ def opening(call, **given):
 
 
 def workers(server):
-    return psutil.Process(server.pid).children()
+    """Each with its keeper."""
+    return psutil.Process(server.pid).children(recursive=True)
 
 
 def test_every_call_answers_as_in_process(server, client):
@@ -166,7 +168,7 @@ def test_a_search_that_shares_a_worker_with_a_hang_gives_the_same_answer(server,
         with pytest.raises(RulesError, match="ran for 1 s"):
             client.best_move(looping)
         assert [untimed(other.result()) for other in others] == [expected] * 8
-    assert len(workers(server)) <= 4
+    assert len(psutil.Process(server.pid).children()) <= 4
 
 
 @posix_only
@@ -215,7 +217,8 @@ def test_a_table_under_changed_or_missing_rules_says_so_and_loses_nothing(tmp_pa
         made = me.play(me.view())
         file.write_text(rules.replace("0.25", "0.5"))
         for worker in workers(server):
-            worker.kill()
+            with suppress(psutil.NoSuchProcess):
+                worker.kill()
         wait_until(lambda: not any(map(is_running, workers(server))))
         with pytest.raises(Refused, match="changed or gone since the server started"):
             me.view()
