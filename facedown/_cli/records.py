@@ -30,15 +30,32 @@ def _records(file: str) -> Iterator[tuple[int, str]]:
             with io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4))) as text:
                 lines = iter(lambda: _checked(text.readline(MAX_RECORD_BYTES + 1)), "")
                 filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-                for index, (number, line) in enumerate(filled):
-                    if index or line.rstrip().endswith("}"):
-                        yield number, line
-                    else:
-                        yield 1, _checked(line + text.read(MAX_RECORD_BYTES))
+                if not (first := next(filled, None)):
+                    return
+                if first[1].rstrip().endswith("}"):
+                    yield first
+                    yield from _without_torn_end(filled)
+                else:
+                    yield 1, _checked(first[1] + text.read(MAX_RECORD_BYTES))
     except OSError as error:
         raise InvalidArgumentError(f"cannot read {file}: {error.strerror}") from None
     except UnicodeError:
         raise InvalidArgumentError(NOT_TEXT) from None
+
+
+def _without_torn_end(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """A tournament that was killed, or is still running, may have written part of its last line."""
+    if not (last := next(lines, None)):
+        return
+    for following in lines:
+        yield last
+        last = following
+    try:
+        json.loads(last[1])
+    except (ValueError, RecursionError):
+        print(f"Line {last[0]} was not written to its end, and is left out.", file=sys.stderr)
+    else:
+        yield last
 
 
 def _checked(text: str) -> str:

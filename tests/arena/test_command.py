@@ -229,6 +229,20 @@ def test_replay_shows_and_verifies_a_tournament_s_match(cli, folder):
     assert "no record on line 13" in cli("replay", folder, "--line=13")[2]
 
 
+@pytest.mark.parametrize("end", ["", "\n", "\0" * 9])
+def test_a_torn_last_line_is_left_out_but_no_other(cli, folder, tmp_path, end):
+    first, second, third, *_ = (folder / "matches.jsonl").read_text().splitlines(keepends=True)
+    torn, file = third[: third.index("}") + 1] + end, tmp_path / "torn.jsonl"
+    file.write_text(first + second + torn)
+    code, out, err = cli("replay", file, "--all")
+    assert (code, out[:18], err[:22]) == (0, "Verified 2 matches", "Line 3 was not written")
+    file.write_text(first + torn)
+    assert cli("review", file, "--iterations=1")[0] == 0
+    file.write_text(f"{first}{torn}\n{second}")
+    code, _, err = cli("replay", file, "--all")
+    assert (code, "line 2: the input is not JSON" in err) == (2, True)
+
+
 @pytest.mark.parametrize("indent", [None, 2])
 @pytest.mark.parametrize("game", ["hasp", "basketball"])
 def test_replay_takes_a_plain_record(cli, tmp_path, game, indent):
