@@ -19,6 +19,7 @@ import filelock
 from facedown.arena.director import ENTRY_VERSION
 from facedown.arena.growth import before_growth
 from facedown.arena.settings import Settings, digest_of
+from facedown.base.files import write_atomically
 from facedown.base.reading import parse_json
 from facedown.errors import FailedPreconditionError, InvalidArgumentError
 
@@ -101,13 +102,7 @@ class Folder:
         return self._set_aside_files()
 
     def write(self, name: str, text: str) -> None:
-        """Replaces a file in one step."""
-        draft = self.path / f".{name}.part"
-        with draft.open("wb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self.path / name)
+        write_atomically(self.path / name, text.encode())
 
     def _read_settings(self) -> None:
         try:

@@ -1,10 +1,16 @@
 """Trains a game's networks into a folder, and resumes there after any interruption."""
 
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from itertools import count
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
+from facedown.base.files import write_atomically
 from facedown.base.text import fold_name, quote
 from facedown.engine.spec import GameSpec
 from facedown.errors import InvalidArgumentError
@@ -44,44 +50,60 @@ def train(
     checkpoint_seconds: float,
     report: Callable[[Learner], object],
 ) -> list[Path]:
-    """Writes `out/GAME/NAME.weights`. The bytes depend on the plan, and not on jobs or stops."""
+    """Writes `out/GAME/NAME.weights`. The bytes depend on the plan, and not on jobs or stops.
+
+    The last checkpoint stays beside them. It says which run they are of, and that it has ended.
+    """
     folder, jobs = out / game.id, min(jobs, SHARDS)
     folder.mkdir(parents=True, exist_ok=True)
-    files = [folder / f"{name}.weights" for name in courses]
-    with ThreadPoolExecutor(jobs) as pool:
-        for (name, course), file in zip(courses.items(), files, strict=True):
+    learners = {}
+    with ThreadPoolExecutor(jobs) as pool, ExitStack() as locks:
+        # Any refusal comes before the hours of work.
+        for name, course in courses.items():
+            file = folder / f"{name}.weights"
+            try:
+                locks.enter_context(FileLock(folder / f".{name}.lock", blocking=False))
+            except Timeout:
+                raise _taken(f"another run is training {file}", "wait for it") from None
             start = SHIPPED.load(game.id, name) if plan.from_shipped else None
-            learner = Learner(f"{game.id}/{name}", course, plan, start)
-            checkpoint = file.with_suffix(".checkpoint")
-            _resume(learner, checkpoint)
+            learners[file] = Learner(f"{game.id}/{name}", course, plan, start)
+            _resume(learners[file], file)
+        for file, learner in learners.items():
             report(learner)
             saved_at = time.monotonic()
             while learner.done < learner.batches:
                 learner.learn_batch(pool, jobs)
                 due = time.monotonic() - saved_at >= checkpoint_seconds
                 if due or learner.done == learner.batches:
-                    _write_whole(checkpoint, learner.checkpoint())
+                    write_atomically(file.with_suffix(".checkpoint"), learner.checkpoint())
                     saved_at = time.monotonic()
                 report(learner)
-            _write_whole(file, learner.weights_file())
-    # Until now, a finished network's checkpoint kept it from being trained again.
-    for file in files:
-        file.with_suffix(".checkpoint").unlink()
-    return files
+            _write_weights(file, learner.weights_file())
+    return list(learners)
 
 
-def _resume(learner: Learner, checkpoint: Path) -> None:
+def _resume(learner: Learner, file: Path) -> None:
+    checkpoint = file.with_suffix(".checkpoint")
     try:
         learner.resume(checkpoint.read_bytes())
     except FileNotFoundError:
-        pass
+        if file.exists():
+            raise _taken(f"{file} holds finished weights", "delete it to train anew") from None
     except ValueError as error:
-        reason = f"{checkpoint} {error}: delete it to start again, or choose another folder"
-        raise InvalidArgumentError(reason, "--out") from None
+        files = f"it and {file.name}" if file.exists() else "it"
+        raise _taken(f"{checkpoint} {error}", f"delete {files} to start again") from None
 
 
-def _write_whole(path: Path, data: bytes) -> None:
-    """A kill at any moment leaves the old file or the new one."""
-    draft = path.with_name(f"{path.name}.part")
-    draft.write_bytes(data)
-    draft.replace(path)
+def _write_weights(file: Path, data: bytes) -> None:
+    """Other weights may be there by the time that a run ends. They are kept under another name."""
+    if file.exists():
+        if file.read_bytes() == data:
+            return
+        names = (file.with_suffix(f".earlier-{number}") for number in count(1))
+        kept = file.rename(next(name for name in names if not name.exists()))
+        print(f"The weights that were in {file} are now in {kept}", file=sys.stderr)
+    write_atomically(file, data)
+
+
+def _taken(what: str, remedy: str) -> InvalidArgumentError:
+    return InvalidArgumentError(f"{what}: choose another folder, or {remedy}", "--out")

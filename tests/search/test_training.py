@@ -39,7 +39,7 @@ def train(game, out, *arguments):
 
 
 def written(out):
-    return {file.relative_to(out): file.read_bytes() for file in out.glob("*/*")}
+    return {file.relative_to(out): file.read_bytes() for file in out.glob("*/*.weights")}
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -83,6 +83,55 @@ def test_a_killed_run_resumes_to_the_same_weights(trained, tmp_path):
     resumed = train("hasp", tmp_path, *TWO)
     assert 0 < int(re.search(r"(\d+) of 70", resumed.stderr)[1]) < 70
     assert written(tmp_path) == written(trained[0])
+
+
+@pytest.mark.parametrize("kept", [("two.weights",), ("two.weights", "two.checkpoint")])
+def test_finished_weights_are_never_replaced(trained, tmp_path, kept):
+    (tmp_path / "hasp").mkdir()
+    for name in kept:
+        shutil.copy(trained[0] / "hasp" / name, tmp_path / "hasp")
+    other = train("hasp", tmp_path, "--effort", "0.0002")
+    assert (other.returncode, "batches" in other.stderr) == (2, False)
+    assert "two.weights" in other.stderr
+    assert "choose another folder" in other.stderr
+    assert written(tmp_path) == written(trained[0])
+
+
+def test_a_run_killed_in_its_closing_match_trains_no_more(trained, tmp_path):
+    long_match = command("hasp", tmp_path, *TWO, "--deals", "1000", "--jobs", "1")
+    with subprocess.Popen(long_match, stdout=subprocess.PIPE, text=True) as run:
+        assert run.stdout.readline().startswith("Wrote")
+        run.kill()
+    resumed = train("hasp", tmp_path, *TWO, "--deals", "2", "--jobs", "1")
+    assert re.findall(r"(\d+) of 70 batches", resumed.stderr) == ["70"]
+    assert resumed.stdout.splitlines()[-1] == trained[1].stdout.splitlines()[-1]
+    assert written(tmp_path) == written(trained[0])
+
+
+def test_a_run_that_ends_on_other_weights_keeps_them(trained, tmp_path):
+    shutil.copytree(trained[0] / "hasp", tmp_path / "hasp")
+    (tmp_path / "hasp/two.weights").write_bytes(b"other")
+    assert "two.earlier-1" in train("hasp", tmp_path, *TWO).stderr
+    assert (tmp_path / "hasp/two.earlier-1").read_bytes() == b"other"
+    assert written(tmp_path) == written(trained[0])
+
+
+def test_two_runs_cannot_share_a_network(tmp_path):
+    spec, plan, refused = GAMES["hasp"], Plan(effort=0.0001), []
+
+    def start(name, report):
+        settings = {"jobs": 1, "checkpoint_seconds": 99, "report": report}
+        training.train(spec, {name: spec.courses[name]}, plan, tmp_path, **settings)
+
+    def start_others(_learner):
+        start("three", id)
+        with pytest.raises(facedown.InvalidArgumentError, match="another run") as refusal:
+            start("two", id)
+        refused.append(refusal)
+
+    start("two", start_others)
+    assert refused
+    assert {file.stem for file in written(tmp_path)} == {"two", "three"}
 
 
 def test_a_little_training_already_beats_random_play(trained):

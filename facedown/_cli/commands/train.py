@@ -80,16 +80,19 @@ def train(
                 checkpoint_seconds=checkpoint_seconds,
                 report=report,
             )
+        for file in files:
+            print(f"Wrote {file}", flush=True)
+        for name, course in courses.items() if deals else ():
+            played = course.usual_rules if rules is None else rules
+            outcome = _match(spec.id, played, out, deals=deals, seed=seed, jobs=jobs)
+            print(f"{spec.id}/{name} against the shipped weights: {outcome}", flush=True)
     except KeyboardInterrupt:
         print(f"Stopped. The same command resumes from {out}", file=sys.stderr)
         raise typer.Exit(_INTERRUPTED) from None
     except OSError as error:
+        if error.filename is None:
+            raise
         raise InvalidArgumentError(f"{error.filename}: {error.strerror}", "--out") from None
-    for file in files:
-        print(f"Wrote {file}", flush=True)
-    for name, course in courses.items() if deals else ():
-        outcome = _match(spec.id, course.usual_rules if rules is None else rules, out, deals, jobs)
-        print(f"{spec.id}/{name} against the shipped weights: {outcome}", flush=True)
 
 
 @contextlib.contextmanager
@@ -115,14 +118,14 @@ def _progress() -> Iterator[Callable[["Learner"], None]]:
         yield report
 
 
-def _match(game: str, rules: Any, out: Path, deals: int, jobs: int | None) -> str:
+def _match(game: str, rules: Any, out: Path, **settings: Any) -> str:
     from facedown.arena.api import run_tournament
 
     expert = f"expert:iterations={_MATCH_ITERATIONS}"
     bots = {"trained": f"{expert},weights={game}", "shipped": expert}
     # The folder's own name may hold characters that an entrant's settings cannot.
     with contextlib.chdir(out):
-        results = run_tournament(game, bots, deals=deals, rules=rules, jobs=jobs, progress=True)
+        results = run_tournament(game, bots, rules=rules, progress=True, **settings)
     ahead = results["pairs"][0]["ahead"]
     return (
         f"ahead in {ahead['value']:.1%} of {results['matches']} matches "
