@@ -1,9 +1,11 @@
 """The `facedown` command."""
 
+import errno
 import importlib
 import io
 import pkgutil
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -12,9 +14,10 @@ import facedown
 from facedown._cli import commands
 from facedown._cli.loading import with_load_flag
 from facedown._cli.switches import PlainSwitches
-from facedown.errors import FacedownError
+from facedown.errors import FacedownError, FailedPreconditionError
 
 _WITHOUT_OWN_GAMES = ("bench", "check_game")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def build_app() -> typer.Typer:
@@ -38,10 +41,27 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        build_app()()
+        _run()
     except FacedownError as error:
         print("\n".join(map(printable, f"error: {error}".split("\n"))), file=sys.stderr)
         sys.exit(2)
+
+
+def _run() -> None:
+    try:
+        try:
+            build_app()()
+        finally:
+            with suppress(BrokenPipeError):
+                print(end="", flush=True)
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        # Or Python would try to write the rest as it exits.
+        with suppress(OSError):
+            sys.stdout.close()
+        what = error.filename or "the output"
+        raise FailedPreconditionError(f"cannot write {what}: {error.strerror}") from None
 
 
 def printable(text: str) -> str:

@@ -11,7 +11,7 @@ from facedown._terminal.menu import Menu
 from facedown._terminal.narrator import Narrator, Sight, say
 from facedown.base.phrases import phrase
 from facedown.base.text import fold
-from facedown.engine.match import Match
+from facedown.engine.match import Match, replay
 from facedown.engine.registry import GAMES, open_view
 from facedown.engine.turns import MAX_MOVES, Turn, turns
 from facedown.errors import InvalidArgumentError
@@ -56,12 +56,15 @@ class TerminalMatch:
         self._level = check_bot(game, bot).name
         self._sight = _sight(match.observation(seat))
         self._narrator = Narrator.of(game, getattr(match.rules, game.field), seat, match.sides)
-        self._totals = [match.scores]
+        self._totals = _scores_before_each_round(match)
         self._chosen: list[str] = []
         self._last_said = ""
 
-    def play(self) -> bool:
-        """Plays to the end, or until the person leaves, and says whether it was the end."""
+    def play(self, moved: Callable[[], object] = lambda: None) -> bool:
+        """Plays to the end, or until the person leaves, and says whether it was the end.
+
+        It calls `moved` after each move, before that is shown.
+        """
         match = self._match
         opening = [phrase(HELP)] if self._game.familiar else self._help()
         self._say([self._welcome(), *opening, *(self._sight.story or [])])
@@ -70,9 +73,9 @@ class TerminalMatch:
             for turn in turns(match, first=self._seat):
                 if turn.seat == self._seat:
                     self._chosen = self._chosen or self._ask_for_moves()
-                    self._make(turn, self._chosen.pop(0))
+                    self._make(turn, self._chosen.pop(0), moved)
                 else:
-                    self._make(turn, self._bot_move(turn))
+                    self._make(turn, self._bot_move(turn), moved)
         except (EOFError, KeyboardInterrupt):
             self._say(["", phrase("You left the match.")])
             return False
@@ -172,10 +175,11 @@ class TerminalMatch:
             time.sleep(max(started + self._pace - time.monotonic(), 0))
         return move
 
-    def _make(self, turn: Turn, move: str) -> None:
+    def _make(self, turn: Turn, move: str, moved: Callable[[], object]) -> None:
         match, before, round_before = self._match, self._sight, self._match.round
         hidden = turn.seat != self._seat and match._is_secret(turn.seat)
         turn.play(move)
+        moved()
         move = phrase("chooses in secret") if hidden else move
         self._sight = _sight(match.observation(self._seat))
         if self._sight.story is not None:
@@ -197,6 +201,14 @@ class TerminalMatch:
 
     def _say(self, lines: Iterable[str], style: str | None = None) -> None:
         say(self._console, lines, style)
+
+
+def _scores_before_each_round(match: Match) -> list[list[int]]:
+    scores: dict[int, list[int]] = {}
+    for earlier, _, _ in replay(match.record()) if match.moves else ():
+        scores.setdefault(earlier.round, earlier.scores)
+    scores.setdefault(match.round, match.scores)
+    return list(scores.values())
 
 
 def _sight(observation: Observation) -> Sight:

@@ -1,7 +1,6 @@
 """All that a person has entered about a match at a real table. The rest follows from it."""
 
 import json
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -47,19 +46,14 @@ class Notes:
         except FacedownError as error:
             raise InvalidArgumentError(str(error), str(path)) from None
 
-    def save(self, path: Path) -> None:
-        """Replaces the file in one step."""
+    def to_json(self) -> str:
         saved = {
             "version": NOTES_VERSION,
             "game": self.game.id,
             "rules": MessageToDict(self.rules),
             "entries": self.entries,
         }
-        draft = path.with_name(f".{path.name}.part")
-        with draft.open("w", encoding="utf-8") as file:
-            print(json.dumps(saved, indent=1), file=file, flush=True)
-            os.fsync(file.fileno())
-        draft.replace(path)
+        return json.dumps(saved, indent=1)
 
     @property
     def view(self) -> View | None:

@@ -18,6 +18,7 @@ JAPANESE = {
     "You left the match.": "対戦をやめました。",
     "The match has reached the limit of {moves} moves.": "上限の{moves}手に達しました。",
     "--seed {seed} deals these cards again.": "--seed {seed} で同じカードが配られます。",
+    "The same command goes on with this match.": "同じコマンドでこの対戦を再開できます。",
     # Moves, and what they come to.
     "you": "あなた",
     "seat {seat}": "席{seat}",

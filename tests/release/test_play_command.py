@@ -15,12 +15,14 @@ import pytest
 from facedown._cli.commands import play as command
 from facedown.engine.match import restore
 from tests.server.helpers import wait_until
+from tests.support import REPOSITORY
 
 # A shell's background job ignores SIGINT, and its children inherit that. The child undoes it
 # itself: preexec_fn would fork, and gRPC's threads would then write to the child's stderr.
 HEED_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
 PLAY = [sys.executable, "-c", f"{HEED_CTRL_C}; from facedown._cli import main; main()", "play"]
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+FINISHED = REPOSITORY / "tests" / "engine" / "records" / "hasp.v1.json"
 posix_only = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
 
 
@@ -100,6 +102,71 @@ def started(*arguments, **environment):
             yield process
         finally:
             process.kill()
+
+
+BRIEF = ["oh_hell", "--rule=schedule=2,1,2", "--seed=5", "--seat=2", "--iterations=50"]
+
+
+@pytest.mark.parametrize("again", [BRIEF, BRIEF[:1]], ids=["the same command", "the game alone"])
+def test_a_killed_match_goes_on_as_if_unbroken(play, tmp_path, again):
+    broken, whole = tmp_path / "broken.json", tmp_path / "whole.json"
+    ending = play(*BRIEF, "--save", whole, keys="1" * 8)[1].partition("Total")[2]
+    with started(*BRIEF, "--save", broken) as process:
+        print(*"11111", sep="\n", file=process.stdin, flush=True)
+        prompts = 0
+        while prompts < 6:
+            prompts += (process.stdout.read(1) or pytest.fail("it ended")) == ">"
+    assert [seat for seat, _ in restore(json.loads(broken.read_text())).moves].count(2) == 5
+    code, out, err = play(*again, "--save", broken, keys="111")
+    assert (code, err) == (0, "")
+    assert broken.read_text() == whole.read_text()
+    assert out.partition("> 1")[2].partition("\n")[2] in ending
+
+
+@pytest.mark.parametrize(
+    ("arguments", "change", "why"),
+    [
+        (["hasp"], {}, "is of oh_hell"),
+        (["oh_hell", "--rule=players=3"], {}, "has other rules"),
+        (["oh_hell", "--seat=0"], {}, "has seat 2"),
+        (["oh_hell", "--seed=6"], {}, "has seed 5"),
+        (BRIEF, {"scores": [9, 0, 0, 0]}, "scores: is"),
+        (BRIEF, {"play": {"version": 2}}, "this release reads version 1"),
+        (BRIEF, {"play": {"version": 1, "seed": "5"}}, "play: must hold a seed"),
+        (BRIEF, {"tournament": {}}, "is not a file that"),
+        (["hasp"], json.loads(FINISHED.read_text()), "is over"),
+    ],
+)
+def test_a_saved_match_that_does_not_fit_is_refused_and_kept(
+    play, tmp_path, arguments, change, why
+):
+    file = tmp_path / "match.json"
+    assert "The same command goes on" in play(*BRIEF, "--save", file, keys="1")[1]
+    file.write_text(saved := json.dumps(json.loads(file.read_text()) | change))
+    code, _, err = play(*arguments, "--save", file, keys="1")
+    assert (code, file.read_text()) == (2, saved)
+    assert why in err
+
+
+def test_a_saved_match_whose_luck_is_no_longer_used_is_refused(play, tmp_path):
+    file = tmp_path / "match.json"
+    play(*BRIEF, "--save", file)
+    saved = json.loads(file.read_text())
+    saved["chance"]["toss"] = 1
+    file.write_text(json.dumps(saved))
+    assert "chance: is not what the rules now make" in play(*BRIEF, "--save", file)[2]
+
+
+def test_a_bare_record_goes_on_and_an_empty_file_is_used(play, tmp_path):
+    file = tmp_path / "match.json"
+    file.touch()
+    play(*BRIEF, "--save", file, keys="1")
+    before = restore(json.loads(file.read_text()))
+    file.write_text(json.dumps(before.record()))
+    code, out, _ = play("oh_hell", *BRIEF[3:], "--save", file, keys="1" * 7)
+    after = restore(json.loads(file.read_text()))
+    assert (code, after.over, "--seed" in out) == (0, True, False)
+    assert after.moves[: len(before.moves)] == before.moves
 
 
 @posix_only

@@ -1,6 +1,5 @@
 """`facedown advise`: advice for a match that is played with real cards."""
 
-import sys
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -60,6 +59,7 @@ def advise(
     """Follow a game with real cards, and advise you on your turns."""
     from platformdirs import user_data_path
 
+    from facedown._cli.saving import SaveFile
     from facedown._terminal.advisor import Advisor
     from facedown.base.reading import read_message
     from facedown.engine.registry import find_game
@@ -69,22 +69,15 @@ def advise(
     game = find_game(game).id
     folder = (data_dir or user_data_path("facedown", appauthor=False)) / "advice" / game
     path = save or (_latest(folder) if resume else _new_file(folder))
+    file = SaveFile(path)
     notes = _open_notes(game, path, resume, seat, rules.read_rules(game, rules_file, rule))
     if iterations is None and time_ms is None:
         time_ms = _DEFAULT_TIME_MS
     budget = {"iterations": iterations, "time_ms": time_ms, "threads": threads, "seed": seed}
     judge = read_message({"bot": {"name": bot} | budget}, GetMoveRequest).bot
-
-    def keep() -> None:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            notes.save(path)
-        except OSError as error:
-            # The game at the table goes on, and the next entry saves it all if it can.
-            print(printable(f"Not saved: cannot write {path}: {error.strerror}"), file=sys.stderr)
-
-    Advisor(notes, judge, keep, read_weights(weights)).run()
-    if path.is_file():
+    Advisor(notes, judge, lambda: file.save(notes.to_json()), read_weights(weights)).run()
+    file.flush()
+    if file.saved:
         flag = f"--save {path}" if save else "--resume"
         more = f" `facedown advise {game} {flag}` goes on." if notes.question else ""
         print(printable(f"Saved in {path}.{more}"))

@@ -1,7 +1,5 @@
 """`facedown play`: a match against the bots, in the terminal or in a browser."""
 
-import json
-import secrets
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +9,7 @@ import typer
 
 from facedown._cli import position, rules
 from facedown.base.phrases import phrase, speaking
-from facedown.errors import InvalidArgumentError
+from facedown.errors import FacedownError, InvalidArgumentError
 
 _TERMINAL, _BROWSER = "In the terminal", "In a browser"
 _USUAL_PORTS = range(8642, 8652)
@@ -29,7 +27,7 @@ def play(
     game: Annotated[str, typer.Argument(help="The game. An unknown name lists them.")],
     level: Annotated[
         str | None,
-        _option(_TERMINAL, "Any bot. Default: the strongest.", "--level", "--bot", metavar="NAME"),
+        _option(_TERMINAL, "Any bot. Default: the strongest.", metavar="NAME"),
     ] = None,
     seat: Annotated[int | None, _option(_TERMINAL, "Your seat. Default: 0.")] = None,
     rule: rules.Rule = None,
@@ -45,7 +43,7 @@ def play(
     ] = None,
     save: Annotated[
         Path | None,
-        _option(_TERMINAL, "A new file for the record, which `review` reads.", metavar="FILE"),
+        _option(_TERMINAL, "Keep the record here, and resume it if it exists.", metavar="FILE"),
     ] = None,
     language: Annotated[
         str | None,
@@ -68,7 +66,6 @@ def play(
     from facedown.engine.registry import find_game
 
     game = find_game(game).id
-    settings = {"name": level, "iterations": iterations, "time_ms": time_ms}
     if web:
         terminal_only: dict[str, Any] = {"level": level, "seat": seat, "rule": rule or None}
         terminal_only |= {"iterations": iterations, "time-ms": time_ms, "pace-ms": pace_ms}
@@ -82,8 +79,14 @@ def play(
         if pace_ms is None:
             pace_ms = 500 if sys.stdout.isatty() else 0
         options = rules.read_rules(game, rules_file, rule)
+        budget = _given(iterations=iterations, time_ms=time_ms) or None
+        choices = _given(seed=seed, seat=seat, level=level, budget=budget)
         with speaking(phrases_for(find_game(game), language)):
-            _play_in_terminal(game, options, seat or 0, seed, settings, pace_ms, save, weights)
+            _play_in_terminal(game, options, choices, pace_ms, save, weights)
+
+
+def _given(**choices: object) -> dict[str, Any]:
+    return {key: value for key, value in choices.items() if value is not None}
 
 
 def _refuse(flags: dict[str, Any], reason: str) -> None:
@@ -95,41 +98,36 @@ def _refuse(flags: dict[str, Any], reason: str) -> None:
 def _play_in_terminal(
     game: str,
     options: dict[str, Any],
-    seat: int,
-    seed: int | None,
-    settings: dict[str, Any],
+    choices: dict[str, Any],
     pace_ms: int,
     save: Path | None,
     weights: Path | None,
 ) -> None:
+    from facedown._cli.saving import SaveFile
     from facedown._terminal.match import TerminalMatch
-    from facedown.base.reading import read_message
-    from facedown.engine.match import new_match
-    from facedown.search.seeds import derive
-    from facedown.v1.bot_service_pb2 import GetMoveRequest
+    from facedown._terminal.session import Session
 
-    seed = secrets.randbelow(10**9) if seed is None else seed
-    match = new_match(game, seed=seed, rules=options)
-    bot = read_message({"bot": settings | {"seed": derive(seed, "bots")}}, GetMoveRequest).bot
-    terminal = TerminalMatch(match, seat, bot, pace=pace_ms / 1000, weights=weights)
-    if save:
-        _write(save, "", "x")
-    try:
-        finished = terminal.play()
-    finally:
-        if save:
-            _write(save, json.dumps(match.record()) + "\n", "w")
-    print(phrase("--seed {seed} deals these cards again.", seed=seed))
+    file = SaveFile(save) if save else None
+    if file and file.saved:
+        try:
+            session = Session.resume(file.saved, game, options, choices)
+        except FacedownError as error:
+            raise InvalidArgumentError(str(error), str(save)) from None
+    else:
+        session = Session.new(game, options, choices)
+    match = session.match
+    terminal = TerminalMatch(match, session.seat, session.bot, pace=pace_ms / 1000, weights=weights)
+    if file:
+        file.save(session.to_json(), or_fail=True)
+    finished = terminal.play(moved=lambda: file and file.save(session.to_json()))
+    if session.follows_seed:
+        print(phrase("--seed {seed} deals these cards again.", seed=session.seed))
     if finished:
         terminal.review()
-
-
-def _write(path: Path, text: str, mode: str) -> None:
-    try:
-        with path.open(mode, encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise InvalidArgumentError(f"cannot write {path}: {error.strerror}", "--save") from None
+    if file:
+        file.flush()
+        if not finished:
+            print(phrase("The same command goes on with this match."))
 
 
 def _play_in_browser(
