@@ -53,7 +53,7 @@ COMPILED = Searches(lambda view, seed, memory: Ismcts(view.info_set, seed, memor
 
 
 class TrickDrill(NamedTuple):
-    """Rounds of self-play for a trick game's policy. `Practice` explains the fields."""
+    """Rounds of self-play for a trick game's policy. `SelfPlay` explains the fields."""
 
     policy: Policy
     rounds: int

@@ -9,7 +9,7 @@ cdef enum:
     MAX_WIDTH = 1024
     MAX_SHARDS = 64
 
-cdef float MEAN_KEPT = 0.9, SQUARE_KEPT = 0.995
+cdef float BETA1 = 0.9, BETA2 = 0.995
 
 
 cdef inline bint is_empty(const float* row, int width) noexcept nogil:
@@ -30,8 +30,8 @@ cdef class Adam:
 
     cdef float[:, ::1] weights, mean, square
     cdef float[::1] uses
-    cdef list gradients                 # keeps `slopes` alive
-    cdef float* slopes[MAX_SHARDS]
+    cdef list gradients     # keeps `shard_gradients` alive
+    cdef float* shard_gradients[MAX_SHARDS]
     cdef int shards
 
     def __cinit__(self, weights, mean, square, uses, list gradients not None):
@@ -44,49 +44,50 @@ cdef class Adam:
         self.gradients = gradients
         cdef float[:, ::1] gradient
         for gradient in gradients:
-            self.slopes[self.shards] = &gradient[0, 0]
+            self.shard_gradients[self.shards] = &gradient[0, 0]
             self.shards += 1
 
-    def climb(self, int first, int end, float rate, float decay, float damping):
-        """Steps the rows from `first` up to `end`, and clears their gradients."""
-        cdef float slope[MAX_WIDTH]
+    def step(self, int first, int end, float rate, float decay, float epsilon):
+        """Ascends in the rows from `first` up to `end`, and clears their gradients."""
+        cdef float gradient[MAX_WIDTH]
         cdef int row
         with nogil:
             for row in range(max(first, 0), min(end, self.weights.shape[0])):
-                if self._gather(row, slope):
-                    self._step(row, slope, rate, decay, damping)
+                if self._sum_shards(row, gradient):
+                    self._step_row(row, gradient, rate, decay, epsilon)
 
-    cdef bint _gather(self, int row, float* slope) noexcept nogil:
+    cdef bint _sum_shards(self, int row, float* gradient) noexcept nogil:
         cdef int width = self.weights.shape[1], shard, unit
         cdef bint used = False
         cdef float* part
-        memset(slope, 0, width * sizeof(float))
+        memset(gradient, 0, width * sizeof(float))
         for shard in range(self.shards):
-            part = self.slopes[shard] + row * width
+            part = self.shard_gradients[shard] + row * width
             if not is_empty(part, width):
                 used = True
                 for unit in range(width):
-                    slope[unit] += part[unit]
+                    gradient[unit] += part[unit]
                 memset(part, 0, width * sizeof(float))
         return used
 
-    cdef void _step(
-        self, int row, const float* slope, float rate, float decay, float damping
+    cdef void _step_row(
+        self, int row, const float* gradient, float rate, float decay, float epsilon
     ) noexcept nogil:
         cdef float* weights = &self.weights[row, 0]
         cdef float* mean = &self.mean[row, 0]
         cdef float* square = &self.square[row, 0]
         cdef int unit
         self.uses[row] += 1
-        cdef float stride = rate / (1 - powf(MEAN_KEPT, self.uses[row])), kept = 1 - rate * decay
-        cdef float unbias = 1 / (1 - powf(SQUARE_KEPT, self.uses[row]))
+        cdef float step_size = rate / (1 - powf(BETA1, self.uses[row]))
+        cdef float decayed = 1 - rate * decay
+        cdef float correction = 1 / (1 - powf(BETA2, self.uses[row]))
         for unit in range(self.weights.shape[1]):
-            mean[unit] = MEAN_KEPT * mean[unit] + (1 - MEAN_KEPT) * slope[unit]
+            mean[unit] = BETA1 * mean[unit] + (1 - BETA1) * gradient[unit]
             # The small constant keeps the squares clear of subnormal numbers, which are slow.
             square[unit] = (
-                SQUARE_KEPT * square[unit] + (1 - SQUARE_KEPT) * slope[unit] * slope[unit]
+                BETA2 * square[unit] + (1 - BETA2) * gradient[unit] * gradient[unit]
                 + <float>1e-12
             )
-            weights[unit] = kept * weights[unit] + stride * mean[unit] / (
-                sqrtf(unbias * square[unit]) + damping
+            weights[unit] = decayed * weights[unit] + step_size * mean[unit] / (
+                sqrtf(correction * square[unit]) + epsilon
             )

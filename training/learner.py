@@ -17,16 +17,16 @@ from google.protobuf.json_format import MessageToDict
 from facedown.search.network import Network
 from facedown.search.skills import Course, TrickDrill
 from facedown.training.adam import Adam
-from facedown.training.practice import Practice
+from facedown.training.self_play import SelfPlay
 
 SHARDS = 16
-"""Parts of a batch, each with its own luck and gradient. Any number of cores can share them."""
+"""Parts of a batch, each with its own seed and gradient. Any number of cores can share them."""
 _CHECKPOINT_VERSION = 1
-# A policy starts warm, to try everything, and cools until it is nearly greedy.
-_WARMEST, _COOLEST = 0.06, 0.012
+# The temperature starts high, to try everything, and is annealed until play is nearly greedy.
+_FIRST_TEMPERATURE, _LAST_TEMPERATURE = 0.06, 0.012
 # Weights that are already good take smaller steps.
 _REFINING_RATE = 0.3
-_STEPS = 128
+_QUANTA = 128  # of a stored weight, in one unit
 
 
 @dataclass(frozen=True)
@@ -58,32 +58,33 @@ class Learner:
             "square": np.zeros_like(weights),
             "uses": np.zeros(rows, np.float32),
         }
-        slopes = [np.asarray(gradient.array()) for gradient in self._gradients]
-        self._adam = Adam(**self._arrays, gradients=slopes)
+        gradients = [np.asarray(gradient.array()) for gradient in self._gradients]
+        self._adam = Adam(**self._arrays, gradients=gradients)
 
     def learn_batch(self, pool: Executor, jobs: int) -> None:
         course, progress = self._course, self.done / self.batches
-        list(pool.map(partial(self._practise, progress), range(SHARDS)))
+        list(pool.map(partial(self._run_shard, progress), range(SHARDS)))
         rate = course.rate * min(1, 0.02 + 1.5 * (1 - progress))
         if self._plan.from_shipped:
             rate *= _REFINING_RATE
         cuts = pairwise(course.rows * job // jobs for job in range(jobs + 1))
-        list(pool.map(partial(self._climb, rate), cuts))
+        list(pool.map(partial(self._step, rate), cuts))
         self.done += 1
 
-    def _climb(self, rate: float, rows: tuple[int, int]) -> None:
-        self._adam.climb(rows[0], rows[1], rate, self._course.decay, self._course.damping)
+    def _step(self, rate: float, rows: tuple[int, int]) -> None:
+        self._adam.step(rows[0], rows[1], rate, self._course.decay, self._course.damping)
         self._network.round(*rows)
 
-    def _practise(self, progress: float, shard: int) -> None:
+    def _run_shard(self, progress: float, shard: int) -> None:
         plan, gradient = self._plan, self._gradients[shard]
-        luck = Random(f"{self.label}/{plan.seed}/{self.done}/{shard}")
-        cooled = 1 if plan.from_shipped else min(1.5 * progress, 1)
-        for drill in self._course.drills(self._network, gradient, luck, plan.rules):
-            rounds, seed = (drill.rounds + shard) // SHARDS, luck.getrandbits(64)
+        rng = Random(f"{self.label}/{plan.seed}/{self.done}/{shard}")
+        annealed = 1 if plan.from_shipped else min(1.5 * progress, 1)
+        temperature = _FIRST_TEMPERATURE * (_LAST_TEMPERATURE / _FIRST_TEMPERATURE) ** annealed
+        for drill in self._course.drills(self._network, gradient, rng, plan.rules):
+            rounds, seed = (drill.rounds + shard) // SHARDS, rng.getrandbits(64)
             if isinstance(drill, TrickDrill):
-                practice = Practice(drill.policy, gradient, drill.first_cards, drill.boldness)
-                practice.run(seed, rounds, _WARMEST * (_COOLEST / _WARMEST) ** cooled)
+                self_play = SelfPlay(drill.policy, gradient, drill.first_cards, drill.boldness)
+                self_play.run(seed, rounds, temperature)
             else:
                 drill.practise(seed, rounds)
 
@@ -93,7 +94,7 @@ class Learner:
         weights = np.asarray(shipped.array())
         weights[:] = exact = self._arrays["weights"]
         if not self._plan.from_shipped:
-            grain = course.grain / _STEPS
+            grain = course.grain / _QUANTA
             weights[:] = np.round(exact / grain) * grain
             weights[course.output_rows] = exact[course.output_rows]
             # A row that was never used holds only noise, and zeros take no room.

@@ -10,7 +10,7 @@ from facedown.search.bots import knowledge_of
 from facedown.search.network import Network
 from facedown.search.tricks.knowledge import TrickKnowledge
 from facedown.search.weights import SHIPPED, read_weights
-from facedown.training.practice import Practice
+from facedown.training.self_play import SelfPlay
 from facedown.v1.hasp_pb2 import HaspRules
 from tests.engine.playing import positions, view_of
 
@@ -60,7 +60,7 @@ def test_no_card_values_take_a_feature_outside_its_rows(value):
     np.asarray(network.array())[:rows] = np.random.default_rng(2).normal(0, 0.05, (rows, 64))
     network.round()
     policy = TeamPolicy(Setup(HaspRules(card_values=values)).game, network)
-    Practice(policy, gradient, 3).run(1, 2000, 0.05)
+    SelfPlay(policy, gradient, 3).run(1, 2000, 0.05)
     used = np.asarray(gradient.array()).any(axis=1)
     assert used[HaspPolicy.rows() : rows].sum() > 3000
     assert not used[rows:].any()

@@ -1,4 +1,4 @@
-"""Self-play for a trick game's policy: the gradient that training climbs.
+"""Estimates a trick game's policy gradient by self-play.
 
 At each decision of a round, the legal moves are played out on the same cards with the same luck.
 The policy moves towards a softmax of what they earned. The round itself is played with that luck
@@ -17,13 +17,13 @@ from facedown.search.network cimport MAX_WIDTH, Network, Unit
 from facedown.search.tricks.policy cimport MAX_OPTIONS, Features, Policy
 
 # A move that the policy has given up on is still tried now and then, so that it can come back.
-cdef float LEAST_ATTENTION = 0.04
-cdef double SECOND_LOOK = 0.25
+cdef float MIN_WEIGHT = 0.04
+cdef double RETRY_CHANCE = 0.25
 # How often a move is made at random, to meet the positions that odd players bring about.
-cdef double STRAY_PLAYS = 0.03
-cdef double STRAY_CALLS = 0.06
-# A bold call is drawn at this temperature, so that near misses are practised too.
-cdef float BOLD_TEMPERATURE = 0.12
+cdef double PLAY_EPSILON = 0.03
+cdef double CALL_EPSILON = 0.06
+# An exploring call is drawn at this temperature, so that near misses are trained too.
+cdef float CALL_TEMPERATURE = 0.12
 # The share of the rounds that go on once only their margin is left to play for.
 cdef double DECIDED_ROUNDS = 0.25
 
@@ -40,23 +40,23 @@ cdef inline void softmax(const float* logits, int options, float* chances) noexc
         chances[i] /= total
 
 
-cdef class Practice:
+cdef class SelfPlay:
     """With `first_cards`, the first move is made from so many cards of the hand.
 
-    `boldness` is the share of the calls that are made boldly.
+    `call_exploration` is the share of the calls that are drawn from a warmer softmax.
     """
 
     cdef Policy policy
     cdef Network gradient
     cdef int first_cards
-    cdef float temperature, boldness
-    cdef Rng rng, luck
+    cdef float temperature, call_exploration
+    cdef Rng rng, playout_seed
     cdef State end                  # of this round, if all follow the policy from here
     cdef bint knows_end
 
     def __cinit__(
         self, Policy policy not None, Network gradient not None, int first_cards=0,
-        float boldness=0,
+        float call_exploration=0,
     ):
         fits = (gradient.rows, gradient.width) == (policy.network.rows, policy.network.width)
         if not fits or not 0 <= first_cards <= policy.game.tricks:
@@ -64,7 +64,7 @@ cdef class Practice:
         self.policy = policy
         self.gradient = gradient
         self.first_cards = first_cards
-        self.boldness = boldness
+        self.call_exploration = call_exploration
 
     def run(self, Rng seed, int rounds, float temperature):
         cdef int _round
@@ -77,17 +77,17 @@ cdef class Practice:
     cdef void _play_round(self) noexcept nogil:
         cdef State state, seen
         cdef Play* play = <Play*>&state
-        cdef Play* glimpse = <Play*>&seen
+        cdef Play* partial = <Play*>&seen
         cdef News news
         cdef uint64_t hand
         cdef int option
         self.policy.game.deal_round(&state, &self.rng)
-        self.luck, self.knows_end = draw(&self.rng), False
+        self.playout_seed, self.knows_end = draw(&self.rng), False
         cdef bint plays_for_margin = draw_fraction(&self.rng) < DECIDED_ROUNDS
         cdef Turn turn = self.policy.game.turn(&state)
         if self.first_cards:
             seen, hand = state, play.hands[turn.seat]
-            glimpse.hands[turn.seat] = draw_members(&self.rng, &hand, self.first_cards)
+            partial.hands[turn.seat] = draw_members(&self.rng, &hand, self.first_cards)
             option = self._decide(&state, &seen, turn)
             self._imitate(&state, turn.legal, option)
             turn = self.policy.game.apply(&state, lowest(nth(turn.legal, option)), &self.rng, &news)
@@ -101,61 +101,61 @@ cdef class Practice:
 
     cdef int _decide(self, const State* state, const State* seen, Turn turn) noexcept nogil:
         cdef float logits[MAX_OPTIONS]
-        cdef float pushes[MAX_OPTIONS]
-        cdef float attention[MAX_OPTIONS]
+        cdef float deltas[MAX_OPTIONS]
+        cdef float weights[MAX_OPTIONS]
         cdef State ends[MAX_OPTIONS]
         cdef int options = count(turn.legal), i
         cdef float stake = self.policy.stake(<const Play*>state), mean = 0, total = 0
         self.policy.rate(seen, turn.legal, logits)
-        cdef int usual = count(
-            turn.legal & below(self.policy.pick(seen, turn.legal, logits, self.luck))
+        cdef int on_policy = count(
+            turn.legal & below(self.policy.pick(seen, turn.legal, logits, self.playout_seed))
         )
-        cdef int chosen = self._choose(logits, options, usual, (<Play*>state).phase != PLAYING)
-        if self._attend(logits, options, attention) < 2:
-            self.knows_end &= chosen == usual
+        cdef int chosen = self._choose(logits, options, on_policy, (<Play*>state).phase != PLAYING)
+        if self._weigh(logits, options, weights) < 2:
+            self.knows_end &= chosen == on_policy
             return chosen
         for i in range(options):
-            pushes[i] = -self.temperature * logits[i]
-            if not attention[i]:
+            deltas[i] = -self.temperature * logits[i]
+            if not weights[i]:
                 continue
-            if i == usual and self.knows_end:
+            if i == on_policy and self.knows_end:
                 ends[i] = self.end
             else:
                 ends[i] = state[0]
                 self._play_out(&ends[i], lowest(nth(turn.legal, i)))
-            pushes[i] += self.policy.merit(<Play*>&ends[i], turn.seat) / stake
-            mean += attention[i] * pushes[i]
-            total += attention[i]
+            deltas[i] += self.policy.merit(<Play*>&ends[i], turn.seat) / stake
+            mean += weights[i] * deltas[i]
+            total += weights[i]
         for i in range(options):
-            pushes[i] = attention[i] * (pushes[i] - mean / total)
-        self._push(seen, turn.legal, pushes)
-        self.knows_end = attention[chosen] > 0
+            deltas[i] = weights[i] * (deltas[i] - mean / total)
+        self._backpropagate(seen, turn.legal, deltas)
+        self.knows_end = weights[chosen] > 0
         if self.knows_end:
             self.end = ends[chosen]
         return chosen
 
-    cdef int _attend(self, const float* logits, int options, float* attention) noexcept nogil:
-        # Gives each option's weight in this decision's lesson, and how many have any.
-        cdef int attended = 0, i
-        softmax(logits, options, attention)
+    cdef int _weigh(self, const float* logits, int options, float* weights) noexcept nogil:
+        # Gives each option's weight in this decision's gradient, and how many have any.
+        cdef int weighted = 0, i
+        softmax(logits, options, weights)
         for i in range(options):
-            if attention[i] < LEAST_ATTENTION:
-                attention[i] = LEAST_ATTENTION * (draw_fraction(&self.rng) < SECOND_LOOK)
-            attended += attention[i] > 0
-        return attended
+            if weights[i] < MIN_WEIGHT:
+                weights[i] = MIN_WEIGHT * (draw_fraction(&self.rng) < RETRY_CHANCE)
+            weighted += weights[i] > 0
+        return weighted
 
     cdef int _choose(
-        self, const float* logits, int options, int usual, bint calling
+        self, const float* logits, int options, int on_policy, bint calling
     ) noexcept nogil:
         cdef float chances[MAX_OPTIONS]
-        cdef double whim = draw_fraction(&self.rng)
+        cdef double uniform = draw_fraction(&self.rng)
         cdef int i
-        if whim < (STRAY_CALLS if calling else STRAY_PLAYS):
+        if uniform < (CALL_EPSILON if calling else PLAY_EPSILON):
             return draw_below(&self.rng, options)
-        if not calling or whim <= 1 - self.boldness:
-            return usual
+        if not calling or uniform <= 1 - self.call_exploration:
+            return on_policy
         for i in range(options):
-            chances[i] = logits[i] * self.temperature / BOLD_TEMPERATURE
+            chances[i] = logits[i] * self.temperature / CALL_TEMPERATURE
         softmax(chances, options, chances)
         cdef double left = draw_fraction(&self.rng)
         for i in range(options - 1):
@@ -166,46 +166,48 @@ cdef class Practice:
 
     cdef void _play_out(self, State* state, int move) noexcept nogil:
         cdef News news
-        cdef Rng dice = self.luck
-        cdef Turn turn = self.policy.game.apply(state, move, &dice, &news)
-        self.policy.play_on(state, turn, self.luck, 0)
+        cdef Rng rng = self.playout_seed
+        cdef Turn turn = self.policy.game.apply(state, move, &rng, &news)
+        self.policy.play_on(state, turn, self.playout_seed, 0)
         turn = self.policy.game.turn(state)
         while turn.legal:
-            move = lowest(draw_member(&dice, turn.legal))
-            turn = self.policy.game.apply(state, move, &dice, &news)
+            move = lowest(draw_member(&rng, turn.legal))
+            turn = self.policy.game.apply(state, move, &rng, &news)
 
     cdef void _imitate(self, const State* state, uint64_t legal, int chosen) noexcept nogil:
         cdef float logits[MAX_OPTIONS]
-        cdef float pushes[MAX_OPTIONS]
+        cdef float deltas[MAX_OPTIONS]
         cdef int i
         self.policy.rate(state, legal, logits)
-        softmax(logits, count(legal), pushes)
+        softmax(logits, count(legal), deltas)
         for i in range(count(legal)):
-            pushes[i] = (i == chosen) - pushes[i]
-        self._push(state, legal, pushes)
+            deltas[i] = (i == chosen) - deltas[i]
+        self._backpropagate(state, legal, deltas)
 
-    cdef void _push(self, const State* state, uint64_t legal, const float* pushes) noexcept nogil:
+    cdef void _backpropagate(
+        self, const State* state, uint64_t legal, const float* deltas
+    ) noexcept nogil:
         cdef Features features
         cdef Unit shared[MAX_WIDTH]
         cdef Unit hidden[MAX_WIDTH]
-        cdef float back[MAX_WIDTH]
-        cdef float shared_back[MAX_WIDTH]
+        cdef float gradients[MAX_WIDTH]
+        cdef float shared_gradients[MAX_WIDTH]
         cdef const int* rows
         cdef int option, unit
         self.policy.describe(<const Play*>state, legal, &features)
         self.policy.network.add_rows(
             shared, self.gradient.zeros, features.shared, features.shared_count
         )
-        memset(shared_back, 0, sizeof(shared_back))
+        memset(shared_gradients, 0, sizeof(shared_gradients))
         for option in range(count(legal)):
-            if not pushes[option]:
+            if not deltas[option]:
                 continue
             rows = features.rows + option * features.rows_each
             self.policy.network.add_rows(hidden, shared, rows, features.rows_each)
             self.policy.network.push_back(
-                self.gradient, features.head, hidden, pushes[option], back
+                self.gradient, features.head, hidden, deltas[option], gradients
             )
-            self.gradient.add_to_rows(rows, features.rows_each, back)
+            self.gradient.add_to_rows(rows, features.rows_each, gradients)
             for unit in range(self.gradient.width):
-                shared_back[unit] += back[unit]
-        self.gradient.add_to_rows(features.shared, features.shared_count, shared_back)
+                shared_gradients[unit] += gradients[unit]
+        self.gradient.add_to_rows(features.shared, features.shared_count, shared_gradients)
