@@ -7,8 +7,9 @@ from typing import Any
 from facedown.arena.director import Director, failed_record
 from facedown.arena.isolated import LOAD_SECONDS, load_game
 from facedown.arena.settings import Settings
-from facedown.base.child import limit_memory
+from facedown.base.child import limit_memory, pulse
 from facedown.base.supervisor import DiedError, HungError, StoppedError, Supervisor
+from facedown.engine.match import replay
 from facedown.errors import FacedownError, InvalidArgumentError
 
 _LEAST_SECONDS = 2.0
@@ -57,6 +58,17 @@ class GuardedDirector:
             self.close()
         return record
 
+    def difference(self, record: dict[str, Any]) -> str:
+        """How a match now plays otherwise than it was recorded, if it does."""
+        supervisor = self.wake()
+        try:
+            supervisor.call(_replay, record, seconds=self._seconds)
+        except StoppedError as error:
+            return f"{self._settings.game} {self._why(error)}"
+        except FacedownError as error:
+            return str(error)
+        return ""
+
     def close(self) -> None:
         if self._supervisor:
             self._supervisor.close()
@@ -90,3 +102,8 @@ def _check() -> None:
 
 def _play(index: int) -> dict[str, Any]:
     return _director.play(index)
+
+
+def _replay(record: dict[str, Any]) -> None:
+    for _ in replay(record):
+        pulse()

@@ -4,6 +4,7 @@ import json
 import os
 import tempfile
 from contextlib import ExitStack, closing
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,14 @@ from facedown.arena.batches import batches
 from facedown.arena.cluster import ClusterPool
 from facedown.arena.director import with_luck
 from facedown.arena.folder import RECORD_FILE, Folder, open_folder
+from facedown.arena.guard import GuardedDirector
 from facedown.arena.pools import LocalPool, Pool
 from facedown.arena.progress import Progress
 from facedown.arena.reports import write_reports
 from facedown.arena.settings import Settings
 from facedown.arena.tally import Tally
 from facedown.arena.tasks import check_entrants
+from facedown.arena.transcript import failure_of
 from facedown.arena.values import whole
 from facedown.base.child import in_child
 from facedown.base.cores import usable_cores
@@ -46,6 +49,8 @@ def run(
         path = stack.enter_context(tempfile.TemporaryDirectory()) if out is None else out
         folder = stack.enter_context(open_folder(Path(path), settings))
         tally, recorded = _resume(folder, settings)
+        if settings.source:
+            _require_same_play(folder, settings)
         with Progress(settings, tally, shown=progress) as display:
             if recorded:
                 display.note(f"{recorded:,} matches are already recorded in {folder.path}")
@@ -79,6 +84,18 @@ def _resume(folder: Folder, settings: Settings) -> tuple[Tally, int]:
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
             raise folder.damaged(index) from None
     return Tally(settings) if grown else tally, tally.matches
+
+
+def _require_same_play(folder: Folder, settings: Settings) -> None:
+    """A version that is set by hand can stay through an edit. Two rule sets must not be pooled."""
+    with closing(GuardedDirector(settings)) as director:
+        for record in chain(folder.recorded(), (record for _, record in folder.set_aside())):
+            if not failure_of(record) and (difference := director.difference(record)):
+                raise FailedPreconditionError(
+                    f"a match in {folder.path} no longer plays as it did ({difference}). Nothing "
+                    f"is lost: load the earlier rules of {settings.game}, or use another folder",
+                    "out",
+                )
 
 
 def _play(pool: Pool, settings: Settings, folder: Folder, tally: Tally, display: Progress) -> None:

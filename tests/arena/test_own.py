@@ -99,6 +99,27 @@ def test_changed_or_missing_rules_are_refused_by_a_worker_and_by_a_folder(file, 
         difference(settings)
 
 
+@pytest.mark.parametrize(("deals", "name"), [(1, "matches"), (2, "matches"), (2, "earlier-1")])
+def test_a_folder_whose_matches_now_play_differently_is_refused(file, tmp_path, deals, name):
+    def files():
+        return {path.name: path.read_bytes() for path in out.iterdir()}
+
+    out, pinned = tmp_path / "out", file.read_text().replace("seats=2", "seats=2, version='1'")
+    file.write_text(pinned)
+    load_file(file)
+    play(out=out, deals=1)
+    (out / "matches.jsonl").rename(out / f"{name}.jsonl")
+    before = files()
+    file.write_text(pinned.replace("/ 10", "/ 5"))
+    load_file(file)
+    with pytest.raises(facedown.FailedPreconditionError, match=r"as it did \(scores: .*Nothing"):
+        play(out=out, deals=deals)
+    assert files() == before
+    file.write_text(pinned)
+    load_file(file)
+    assert play(out=out, deals=deals)["deals"] == deals
+
+
 def test_a_changed_policy_makes_another_tournament(file, tmp_path):
     rules = file.read_text() + "\n@duel.policy\ndef pick(seen):\n    return seen.moves[0]\n"
     file.write_text(rules)
