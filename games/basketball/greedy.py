@@ -21,7 +21,8 @@ def greedy(view: BasketballView) -> int:
 
     def against_unseen(attack: int, block: int) -> float:
         total = sum(copies * points(attack, kind, block) for kind, copies in unseen.items())
-        return total / unseen.total()
+        # Before the last attack on the pile, the seat may have seen every card.
+        return total / max(unseen.total(), 1)
 
     def best_attack(attack: int, slots: Iterable[int]) -> tuple[float, int]:
         blind = min(against_unseen(attack, block) for block in _ONE_COLOUR_AT_MOST)

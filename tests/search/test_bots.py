@@ -7,6 +7,7 @@ import pytest
 import facedown
 from facedown.engine import registry
 from facedown.engine.spec import GameSpec
+from facedown.search.bots import BOTS
 from tests.engine.playing import positions
 
 
@@ -41,3 +42,27 @@ def test_it_refuses_the_others_and_says_which_play(position, bot):
     with pytest.raises(facedown.InvalidArgumentError, match=wanted) as refusal:
         facedown.best_move(position, bot)
     assert refusal.value.field == "bot.name"
+
+
+@pytest.mark.parametrize("bot", BOTS)
+@pytest.mark.parametrize("substituted", [False, True])
+def test_every_bot_plays_basketball_when_no_card_is_unseen(bot, substituted):
+    discards = (
+        "R6 W6 B5 R5 B6 R4 R2 W3 W2 R6 R1 B4 R1 W4 B6 W3 W5 B4 R3 R5 R2 B2 R4 B1 B2 B5 W2 W4 W6"
+    )
+    seen = {
+        "seat": 1,
+        "hand": ["B3", "W5"],
+        "pile": ["-", "W1", *"-" * 28],
+        "attackCards": ["B1", "W1"],
+        "attacker": 1,
+        "substituted": substituted,
+        "opponentKnown": ["B3", "R3"],
+        "ownKnown": ["B3", "W5"],
+        "discards": discards.split(),
+        "scores": [80, 74],
+        "blockTokens": [0, 0],
+    }
+    answer = facedown.best_move({"basketball": seen}, bot, iterations=50, seed=1, beliefs=True)
+    assert answer.move in facedown.legal_moves({"basketball": seen})
+    assert not answer.beliefs
