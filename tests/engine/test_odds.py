@@ -7,19 +7,28 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 
 import facedown
+from facedown.engine.registry import GAMES
 from tests.engine.playing import view_of
 
 SCHEDULE = {"schedule": [7] * 6}
+LATE_SPADES = {"scores": [400, 330], "bags": [5, 1]}
+
+
+def move_of(player, observation):
+    if player == "policy":
+        return facedown.best_move(observation, iterations=1, seed=0).move
+    view = view_of(observation)
+    return view.moves[GAMES[view.game].greedy(view)]
 
 
 @cache
-def rounds_of(game):
-    """The ends of some first rounds between the game's policies, as seat 0 sees them."""
+def rounds_of(game, player):
+    """The ends of some first rounds between such players, as seat 0 sees them."""
     ends = []
-    for seed in range(150):
+    for seed in range(250 if player == "greedy" else 150):
         match = facedown.new_match(game, seed=seed, rules=SCHEDULE if game == "oh_hell" else {})
         while not (match.round or match.over):
-            match.play(facedown.best_move(match.observation(match.turn), iterations=1, seed=0).move)
+            match.play(move_of(player, match.observation(match.turn)))
         if not match.over:
             ends.append(view_of(match.previous_round(0)))
     return ends
@@ -30,9 +39,8 @@ def turned(standing, sides):
     return standing._replace(scores=scores, carried=carried)
 
 
-def share_won(game, standing, luck, matches=1000):
-    ends, won = rounds_of(game), 0
-    series = ends[0].series
+def share_won(ends, standing, luck, matches=4000):
+    series, won = ends[0].series, 0
     for _ in range(matches):
         now = standing
         while not (winners := series.winners(now)):
@@ -43,6 +51,19 @@ def share_won(game, standing, luck, matches=1000):
     return won / matches
 
 
+def worst_error(game, changes, player):
+    ends, luck, errors = rounds_of(game, player), random.Random(1), []
+    for end in ends[:4]:
+        [(key, seen)] = MessageToDict(end.describe().observation).items()
+        view = view_of({key: seen | changes})
+        [reward] = view.info_set.sample_rewards(0, 1, False)
+        value = view.info_set.value_floor + view.info_set.value_span * reward
+        errors.append(abs(value - share_won(ends, view.after, luck)))
+    return max(errors)
+
+
+# The odds were fitted to the policies, so `greedy` is the independent check.
+@pytest.mark.parametrize(("player", "tolerance"), [("greedy", 0.08), ("policy", 0.1)])
 @pytest.mark.parametrize(
     ("game", "changes"),
     [
@@ -52,17 +73,13 @@ def share_won(game, standing, luck, matches=1000):
         ("hearts", {"scores": [60, 50, 70, 70]}),
         ("spades", {"scores": [150, 50]}),
         ("spades", {"scores": [250, 320], "bags": [2, 6]}),
-        ("spades", {"scores": [400, 330], "bags": [5, 1]}),
+        ("spades", LATE_SPADES),
         ("oh_hell", {"scores": [20, 10, 12, 3]}),
         ("oh_hell", {"scores": [30, 38, 25, 28], "round": 3}),
     ],
 )
-def test_values_follow_matches_that_are_played_on(game, changes):
-    luck, errors = random.Random(1), []
-    for end in rounds_of(game)[:4]:
-        [(key, seen)] = MessageToDict(end.describe().observation).items()
-        view = view_of({key: seen | changes})
-        [reward] = view.info_set.sample_rewards(0, 1, False)
-        value = view.info_set.value_floor + view.info_set.value_span * reward
-        errors.append(abs(value - share_won(game, view.after, luck)))
-    assert max(errors) < 0.1
+def test_values_follow_matches_that_are_played_on(game, changes, player, tolerance, request):
+    if (player, changes) == ("greedy", LATE_SPADES):
+        reason = "the odds charge too much for 6 to 8 bags late in a match: off by up to 0.18"
+        request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
+    assert worst_error(game, changes, player) < tolerance
