@@ -7,6 +7,7 @@ from facedown.base.reading import parse_json
 from facedown.engine.match import restore
 from facedown.search.bots import BOTS
 from facedown.v1.game_pb2 import Observation
+from facedown.v1.oh_hell_pb2 import SCORING_PENALTY
 from tests.engine.playing import view_of
 from tests.engine.worlds import worlds_of
 
@@ -36,11 +37,13 @@ def check_observation(source, bots=BOTS):
         return "no turn"
     assert view.seat in state.movers()
     assert legal == sorted(state.legal(view.seat))
+    # A single deal of Oh Hell is valued by its score, which only a penalty makes negative.
+    rules = description.observation.oh_hell.rules
+    least = -1 if rules.scoring == SCORING_PENALTY and not rules.schedule else 0
     for bot in bots:
         answer = facedown.best_move(source, bot, iterations=40, seed=1, memory_mb=1)
         assert answer.move in legal
         assert sorted(candidate.move for candidate in answer.candidates) == legal
-        least = min(view.info_set.value_floor, 0)
         assert all(least <= candidate.value <= 1 for candidate in answer.candidates)
     return "moved"
 

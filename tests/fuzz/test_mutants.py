@@ -2,6 +2,7 @@
 
 import json
 import random
+import warnings
 from collections import Counter
 
 import pytest
@@ -20,7 +21,9 @@ def mutants(game, count, seed):
 
 
 def message_from(data):
-    return ParseDict(data, Observation())
+    # protobuf warns of a mutant's bool for a number. No warning of ours is hidden here.
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        return ParseDict(data, Observation())
 
 
 def damaged(data, rng):
@@ -41,7 +44,6 @@ def test_mutated_dicts(game):
 
 
 @every_game
-@pytest.mark.filterwarnings("ignore:Bool value:FutureWarning")
 def test_mutated_messages_which_skip_the_reader(game):
     outcomes = Counter()
     for data in mutants(game, 600, seed=2):

@@ -36,7 +36,7 @@ def test_mutated_logs():
     for game in load_file(Path(__file__).with_name("styles.py")):
         match = some_way_in(game.id)
         real = MessageToDict(match.observation(match.turn))
-        for _ in range(10):
+        for _ in range(30):
             observation = changed(real, rng)
             try:
                 answer = facedown.best_move(observation, iterations=4, seed=0)
@@ -46,4 +46,4 @@ def test_mutated_logs():
             else:
                 assert answer.move in facedown.legal_moves(observation)
                 outcomes["moved"] += 1
-    assert min(outcomes[name] for name in ("no deal", "malformed", "moved")) > 3
+    assert min(outcomes[name] for name in ("no deal", "malformed", "moved")) > 10

@@ -107,11 +107,11 @@ def test_the_seat_that_named_trumps_is_thought_to_hold_them():
     position = {"hasp": {"seat": 1, "dealer": 3, "hand": hand, "moves": moves}}
     inferred, uniform = beliefs(position, "expert"), beliefs(position, "ismcts")
     trumps = ["Y1", "Y2", "Y4", "Y5", "Y6"]
-    assert sum(inferred[card]["seat:0"] - uniform[card]["seat:0"] for card in trumps) > 0.2
+    assert sum(inferred[card]["seat:0"] - uniform[card]["seat:0"] for card in trumps) > 0.3
 
 
 def test_beliefs_beat_uniform_ones_in_self_play():
-    gain = 0.0
+    saved = []
     for seed in range(24):
         match = facedown.new_match("hasp", seed=seed, rules={"targetScore": 1})
         while not match.over:
@@ -120,11 +120,10 @@ def test_beliefs_beat_uniform_ones_in_self_play():
                 inferred, uniform = beliefs(position, "expert"), beliefs(position, "ismcts")
                 for seat in set(range(4)) - {match.turn}:
                     for card in set(match.observation(seat).hasp.hand) & set(inferred):
-                        gain += math.log(
-                            inferred[card][f"seat:{seat}"] / uniform[card][f"seat:{seat}"]
-                        )
+                        place = f"seat:{seat}"
+                        saved.append(math.log2(inferred[card][place] / uniform[card][place]))
             match.play(facedown.best_move(position, "expert", iterations=200, seed=seed).move)
-    assert gain > 10
+    assert np.mean(saved) > 0.1
 
 
 def bits_saved_against_random_players(types):

@@ -37,7 +37,7 @@ def best_value(position, plans):
     policy = HaspPolicy(view.info_set.game, BLANK)
     knowledge = TrickKnowledge(view.info_set, policy, opponent_types=(), solves=False, plans=plans)
     race = Race(view.info_set, 1, knowledge)
-    race.run(40_000, 1e9, facedown.Cancel())
+    race.run(100_000, 1e9, facedown.Cancel())
     return max(race.estimates(), key=lambda estimate: estimate.merit).reward.value
 
 
@@ -47,9 +47,8 @@ def test_the_tree_reaches_the_best_plan_that_needs_no_peeking():
     for position, seat, states in endings("hasp", rules, range(90), cards=3, most_deals=20):
         share = 1 / len(states)
         best = wins([(state, share) for state in states], seat)
-        assert best_value(position, plans=True) == pytest.approx(best, abs=0.025)
+        assert best_value(position, plans=True) == pytest.approx(best, abs=0.02)
         planning += best - best_value(position, plans=False) > 0.04
         peeking += sum(wins([(state, share)], seat) for state in states) - best > 0.04
-        if planning >= 2 and peeking:
-            return
-    raise AssertionError("too few endings called for a plan, or for a guess")
+    assert planning >= 3
+    assert peeking >= 2
