@@ -119,7 +119,7 @@ def _play_in_terminal(
     terminal = TerminalMatch(match, session.seat, session.bot, pace=pace_ms / 1000, weights=weights)
     if file:
         file.save(session.to_json(), or_fail=True)
-    finished = terminal.play(moved=lambda: file and file.save(session.to_json()))
+    finished = terminal.play(moved=lambda: file.save(session.to_json()) if file else None)
     if session.follows_seed:
         print(phrase("--seed {seed} deals these cards again.", seed=session.seed))
     if finished:
