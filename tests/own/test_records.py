@@ -12,7 +12,6 @@ import facedown
 from facedown.engine.loading import load_file
 from facedown.engine.match import restore
 from tests.own.helpers import forget_games, play_out, some_way_in  # noqa: F401
-from tests.own.high_card import load  # noqa: F401
 
 STYLES = Path(__file__).with_name("styles.py")
 

@@ -8,7 +8,6 @@ import facedown
 from facedown.engine.loading import load_file
 from facedown.engine.match import restore
 from tests.own.helpers import forget_games, play_out  # noqa: F401
-from tests.own.high_card import load  # noqa: F401
 
 
 def test_the_version_is_the_same_in_every_release_and_every_python(load):
