@@ -6,11 +6,7 @@ from collections.abc import Sequence
 from facedown.engine.spec import View
 from facedown.search.estimate import Estimate, Mean, Standing
 from facedown.search.skills import Searcher
-
-# A move that was hardly tried can have the best move's mean by luck.
-_ENOUGH_VISITS = 16
-# This close to 0 or 1, a small difference is a line that loses, or the only one that wins.
-_ALMOST_DECIDED, _FINE_RESOLUTION = 0.01, 1e-6
+from facedown.search.tuning import ENOUGH_VISITS, FINE_RESOLUTION, SATURATED
 
 
 def rank(view: View, workers: Sequence[Searcher]) -> list[Estimate]:
@@ -38,12 +34,12 @@ def _equals_of_first(order: list[Estimate], resolution: float) -> list[Estimate]
     rivals = [
         e
         for e in order[1:]
-        if e.standing != Standing.OUTCLASSED and e.visits >= min(first.visits / 2, _ENOUGH_VISITS)
+        if e.standing != Standing.OUTCLASSED and e.visits >= min(first.visits / 2, ENOUGH_VISITS)
     ]
     close = [first, *(e for e in rivals if abs(e.reward.value - first.reward.value) <= resolution)]
     top = max(e.reward.value for e in close)
-    if min(top, 1 - top) < _ALMOST_DECIDED:
-        close = [e for e in close if top - e.reward.value <= _FINE_RESOLUTION]
+    if min(top, 1 - top) < SATURATED:
+        close = [e for e in close if top - e.reward.value <= FINE_RESOLUTION]
     return close + [e for e in rivals if e.standing == Standing.LEVEL and e not in close]
 
 
