@@ -2,9 +2,8 @@
 
 from functools import cached_property
 
-from facedown.authoring.dealing.dealer import Dealer
 from facedown.authoring.dealing.finder import Finder
-from facedown.authoring.dealing.script import Script
+from facedown.authoring.dealing.sampler import Sampler
 from facedown.authoring.referee import winners_of
 from facedown.authoring.rules import story
 from facedown.authoring.rules.events import ANNOUNCED, ENDED, LogReader, seats_in
@@ -36,16 +35,18 @@ class OwnView(View):
 
     @cached_property
     def finder(self) -> Finder:
-        finder = Finder(Script(self.setup, self.seat, self.events))
-        if finder.find():
+        finder = Finder(self.setup, self.seat, self.events)
+        while not finder.finished:
+            finder.step()
+        if finder.found:
             return finder
         if finder.error is not None:
             raise finder.error
         reason = f"no deal fits the log: the rules of {self.game} never lead to this event"
         raise InvalidArgumentError(reason, f"log[{finder.line}]")
 
-    def dealer(self, seed: int) -> Dealer:
-        return Dealer(self.finder, +self.layout.unplaced, seed)
+    def sampler(self, seed: int) -> Sampler:
+        return self.finder.sampler(+self.layout.unplaced, seed)
 
     def story(self) -> list[str]:
         return list(story.tell(self.events, self.seat, self.setup.seats))

@@ -8,6 +8,8 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
+from operator import truediv
 from pathlib import Path
 
 import clocked
@@ -17,13 +19,16 @@ from open_spiel.python.algorithms import ismcts, mcts
 from strength import SEED, interval
 
 import facedown
-from facedown.engine.registry import open_view
+from facedown.authoring.dealing.finder import Finder
+from facedown.authoring.dealing.tuning import HEURISTICS
+from facedown.engine.registry import open_view, own_games
 from facedown.v1.game_pb2 import Observation
 
 ROOT = Path(__file__).resolve().parents[1]
 # Against `random`, and against the rule player.
 DEALS = {"whist": (15, 60), "go_fish": (8, 25), "crazy_eights": (40, 100), "poker": (50, 100)}
 SIMULATIONS = 1000
+MOST_EFFORT = 500_000
 # The peer's rewards run from 0 to 17, so this explores as much as our 0.7 does.
 PEER_EXPLORATION = 0.7 * 17
 
@@ -58,6 +63,28 @@ def first_deals(game: str, count: int) -> None:
         f"99th percentile {cuts[98]:.0f} ms, worst {max(times):.0f} ms",
         flush=True,
     )
+
+
+def heuristics(count: int) -> None:
+    """For each: the effort of the first deals without it, in all and where it is missed most."""
+    views = {
+        game: [open_view(seen, trusted=True) for seen in islice(positions(game), count)]
+        for game in own_games()
+    }
+
+    def efforts(*without: str) -> Iterator[int]:
+        for seen in views.values():
+            finders = [Finder(view.setup, view.seat, view.events, without) for view in seen]
+            for finder in finders:
+                while not finder.finished and finder.effort < MOST_EFFORT:
+                    finder.step()
+            yield sum(finder.effort for finder in finders)
+
+    usual = list(efforts())
+    for name in HEURISTICS:
+        now = list(efforts(name))
+        ratio, game = max(zip(map(truediv, now, usual), views, strict=True))
+        print(f"{name}: {sum(now) / sum(usual):.2f} in all, {ratio:.1f} in {game}", flush=True)
 
 
 def peer_ratio(seed: int) -> tuple[float, float]:
@@ -105,15 +132,18 @@ def strength(game: str, out: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("figure", choices=["speed", "deals", "strength"])
+    parser.add_argument("figure", choices=["speed", "deals", "heuristics", "strength"])
     parser.add_argument("games", nargs="*", default=list(DEALS))
     parser.add_argument("--positions", type=int, default=10_000)
     parser.add_argument("--out", type=Path, default=Path("tournaments/own"))
     options = parser.parse_args()
-    for path in (*ROOT.glob("examples/games/*.py"), ROOT / "tests/own/large_games.py"):
+    tested = (ROOT / f"tests/own/{name}.py" for name in ("large_games", "styles"))
+    for path in (*ROOT.glob("examples/games/*.py"), *tested):
         runpy.run_path(str(path))
     if options.figure == "speed":
         return speed()
+    if options.figure == "heuristics":
+        return heuristics(options.positions // 200)
     for game in options.games:
         if options.figure == "deals":
             first_deals(game, options.positions)

@@ -27,7 +27,7 @@ SUMMARIES = {
 
 
 def greedy(view: Any) -> int:
-    run = view.dealer(0).reveal()
+    run = view.sampler(0).reveal()
     try:
         return list(view.moves.values()).index(ask_policy(view.setup.policy, run))
     finally:
@@ -38,10 +38,10 @@ def _beliefs(view: Any, seed: int) -> Iterator[list[Belief]]:
     if not +view.layout.unplaced:
         return
     deals = min(max(_EVENTS_FOR_BELIEFS // len(view.events), _FEWEST_DEALS), _MOST_DEALS)
-    dealer, step = view.dealer(seed), deals // _STAGES
+    sampler, step = view.sampler(seed), deals // _STAGES
     counts = {card: [0] * len(view.layout.heaps) for card in +view.layout.unplaced}
     for stage in range(1, _STAGES + 1):
-        more = dealer.places(step)
+        more = sampler.places(step)
         counts = {card: list(map(add, counts[card], more[card])) for card in counts}
         yield _as_beliefs(view, counts, stage * step)
 

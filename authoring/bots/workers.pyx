@@ -5,7 +5,7 @@ cimport cython
 from libc.math cimport sqrt
 
 from facedown.engine.rng cimport Rng, draw
-from facedown.authoring.dealing.dealer cimport Dealer
+from facedown.authoring.dealing.sampler cimport Sampler
 from facedown.authoring.bots.playout cimport Ending, Player
 from facedown.authoring.dealing.replay cimport Replay
 
@@ -39,7 +39,7 @@ cdef class _Worker:
     cdef readonly long long iterations
     cdef readonly double resolution
     cdef object view, error
-    cdef Dealer dealer
+    cdef Sampler sampler
     cdef Player player
     cdef Rng rng
     cdef int seat
@@ -55,8 +55,8 @@ cdef class _Worker:
     def run(self, long long total, double seconds, cancel):
         cdef double stop = monotonic() + seconds
         try:
-            if self.dealer is None:
-                self.dealer = self.view.dealer(draw(&self.rng))
+            if self.sampler is None:
+                self.sampler = self.view.sampler(draw(&self.rng))
             while self.iterations < total:
                 self.iterate()
                 self.iterations += 1
@@ -93,7 +93,7 @@ cdef class TreeWorker(_Worker):
 
     cdef int iterate(self) except -1:
         cdef Ending ending
-        first = self.player.play(self.dealer.deal(), None, draw(&self.rng), &ending)
+        first = self.player.play(self.sampler.deal(), None, draw(&self.rng), &ending)
         return self.note(self.options[first], &ending)
 
     def _estimates(self):
@@ -122,7 +122,7 @@ cdef class RaceWorker(_Worker):
 
     cdef int iterate(self) except -1:
         cdef Ending ending
-        cdef Replay run = self.dealer.again() if self.waiting else self.dealer.deal()
+        cdef Replay run = self.sampler.again() if self.waiting else self.sampler.deal()
         if self.advised < 0 and self.player.policy is not None:
             self.advised = self.moves.index(ask_policy(self.player.policy, run))
             self.running.sort(key=(<object>self.advised).__ne__)

@@ -1,1 +1,1 @@
-"""Deals that fit what one seat has seen."""
+"""Deals that fit a seat's log. Other packages use `Finder`, and the `Sampler` that it gives."""

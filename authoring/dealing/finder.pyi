@@ -1,12 +1,18 @@
-from facedown.authoring.dealing.script import Script
+from collections.abc import Container, Iterable
+
+from facedown.authoring.dealing.sampler import Sampler
+from facedown.authoring.rules.events import Event
+from facedown.authoring.rules.options import Setup
 from facedown.errors import RulesError
 
 class Finder:
-    def __init__(self, script: Script) -> None: ...
-    def find(self) -> bool: ...
-    @property
-    def line(self) -> int: ...
-    @property
-    def error(self) -> RulesError | None: ...
-    @property
-    def replays(self) -> int: ...
+    found: bool
+    finished: bool
+    effort: int
+    line: int
+    error: RulesError | None
+    def __init__(
+        self, setup: Setup, seat: int, events: list[Event], without: Iterable[str] = ()
+    ) -> None: ...
+    def step(self) -> None: ...
+    def sampler(self, unplaced: Container[str], seed: int) -> Sampler: ...

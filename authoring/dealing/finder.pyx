@@ -1,233 +1,177 @@
 # cython: boundscheck=True, wraparound=True
-"""Finds a first deal that gives a seat its log: it plans, replays, and learns why not."""
+"""Finds a first deal that gives a seat its log, by local search with learned constraints.
+
+Each step repairs the trace until it meets its constraints, and replays the rules along it. A
+mismatch with the log becomes a new constraint. If it cannot, the next step is a random change,
+which is kept if it gets as far (simulated annealing).
+"""
 
 cimport cython
 from libc.math cimport exp
 
+from facedown.authoring.dealing.learner cimport Learner
+from facedown.authoring.dealing.repair cimport construct, perturb, repair
+from facedown.authoring.dealing.replay cimport SEARCHING, Mismatch, Replay, replay_of
+from facedown.authoring.dealing.script cimport NO_CARD, Script, pick
+from facedown.authoring.dealing.trace cimport Trace
+from facedown.authoring.rules.table cimport SHUFFLED, Card
 from facedown.engine.rng cimport Rng, draw, draw_fraction
-from facedown.authoring.dealing.repair cimport settle, stir, sweep
-from facedown.authoring.dealing.replay cimport SEARCHING, Replay, Slip, replay_of
-from facedown.authoring.dealing.script cimport NO_CARD, Line, Script, pick
-from facedown.authoring.dealing.sleuth cimport Sleuth
-from facedown.authoring.rules.table cimport ASKED, MOVED, SHUFFLED, Card
-from facedown.authoring.dealing.trace cimport Demand, Trace, shortfall
 
+from facedown.authoring.dealing import tuning
 from facedown.authoring.dealing.lexicon import distance
+from facedown.authoring.dealing.sampler import Sampler
 
-# Effort is counted, not timed, so that the outcome is the same on every machine. A unit is about
-# one replayed event, and a million of them about half a second.
 cdef enum:
-    PATIENCE = 4000000          # without getting any further
-    # A log that no deal fits stops many replays at one line. Fewer earn twice the patience.
-    ARRIVALS = 40
-    FIRST_PATIENCE = 60000      # before it starts afresh; then half as much again each time
-    REPLAY_EFFORT = 80
-    STEPS = 24
-    DOUBTFUL = 500              # a demand's weight
-
-# A blind change that makes the texts so much worse is kept one time in e.
-cdef double TEMPERATURE = 0.25
+    HOPS_A_STEP = 64
 
 
 @cython.final
 cdef class Finder:
-    """After `find`, `trace` and `answers` fit, or `line` is the furthest that a deal got."""
+    """`events` come from a `LogReader`. `without` names heuristics to leave out."""
 
+    cdef readonly bint found, finished
+    cdef readonly long long effort
+    cdef readonly int line          # the furthest that any deal has got
+    cdef readonly object error      # if the rules failed there
     cdef Script script
-    cdef readonly Trace trace
-    cdef readonly dict answers
-    cdef readonly int line
-    cdef readonly object error
-    cdef readonly long long effort, replays
-    cdef long long improved_at
-    cdef int first_hidden, arrivals
-    cdef bint stopped_at_choices
     cdef Rng rng
-    cdef readonly Sleuth sleuth
-    cdef dict stresses          # by line: how much its text counts, which grows while it is wrong
-    cdef tuple record           # the most lines matched, and then the fewest wrong texts
+    cdef tuple record               # the most lines matched, and then the fewest wrong texts
+    cdef long long record_at, restart_after
+    cdef int first_hidden
 
-    def __cinit__(self, Script script not None):
-        cdef int line
-        self.script, self.record = script, (-1, 0)
-        self.first_hidden = min(script.secrets, default=script.length)
+    # Of the present attempt.
+    cdef Trace trace
+    cdef Learner learner
+    cdef int constructed            # hops
+    cdef Replay current
+    cdef tuple best
+    cdef long long best_at
+    cdef bytes before               # the trace before a random change, or None after none
+    cdef set redrawn                # the secrets that such a change draws anew
+
+    def __cinit__(self, setup, int seat, list events not None, without=()):
+        self.script, self.record = Script(setup, seat, events, frozenset(without)), (-1, 0)
+        self.restart_after = tuning.FIRST_RESTART + tuning.RESTART_PER_EVENT * len(events)
+        self.first_hidden = min(self.script.secrets, default=len(events))
         for line in reversed(range(self.first_hidden)):
-            if script.lines[line].kind == SHUFFLED and script.hides(script.lines[line].first):
+            if events[line].kind == SHUFFLED and self.script.hides(events[line].first):
                 self.first_hidden = line
 
-    def find(self):
-        cdef long long patience = FIRST_PATIENCE + 200 * self.script.length
-        while self._has_hope():
-            if self._attempt(patience):
-                return True
-            if self.line <= self.first_hidden and self.replays:
-                break
-            patience += patience // 2
-        return False
+    def step(self):
+        """Searches for about as long as one run of the rules takes, unless it has finished."""
+        if self.finished:
+            return
+        if self.trace is None:
+            self._start()
+        if self.constructed < self.trace.hops and "construction" not in self.script.without:
+            construct(self.trace, &self.rng, self.constructed, self.constructed + HOPS_A_STEP)
+            self.constructed += HOPS_A_STEP
+            return
+        cdef Replay replay = self._replay()
+        self.found = replay.lost is None and not replay.mismatches
+        self.finished = self.found or self.effort - self.record_at >= tuning.PATIENCE or (
+            self.line <= self.first_hidden and self.effort > 5000
+        )
+        if self.found:
+            self.current = replay
+        elif self.effort - self.best_at < self.restart_after or "restarts" in self.script.without:
+            self._move_on(replay)
+        else:
+            self.trace, self.restart_after = None, self.restart_after * tuning.RESTART_GROWTH
 
-    cdef bint _has_hope(self) noexcept:
-        cdef long long patience = PATIENCE * (2 if self.arrivals < ARRIVALS else 1)
-        # A seat's own choices should follow from what it has seen, so no other deal will mend them.
-        if self.stopped_at_choices:
-            patience //= 20
-        return self.effort - self.improved_at < patience
+    def sampler(self, unplaced, seed):
+        """The deals that follow the one found. `unplaced` are the names of the loose cards."""
+        if not self.found:
+            raise ValueError("no deal has been found")
+        return Sampler(self.trace, self.learner, self.current.answers, unplaced, seed)
 
-    cdef bint _attempt(self, long long patience) except -1:
-        cdef Replay replay, current = None
-        cdef long long since = self.effort
-        cdef bint blind = False, foreseen, surprised, learned
-        cdef int steps = STEPS
-        cdef bytes saved = None
-        self.trace, self.answers, self.stresses = Trace(self.script, draw(&self.rng)), {}, {}
-        self.sleuth = Sleuth(self.trace, draw(&self.rng))
-        sweep(self.trace, &self.rng)
-        changing, best = set(), (-1, 0)
-        while self.effort - since < patience and self._has_hope():
-            if not blind:
-                self._settle(steps)
-            replay = self._replay(changing)
-            if replay.lost is None and not replay.slips:
-                self.answers = replay.answers
-                return True
-            if self.line <= self.first_hidden and replay.lost is not None and self.replays > 8:
-                return False
-            if (replay.events, -len(replay.slips)) > best:
-                best, since = (replay.events, -len(replay.slips)), self.effort
-            foreseen = self._was_foreseen(replay.lost)
-            # If the rules picked another card than the planned one, nothing was foreseen.
-            surprised = replay.lost is not None and replay.surprises and (
-                self.script.hops[<int>replay.surprises[-1][0]].line == replay.lost.line
-            )
-            learned = self.sleuth.learn_hops(replay) and surprised
-            if not learned and (surprised or not foreseen):
-                learned = self._explain(replay)
-            learned |= foreseen
-            if blind and not self._is_better(replay, current):
-                self.trace.restore(<const Card*><const char*>saved)
-                learned = False
-            else:
-                current, self.answers = replay, replay.answers
-            steps = min(2 * steps, 8 * STEPS) if foreseen and not replay.surprises else STEPS
-            # Which card follows from a secret is a matter of trial.
-            blind = not learned or foreseen and current.offers and not pick(&self.rng, 3)
-            saved = self.trace.save()
-            changing = self._try_blindly(current) if blind else set()
-        return False
-
-    cdef int _settle(self, int steps) except -1:
-        cdef int _round
-        for _round in range(6):
-            self.effort += settle(self.trace, &self.rng, steps) * (8 + self.trace.hops // 8)
-            if not self.sleuth.analogies.tighten():
-                break
+    cdef int _start(self) except -1:
+        self.trace = Trace(self.script, draw(&self.rng))
+        self.learner = Learner(self.trace, draw(&self.rng))
+        self.constructed, self.current, self.before, self.redrawn = 0, None, None, set()
+        self.best, self.best_at = (-1, 0), self.effort
         return 0
 
-    cdef Replay _replay(self, set changing):
+    cdef Replay _replay(self):
+        if self.before is None:
+            steps = repair(self.trace, &self.rng, tuning.REPAIR_STEPS)
+            self.effort += steps * (8 + self.trace.hops // 8)
+        answers = {} if self.current is None else self.current.answers
         cdef Rng seed = draw(&self.rng)
-        cdef Replay replay = replay_of(self.trace, self.answers, SEARCHING, changing, seed)
+        cdef Replay replay = replay_of(self.trace, answers, SEARCHING, self.redrawn, seed)
         replay.fits()
         replay.close()
-        cdef int line = (<Slip>replay.slips[0]).line if replay.slips else replay.events
+        wrong = replay.mismatches
+        cdef int line = (<Mismatch>wrong[0]).line if wrong else replay.events
         self.trace.drop_unmet(line, replay.events)
-        self.replays += 1
-        self.effort += REPLAY_EFFORT + replay.events + self.sleuth.effort
-        self.sleuth.effort = 0
-        if (replay.events, -len(replay.slips)) > self.record:
-            self.record, self.improved_at = (replay.events, -len(replay.slips)), self.effort
-            self.line, self.error, self.arrivals = line, replay.error, 0
-            self.stopped_at_choices = replay.lost is not None and (
-                replay.lost.kind == self.script.lines[line].kind == ASKED
-                and replay.lost.first == self.script.lines[line].first == self.script.seat
-            )
-        self.arrivals += (replay.events, -len(replay.slips)) == self.record
+        self.effort += tuning.REPLAY_EFFORT + replay.events + self.learner.effort
+        self.learner.effort = 0
+        progress = (replay.events, -len(replay.mismatches))
+        if progress > self.best:
+            self.best, self.best_at = progress, self.effort
+        if progress > self.record:
+            self.record, self.record_at = progress, self.effort
+            self.line, self.error = line, replay.error
         return replay
 
-    cdef bint _was_foreseen(self, Slip slip):
-        # Whether the trace was known to be wrong there. A demand so borne out gains weight.
-        cdef Trace trace = self.trace
-        cdef Demand* demand
-        cdef int index, hop
-        cdef bint found = False
-        if slip is None:
-            return False
-        # The rules may look at all the cards that they are about to move.
-        cdef const Line* lines = self.script.lines
-        cdef int last = slip.line
-        while lines[last].kind == lines[last + 1].kind == MOVED and (
-            lines[last].first == lines[last + 1].first
-        ):
-            last += 1
-        for hop in range(lines[last + 1].hop):
-            found |= trace.misleads(hop)
-        for index in range(trace.demand_count):
-            demand = &trace.demands[index]
-            if shortfall(demand) and (
-                demand.line == slip.line or demand.line < 0 and demand.hop < trace.hops
-                and self.script.hops[demand.hop].line <= slip.line
-            ):
-                demand.weight = min(2 * demand.weight + 2, 1 << 16)
-                # A guess that cannot be met, try after try, may be wider than the truth.
-                if demand.line >= 0 and demand.weight > DOUBTFUL and not pick(&self.rng, 4):
-                    demand.weight, trace.revoked[demand.rule] = 0, True
-                    self.sleuth.doubted.add(slip.line)
-                found |= demand.weight > 0
-        if slip.line in self.sleuth.doubted:
-            trace.drop_marked()
-        return found
+    cdef int _move_on(self, Replay replay) except -1:
+        cdef bint guided = self.learner.learn(replay)
+        if self.before is None or self._is_better(replay):
+            self.current = replay
+        else:
+            self.trace.restore(<const Card*><const char*>self.before)
+            guided = False
+        self.before, self.redrawn = None, set()
+        if not guided:
+            self.before = self.trace.save()
+            self._change_at_random()
+        return 0
 
-    cdef bint _explain(self, Replay replay) except -1:
-        if replay.lost is not None:
-            return self.sleuth.explain(replay.lost, replay.answers)
-        cdef Slip slip = replay.slips[pick(&self.rng, len(replay.slips))]
-        return self._was_foreseen(slip) or self.sleuth.explain(slip, replay.answers)
-
-    cdef double _wrongness(self, Replay replay) except -1:
-        cdef Slip slip
-        cdef double total = 0
-        for slip in replay.slips:
-            apart = distance(str(self.script.texts[slip.line]), str(slip.text))
-            total += apart * self.stresses.get(slip.line, 1)
-        return total
-
-    cdef bint _is_better(self, Replay replay, Replay current) except -1:
-        cdef int shorter = current.events - replay.events
+    cdef bint _is_better(self, Replay replay) except -1:
+        cdef int shorter = self.current.events - replay.events
         if shorter:
             return shorter < 0 or not pick(&self.rng, 8 * (2 + shorter))
-        cdef double loss = self._wrongness(replay) - self._wrongness(current)
-        return loss <= 0 or draw_fraction(&self.rng) < exp(-loss / TEMPERATURE)
+        cdef double loss = self._wrongness(replay) - self._wrongness(self.current)
+        return loss <= 0 or draw_fraction(&self.rng) < exp(-loss / tuning.TEMPERATURE)
 
-    cdef set _try_blindly(self, Replay current):
-        # Changes a card that may have caused a slip, or gives secrets to draw anew.
-        cdef Slip slip = current.lost
-        cdef int index, _turn
-        if slip is None or current.slips and pick(&self.rng, 2):
-            slip = current.slips[pick(&self.rng, len(current.slips))]
-            self.stresses[slip.line] = self.stresses.get(slip.line, 1) + 0.02
-        secrets = [line for line in current.offers if line <= slip.line]
+    cdef double _wrongness(self, Replay replay) except -1:
+        cdef Mismatch wrong
+        return sum([
+            distance(str(self.script.texts[wrong.line]), str(wrong.text))
+            for wrong in replay.mismatches
+        ])
+
+    cdef int _change_at_random(self) except -1:
+        # A secret, one time in three, or else some cards that may have caused a mismatch.
+        cdef Mismatch wrong = self.current.lost
+        if wrong is None or self.current.mismatches and pick(&self.rng, 2):
+            wrong = self.current.mismatches[pick(&self.rng, len(self.current.mismatches))]
+        secrets = [line for line in self.current.offers if line <= wrong.line]
         if secrets and not pick(&self.rng, 3):
-            index = self._recent(len(secrets))
-            return set(secrets[-1 - index:] if not pick(&self.rng, 6) else [secrets[-1 - index]])
-        suspects = self.sleuth.suspects(slip)
-        for _turn in range(1 + (not pick(&self.rng, 4)) * pick(&self.rng, 4)):
-            self._stir(slip, suspects)
-        return set()
+            secrets = secrets[-1 - self._recent(len(secrets)):]
+            self.redrawn = set(secrets[:1] if pick(&self.rng, 6) else secrets)
+            return 0
+        suspects = [] if "suspects" in self.script.without else self.learner.suspects(wrong)
+        for _ in range(1 + (not pick(&self.rng, 4)) * pick(&self.rng, 4)):
+            self._perturb(self.script.lines[wrong.line].hop, suspects)
+        return 0
 
-    cdef int _stir(self, Slip slip, list suspects) except -1:
+    cdef int _perturb(self, int hop, list suspects) except -1:
+        # Of eight times: five a card of a suspect pile, two one that moved lately, and one any.
         cdef Trace trace = self.trace
-        cdef int hop = self.script.lines[slip.line].hop, index = 0, way = pick(&self.rng, 8), card
-        cdef int back = hop - 1 - self._recent(hop)
-        while index + 1 < len(suspects) and pick(&self.rng, 100) < 10 + 40 * (
+        cdef int index = 0, way = pick(&self.rng, 8), back = hop - 1 - self._recent(hop), card
+        while index + 1 < len(suspects) and draw_fraction(&self.rng) < 0.1 + 0.4 * (
             suspects[index + 1][0] / suspects[index][0]
         ):
             index += 1
-        held = self.sleuth.held(suspects[index][1], hop) if suspects else []
+        held = self.learner.held(suspects[index][1], hop) if suspects else []
         if back >= 0 and (way < 2 or not held) and trace.movers[back] != NO_CARD:
             card, hop = trace.movers[back], back + 1
         elif held and way > 2:
             card = held[pick(&self.rng, len(held))]
         else:
             card = pick(&self.rng, trace.cards)
-        return trace.cards and stir(trace, &self.rng, card, hop - 1, 24)
+        return trace.cards and perturb(trace, &self.rng, card, hop - 1, 24)
 
     cdef int _recent(self, int count) noexcept:
         # How far to go back among so many: most often a little.

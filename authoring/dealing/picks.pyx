@@ -1,10 +1,10 @@
 # cython: boundscheck=True, wraparound=True
-"""Learns how the rules pick a card from a hidden pile: by its place, its order or its rank."""
+"""Learns how the rules pick a card from a hidden pile: by its place, or by its order."""
 
 cimport cython
 
 from facedown.authoring.dealing.script cimport Hop
-from facedown.authoring.dealing.trace cimport MOST_RANKED_FACES, OVERTAKING, PRECEDING
+from facedown.authoring.dealing.trace cimport OVERTAKING, PRECEDING
 
 
 cdef inline bint in_one_run(Script script, int hop) noexcept:
@@ -26,20 +26,18 @@ cdef class Picks:
         cdef Hop at = self.script.hops[hop]
         cdef int face = self.script.faces[self.trace.movers[hop]]
         if not self.script.seen[at.source]:
-            return self._fix_places(hop)
-        if self._takes_the_first(hop, planned):
-            return True
-        if in_one_run(self.script, hop):
-            return self._learn_order(hop, face)
+            return "places" not in self.script.without and self._fix_places(hop)
+        if "order" not in self.script.without:
+            if self._takes_the_first(hop, planned):
+                return True
+            if in_one_run(self.script, hop):
+                return self._learn_order(hop, face)
         if not self.trace.free[hop]:
             if at.face >= 0:
-                self.trace.demand(hop, at.source, face, 0, 0, at.line, 0)
+                self.trace.constrain(hop, at.source, face, 0, 0, at.line, 0)
             return False
-        # The rules prefer one card to the other, or take them by their place.
-        if self.script.face_count <= MOST_RANKED_FACES and not self._ties(hop, planned):
-            self.trace.rank(hop)
-        else:
-            self.trace.free[hop] = False
+        # The rules leave no choice of card here.
+        self.trace.free[hop] = False
         return True
 
     cdef bint _fix_places(self, int hop) except -1:
@@ -66,7 +64,7 @@ cdef class Picks:
             trace.arrival(picked, hop) >= trace.arrival(planned, hop)
         ):
             return False
-        trace.demand(hop, PRECEDING, 0, 0, 0, at.line, 0)
+        trace.constrain(hop, PRECEDING, 0, 0, 0, at.line, 0)
         if public in self.ordered:
             return True
         self.ordered.add(public)
@@ -75,7 +73,7 @@ cdef class Picks:
             in_run = in_one_run(script, other) or other and in_one_run(script, other - 1)
             if in_run and trace.free[other] and script.hides(like.source):
                 if (script.seen[like.target] == everyone) == public:
-                    trace.demand(other, PRECEDING, 0, 0, 0, like.line, 0)
+                    trace.constrain(other, PRECEDING, 0, 0, 0, like.line, 0)
         return True
 
     cdef bint _learn_order(self, int hop, int face) except -1:
@@ -87,11 +85,5 @@ cdef class Picks:
             last += 1
         cdef bint early = script.hops[last].face == face
         for other in range(hop, last if early else hop + (script.hops[hop].face < 0)):
-            self.trace.demand(other, OVERTAKING, 0, 0, 0, script.hops[other + 1].line, 0)
+            self.trace.constrain(other, OVERTAKING, 0, 0, 0, script.hops[other + 1].line, 0)
         return early
-
-    cdef bint _ties(self, int hop, int planned) except -1:
-        # Whether the rules have picked the planned card before the one that they picked now.
-        cdef int faces = self.script.face_count, picked = self.script.faces[self.trace.movers[hop]]
-        ranking = self.trace.rankings.get(hop)
-        return ranking is not None and ranking[self.script.faces[planned] * faces + picked]

@@ -1,7 +1,7 @@
 cimport cython
 
 from facedown.engine.rng cimport Rng
-from facedown.authoring.dealing.replay cimport Slip
+from facedown.authoring.dealing.replay cimport Mismatch
 from facedown.authoring.dealing.trace cimport Trace
 
 
@@ -9,7 +9,7 @@ from facedown.authoring.dealing.trace cimport Trace
 cdef class Probes:
     cdef Trace trace
     cdef dict answers
-    cdef Slip slip
+    cdef Mismatch wrong
     cdef dict flips             # by card: its name on the other side of the family, or None
     cdef int pile, family, after, goal, last
     cdef Rng rng
@@ -20,6 +20,6 @@ cdef class Probes:
     cdef bint helps(self, cards) except -1
     # Those of the cards that must join or leave, or None if it finds no such set.
     cdef set mend(self, list cards)
-    cdef Slip _run(self, cards)
+    cdef Mismatch _run(self, cards)
     cdef str _flip(self, int card)
     cdef double _miss(self, cards) except -1

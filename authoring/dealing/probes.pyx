@@ -3,7 +3,7 @@
 
 cimport cython
 
-from facedown.authoring.dealing.replay cimport Slip, probe
+from facedown.authoring.dealing.replay cimport Mismatch, probe
 from facedown.authoring.dealing.script cimport Line, Script, pick
 from facedown.authoring.rules.table cimport ANNOUNCED, ANSWERED, MOVED, SHOWN, SHUFFLED
 
@@ -15,18 +15,18 @@ cdef double LINE_APART = 100
 
 @cython.final
 cdef class Probes:
-    """Of the lines from a slip to `last`, with one pile and one family."""
+    """Of the lines from a mismatch to `last`, with one pile and one family."""
 
     def __cinit__(
-        self, Trace trace not None, dict answers, Slip slip not None, int pile, int family,
+        self, Trace trace not None, dict answers, Mismatch wrong not None, int pile, int family,
         int last, Rng seed,
     ):
-        cdef int read = slip.reads[pile] - 1
+        cdef int read = wrong.reads[pile] - 1
         cdef const Line* lines = trace.script.lines
         self.trace, self.answers, self.flips, self.rng = trace, answers, {}, seed
-        self.slip, self.pile, self.family = slip, pile, family
-        self.goal, self.last = slip.line, last
-        while self.goal > 1 and last > slip.line and lines[self.goal - 1].kind == ANNOUNCED:
+        self.wrong, self.pile, self.family = wrong, pile, family
+        self.goal, self.last = wrong.line, last
+        while self.goal > 1 and last > wrong.line and lines[self.goal - 1].kind == ANNOUNCED:
             self.goal -= 1
         self.after = max(self.goal - 1, 0)
         while self.after > max(read, 0) and not (
@@ -35,13 +35,13 @@ cdef class Probes:
         ):
             self.after -= 1
 
-    cdef Slip _run(self, cards):
+    cdef Mismatch _run(self, cards):
         cdef int card
         for card in sorted(cards):
             if card not in self.flips:
                 self.flips[card] = self._flip(card)
             if self.flips[card] is None:
-                return self.slip
+                return self.wrong
         self.effort += self.last + 40
         renames = {card: self.flips[card] for card in cards}
         return probe(self.trace, self.answers, self.goal, self.last, self.after, renames)
@@ -49,7 +49,7 @@ cdef class Probes:
     cdef str _flip(self, int card):
         # A card that leaves its family should not make a pair or a set in another.
         cdef Script script = self.trace.script
-        cdef int hop = script.lines[self.slip.line].hop, other
+        cdef int hop = script.lines[self.wrong.line].hop, other
         lexicon = script.lexicon
         names = lexicon.neighbours(script.faces[card], self.family)
         if script.is_in(self.family, card):
@@ -62,26 +62,27 @@ cdef class Probes:
         return names[pick(&self.rng, len(names))] if names else None
 
     cdef double _miss(self, cards) except -1:
-        cdef Slip slip = self._run(cards)
+        cdef Mismatch wrong = self._run(cards)
         cdef Script script = self.trace.script
         cdef double apart = LINE_APART
-        if slip is None:
+        if wrong is None:
             return 0
-        logged = script.texts[slip.line]
-        if slip.kind == script.lines[slip.line].kind and type(logged) is str:
-            if slip.kind in (ANNOUNCED, ANSWERED):
-                texts = slip.text if slip.kind == ANSWERED else (slip.text,)
+        logged = script.texts[wrong.line]
+        if wrong.kind == script.lines[wrong.line].kind and type(logged) is str:
+            if wrong.kind in (ANNOUNCED, ANSWERED):
+                texts = wrong.text if wrong.kind == ANSWERED else (wrong.text,)
                 apart = min([distance(logged, text) for text in texts])
-        return LINE_APART * (self.last - slip.line) + min(apart, LINE_APART)
+        return LINE_APART * (self.last - wrong.line) + min(apart, LINE_APART)
 
     cdef bint helps(self, cards) except -1:
-        cdef Slip slip = self._run(cards), was = self.slip
-        if slip is None:
+        cdef Mismatch wrong = self._run(cards), was = self.wrong
+        if wrong is None:
             return True
         gave = was.kind in (MOVED, SHOWN) and was.first == self.pile and len(was.cards) == 1
-        return gave and (slip.line, slip.kind, slip.first) == (was.line, was.kind, was.first) and (
+        is_alike = (wrong.line, wrong.kind, wrong.first) == (was.line, was.kind, was.first)
+        return gave and is_alike and (
             self.trace.script.is_in(self.family, was.cards[0])
-            and not self.trace.script.is_in(self.family, slip.cards[0])
+            and not self.trace.script.is_in(self.family, wrong.cards[0])
         )
 
     cdef set mend(self, list cards):

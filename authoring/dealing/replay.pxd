@@ -17,7 +17,7 @@ cdef enum:
 
 # An event that is not the logged one.
 @cython.final
-cdef class Slip:
+cdef class Mismatch:
     cdef int line
     cdef int kind, first        # of the event that came instead; -1 if the rules failed
     cdef list cards
@@ -35,8 +35,8 @@ cdef class Replay(Run):
     cdef set changing           # the secrets to draw anew, or in STRICT those that go along
     cdef double log_copies      # of the ways to say which copy made each hop
     cdef list surprises         # (hop, the card planned, the card that the rules named)
-    cdef Slip lost              # where it had to stop, or None
-    cdef list slips             # in SEARCHING: the texts that differed before that
+    cdef Mismatch lost              # where it had to stop, or None
+    cdef list mismatches             # in SEARCHING: the texts that differed before that
     cdef object error           # if the rules failed
     cdef int goal, last         # in PROBING: the first and last line in question
     cdef int renames_after      # and the line after which the cards change
@@ -47,13 +47,13 @@ cdef class Replay(Run):
     cdef str _answer(self)
     cdef bint redraws(self, int line)
     cdef int _follow(self, Happening* event) except -1
-    cdef Slip _slip(self, Happening* event, text)
+    cdef Mismatch _mismatch(self, Happening* event, text)
     cdef int _rename(self) except -1
     cdef int _differ(self, Happening* event, text) except -1
 
 
 cdef Replay replay_of(Trace trace, dict answers, int mode, set changing, Rng seed)
 # Where some lines leave the log, or None, if cards get these names just after an earlier line.
-cdef Slip probe(Trace trace, dict answers, int goal, int last, int after, dict renames)
+cdef Mismatch probe(Trace trace, dict answers, int goal, int last, int after, dict renames)
 # The move that names the cards that leave next, among those with this wording unless it is None.
 cdef str foreseen(Trace trace, int line, tuple moves, str wording)

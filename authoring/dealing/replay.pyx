@@ -23,13 +23,13 @@ cdef Replay replay_of(Trace trace, dict answers, int mode, set changing, Rng see
     cdef Replay replay = Replay.__new__(Replay, trace.script.setup)
     replay.script, replay.trace, replay.mode, replay.rng = trace.script, trace, mode, seed
     replay.answers, replay.changing = dict(answers), changing
-    replay.offers, replay.surprises, replay.slips, replay.goal = {}, [], [], -1
+    replay.offers, replay.surprises, replay.mismatches, replay.goal = {}, [], [], -1
     if trace.script.setup.policy and mode not in (SEARCHING, PROBING):
         replay.jottings = []
     return replay
 
 
-cdef Slip probe(Trace trace, dict answers, int goal, int last, int after, dict renames):
+cdef Mismatch probe(Trace trace, dict answers, int goal, int last, int after, dict renames):
     cdef Replay replay = replay_of(trace, answers, PROBING, None, 0)
     replay.goal, replay.last, replay.renames_after, replay.renames = goal, last, after, renames
     replay.fits()
@@ -59,7 +59,7 @@ cdef str foreseen(Trace trace, int line, tuple moves, str wording):
 
 
 @cython.final
-cdef class Slip:
+cdef class Mismatch:
     pass
 
 
@@ -74,8 +74,8 @@ cdef class Replay(Run):
         except _Differs:
             pass
         except RulesError as error:
-            self.error, self.lost = error, self.lost or self._slip(&failure, None)
-        return self.lost is None and not self.slips
+            self.error, self.lost = error, self.lost or self._mismatch(&failure, None)
+        return self.lost is None and not self.mismatches
 
     cdef str _answer(self):
         cdef int line = self.events
@@ -93,7 +93,7 @@ cdef class Replay(Run):
                 wording = answer and self.script.lexicon.cards_in(answer)[0]
                 answer = foreseen(self.trace, line, moves, wording) or (
                     answer if answer in moves else foreseen(self.trace, line, moves, None)
-                ) or self._told(line, moves)
+                ) or moves[pick(&self.rng, len(moves))]
             self.answers[line] = answer
         if answer not in moves:
             self._differ(&missing, moves)
@@ -104,25 +104,16 @@ cdef class Replay(Run):
             return True
         return self.mode <= LOOSE and line in self.changing
 
-    def _told(self, int line, tuple moves):
-        """A first guess at a secret: a move that is announced soon after, or else any."""
-        cdef int later
-        for later in range(line, min(line + 40, self.script.length)):
-            if self.script.lines[later].kind == ANNOUNCED:
-                moves = tuple([move for move in moves if move in self.script.texts[later]]) or moves
-                break
-        return moves[pick(&self.rng, len(moves))]
-
-    cdef Slip _slip(self, Happening* event, text):
-        cdef Slip slip = Slip.__new__(Slip)
+    cdef Mismatch _mismatch(self, Happening* event, text):
+        cdef Mismatch wrong = Mismatch.__new__(Mismatch)
         cdef int i
-        slip.line, slip.kind, slip.first, slip.text = self.events, event.kind, event.first, text
-        slip.cards = [event.cards[i] for i in range(event.count)]
-        slip.reads = [(<Pile>pile).read_at for pile in self.piles]
-        return slip
+        wrong.line, wrong.kind, wrong.first, wrong.text = self.events, event.kind, event.first, text
+        wrong.cards = [event.cards[i] for i in range(event.count)]
+        wrong.reads = [(<Pile>pile).read_at for pile in self.piles]
+        return wrong
 
     cdef int _differ(self, Happening* event, text) except -1:
-        self.lost = self.lost or self._slip(event, text)
+        self.lost = self.lost or self._mismatch(event, text)
         raise _Differs
 
     cdef int check(self, Happening* event, text) except -1:
@@ -145,7 +136,7 @@ cdef class Replay(Run):
                 # Words change nothing else, so a search goes on to see what else is wrong.
                 if not same and event.kind != LAID and not 0 <= self.goal <= self.events:
                     if self.mode == SEARCHING:
-                        self.slips.append(self._slip(event, text))
+                        self.mismatches.append(self._mismatch(event, text))
                     same = self.mode == SEARCHING or self.mode == PROBING
             for i in range(event.count if event.kind == LAID and same else 0):
                 same &= self.names[event.cards[i]] is self.script.names[event.cards[i]]

@@ -41,6 +41,7 @@ cdef class Script:
     cdef readonly list secrets          # the lines of the answers that the seat missed
     cdef dict sequels                   # by such a line: the hops that its answer may name
     cdef int pending                    # from this line on there are only questions and answers
+    cdef frozenset without              # the heuristics that are left out
     cdef list blocks
 
     cdef inline bint hides(self, int pile) noexcept:

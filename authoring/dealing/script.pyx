@@ -15,10 +15,11 @@ cdef enum:
 cdef class Script:
     """`events` come from a `LogReader`, which has checked every number in them."""
 
-    def __cinit__(self, setup, int seat, list events not None):
+    def __cinit__(self, setup, int seat, list events not None, frozenset without):
         cdef int line, card = 0, hop = 0, step
         cdef Line* at
         self.setup, self.seat, self.events, self.blocks = setup, seat, events, []
+        self.without = without
         piles = [event for event in events if event.kind == LAID]
         self.names = [name for pile in piles for name in pile.cards]
         self.lexicon = lexicon_of(tuple(dict.fromkeys(self.names)))

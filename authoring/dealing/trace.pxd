@@ -8,24 +8,22 @@ from facedown.authoring.dealing.script cimport Script
 from facedown.authoring.rules.table cimport Card
 
 
-# What a demand counts, if not the cards of a pile.
+# What a constraint counts, if not the cards of a pile.
 cdef enum:
-    HOPPING = 0xfff1        # the card that makes the hop
+    MOVING = 0xfff1        # the card that makes the hop
     OVERTAKING = 0xfff2     # 1 if it came to its pile later than the next hop's card
-    OUTRANKING = 0xfff3     # the cards of its pile that the rules would pick first
-    PRECEDING = 0xfff4      # the cards of its kind that came to its pile before it
+    PRECEDING = 0xfff3      # the cards of its kind that came to its pile before it
 
 cdef enum:
-    RULES = 256
-    MOST_RANKED_FACES = 128
+    PATTERNS = 256
 
 # Just before a hop, a place must hold so many cards of a family.
-cdef struct Demand:
+cdef struct Constraint:
     int hop, place, family
     int least, most, count
     int weight              # grows while it stays unmet
     int line                # that it was guessed to explain, or -1 if it is certain
-    int rule                # the pattern that it follows from, or 0
+    int pattern                # the pattern that it follows from, or 0
     int next                # of the same hop, or -1
 
 
@@ -38,19 +36,18 @@ cdef class Trace:
     cdef uint8_t* free          # by hop: any card of the pile might have made it
     cdef uint8_t* named         # by hop: a replay has shown that the rules name its card
     cdef int* weights           # by hop: of showing the face that the seat saw
-    cdef int* first_demand      # by hop, or -1
-    cdef uint8_t* revoked       # by rule
-    cdef Demand* demands
-    cdef int demand_count, demand_room
-    cdef int relative           # how many demands compare cards, as those from OVERTAKING on do
-    cdef dict rankings          # by hop, then by two faces: the first was picked before the second
+    cdef int* first_constraint      # by hop, or -1
+    cdef uint8_t* revoked       # by pattern
+    cdef Constraint* constraints
+    cdef int constraint_count, constraint_room
+    cdef int relative           # how many constraints compare cards, as those from OVERTAKING on do
     cdef list blocks
 
     cdef inline uint16_t* path(self, int card) noexcept:
         return self.piles + <size_t>card * (self.hops + 1)
 
     cdef inline bint holds(self, int place, int hop, int card) noexcept:
-        return self.movers[hop] == card if place == HOPPING else self.path(card)[hop] == place
+        return self.movers[hop] == card if place == MOVING else self.path(card)[hop] == place
 
     cdef inline bint misleads(self, int hop) noexcept:
         # Whether the seat saw another face make this hop.
@@ -73,20 +70,20 @@ cdef class Trace:
     # The two cards trade their hops from `start` up to `end`. Gives the change in unmet weight.
     cdef int swap(self, int a, int b, int start, int end) noexcept
     cdef int arrival(self, int card, int hop) noexcept
-    # Notes that the rules picked this hop's card before all the others of its pile.
-    cdef int rank(self, int hop) except -1
     # Whether a card stands in the way of the hop's own, for a place from OVERTAKING on.
     cdef bint blocks_hop(self, int place, int hop, int card) noexcept
     cdef int tally(self, int place, int hop, int family) noexcept
-    cdef void demand(
-        self, int hop, int place, int family, int least, int most, int line, int rule
+    cdef void constrain(
+        self, int hop, int place, int family, int least, int most, int line, int pattern
     ) noexcept
-    cdef void drop_marked(self) noexcept
-    # Drops the guessed demands that this trace does not meet, and their rules: all those before
-    # the first wrong line, and those of the moves before the line that a replay reached.
+    # Whether it was known to be wrong at a line. The constraints that said so gain weight.
+    cdef bint foresaw(self, int line) noexcept
+    # Drops the guessed constraints that this trace does not meet, and their patterns: all those
+    # before the first wrong line, and those of the moves before the line that a replay reached.
     cdef void drop_unmet(self, int line, int reached) noexcept
+    cdef void _drop_marked(self) noexcept
     cdef int _deal(self, Rng* rng) except -1
 
 
-cdef inline int shortfall(const Demand* demand) noexcept:
-    return max(demand.least - demand.count, demand.count - demand.most, 0)
+cdef inline int shortfall(const Constraint* constraint) noexcept:
+    return max(constraint.least - constraint.count, constraint.count - constraint.most, 0)

@@ -1,5 +1,5 @@
 # cython: boundscheck=True, wraparound=True
-"""A guess at the path of every card, and what is demanded of it.
+"""A guess at the path of every card, and what is required of it.
 
 A trace changes only by two cards trading paths between two hops at which they meet, so every card
 always leaves a pile that it is in. Only a replay can tell whether the rules would play it so.
@@ -15,11 +15,11 @@ cdef enum:
     CERTAIN_WEIGHT = 2
 
 
-cdef inline bint compares(Trace trace, const Demand* demand, int card) noexcept:
-    cdef int mover = trace.movers[demand.hop]
-    if demand.place == PRECEDING:
+cdef inline bint compares(Trace trace, const Constraint* constraint, int card) noexcept:
+    cdef int mover = trace.movers[constraint.hop]
+    if constraint.place == PRECEDING:
         return trace.script.kinds[card] == trace.script.kinds[mover]
-    return demand.place == OUTRANKING or card == mover or card == trace.movers[demand.hop + 1]
+    return card == mover or card == trace.movers[constraint.hop + 1]
 
 
 @cython.final
@@ -28,21 +28,23 @@ cdef class Trace:
         cdef int hop
         cdef Hop at
         cdef Rng rng
-        self.script, self.blocks, self.rankings = script, [], {}
+        self.script, self.blocks = script, []
         self.hops, self.cards = script.hop_count, script.card_count
-        self.demand_room = 4 * self.hops + 2 * script.length + 256
+        self.constraint_room = 4 * self.hops + 2 * script.length + 256
         self.movers = <Card*>allocate(self.blocks, (self.hops + 1) * sizeof(Card))
         self.piles = <uint16_t*>allocate(self.blocks, <size_t>2 * self.cards * (self.hops + 1))
         self.free = <uint8_t*>allocate(self.blocks, self.hops + 1)
         self.named = <uint8_t*>allocate(self.blocks, self.hops + 1)
         self.weights = <int*>allocate(self.blocks, self.hops * sizeof(int))
-        self.first_demand = <int*>allocate(self.blocks, (self.hops + 1) * sizeof(int))
-        self.revoked = <uint8_t*>allocate(self.blocks, RULES)
-        self.demands = <Demand*>allocate(self.blocks, self.demand_room * sizeof(Demand))
+        self.first_constraint = <int*>allocate(self.blocks, (self.hops + 1) * sizeof(int))
+        self.revoked = <uint8_t*>allocate(self.blocks, PATTERNS)
+        self.constraints = <Constraint*>allocate(
+            self.blocks, self.constraint_room * sizeof(Constraint)
+        )
         if seed is None:
             return
         rng = seed
-        memset(self.first_demand, -1, (self.hops + 1) * sizeof(int))
+        memset(self.first_constraint, -1, (self.hops + 1) * sizeof(int))
         self._deal(&rng)
         self.restore(self.movers)
         for hop in range(self.hops):
@@ -51,7 +53,7 @@ cdef class Trace:
             at = script.hops[hop]
             if self.free[hop] and at.face >= 0 and at.source < SHUFFLING:
                 if script.hides(at.source):
-                    self.demand(hop, at.source, at.face, 1, NO_CARD, -1, 0)
+                    self.constrain(hop, at.source, at.face, 1, NO_CARD, -1, 0)
 
     cdef int _deal(self, Rng* rng) except -1:
         # Any trace will do, but a good guess at which hops come off the top saves replays.
@@ -92,8 +94,7 @@ cdef class Trace:
         cdef Trace other = Trace(self.script)
         for ours, theirs in zip(self.blocks, other.blocks):
             memcpy(<char*><bytearray>theirs, <char*><bytearray>ours, len(ours))
-        other.demand_count, other.relative = self.demand_count, self.relative
-        other.rankings = {hop: bytearray(ranking) for hop, ranking in self.rankings.items()}
+        other.constraint_count, other.relative = self.constraint_count, self.relative
         return other
 
     cdef bytes save(self):
@@ -103,6 +104,7 @@ cdef class Trace:
         cdef const Hop* hops = self.script.hops
         cdef uint16_t* path
         cdef uint16_t pile
+        cdef Constraint* constraint
         cdef int card, hop, index
         if movers != self.movers:
             memcpy(self.movers, movers, self.hops * sizeof(Card))
@@ -115,10 +117,9 @@ cdef class Trace:
                 elif movers[hop] == NO_CARD and pile == hops[hop].target:
                     pile = SHUFFLING
             path[self.hops] = pile
-        for index in range(self.demand_count):
-            self.demands[index].count = self.tally(
-                self.demands[index].place, self.demands[index].hop, self.demands[index].family
-            )
+        for index in range(self.constraint_count):
+            constraint = &self.constraints[index]
+            constraint.count = self.tally(constraint.place, constraint.hop, constraint.family)
 
     cdef int meeting_before(self, int a, int b, int hop) noexcept:
         while hop >= 0 and not self.meet(a, b, hop):
@@ -136,38 +137,38 @@ cdef class Trace:
         cdef uint16_t* ours = self.path(a)
         cdef uint16_t* theirs = self.path(b)
         cdef Card* movers = self.movers
-        cdef const int* first_demand = self.first_demand
-        cdef Demand* demand
+        cdef const int* first_constraint = self.first_constraint
+        cdef Constraint* constraint
         cdef int change = 0, hop, index, gain
         # Past the last hop lies where the cards end up.
         cdef int stop = end + (end == self.hops)
         for hop in range(start, stop):
-            if (first_demand[hop] < 0) & (movers[hop] != a) & (movers[hop] != b):
+            if (first_constraint[hop] < 0) & (movers[hop] != a) & (movers[hop] != b):
                 continue
-            index = first_demand[hop]
+            index = first_constraint[hop]
             while index >= 0:
-                demand = &self.demands[index]
-                index = demand.next
-                gain = self.holds(demand.place, hop, a) - self.holds(demand.place, hop, b)
+                constraint = &self.constraints[index]
+                index = constraint.next
+                gain = self.holds(constraint.place, hop, a) - self.holds(constraint.place, hop, b)
                 if gain:
-                    gain *= script.is_in(demand.family, b) - script.is_in(demand.family, a)
-                    change -= demand.weight * shortfall(demand)
-                    demand.count += gain
-                    change += demand.weight * shortfall(demand)
+                    gain *= script.is_in(constraint.family, b) - script.is_in(constraint.family, a)
+                    change -= constraint.weight * shortfall(constraint)
+                    constraint.count += gain
+                    change += constraint.weight * shortfall(constraint)
             if movers[hop] == a or movers[hop] == b:
                 gain = self.misleads(hop)
                 movers[hop] ^= a ^ b
                 change += self.weights[hop] * (self.misleads(hop) - gain)
         for hop in range(start, stop):
             ours[hop], theirs[hop] = theirs[hop], ours[hop]
-        for index in range(self.demand_count if self.relative else 0):
-            demand = &self.demands[index]
-            if demand.place >= OVERTAKING and demand.hop + 1 >= start and (
-                compares(self, demand, a) or compares(self, demand, b)
+        for index in range(self.constraint_count if self.relative else 0):
+            constraint = &self.constraints[index]
+            if constraint.place >= OVERTAKING and constraint.hop + 1 >= start and (
+                compares(self, constraint, a) or compares(self, constraint, b)
             ):
-                change -= demand.weight * demand.count
-                demand.count = self.tally(demand.place, demand.hop, 0)
-                change += demand.weight * demand.count
+                change -= constraint.weight * constraint.count
+                constraint.count = self.tally(constraint.place, constraint.hop, 0)
+                change += constraint.weight * constraint.count
         return change
 
     cdef int arrival(self, int card, int hop) noexcept:
@@ -179,40 +180,16 @@ cdef class Trace:
             hop -= 1
         return hop
 
-    cdef int rank(self, int hop) except -1:
-        cdef int faces = self.script.face_count, picked = self.script.faces[self.movers[hop]]
-        cdef int card, face, other, index = self.first_demand[hop]
-        cdef bytearray before = self.rankings.setdefault(hop, bytearray(faces * faces))
-        for card in range(self.cards):
-            if self.path(card)[hop] == self.script.hops[hop].source:
-                face = self.script.faces[card]
-                before[picked * faces + face] = True
-                for other in range(faces):
-                    before[picked * faces + other] |= before[face * faces + other]
-        for face in range(faces):
-            for other in range(faces if before[face * faces + picked] else 0):
-                before[face * faces + other] |= before[picked * faces + other]
-        while index >= 0:
-            if self.demands[index].place == OUTRANKING:
-                self.demands[index].count = 0
-            index = self.demands[index].next
-        self.demand(hop, OUTRANKING, 0, 0, 0, self.script.hops[hop].line, 0)
-        return 0
-
     cdef bint blocks_hop(self, int place, int hop, int card) noexcept:
         cdef Script script = self.script
-        cdef int mover = self.movers[hop], faces = script.face_count
+        cdef int mover = self.movers[hop]
         if place == OVERTAKING:
             return card == self.movers[hop + 1] and self.tally(place, hop, 0)
-        if place == PRECEDING and script.kinds[card] != script.kinds[mover]:
-            return False
-        if card == mover or self.path(card)[hop] != script.hops[hop].source:
-            return False
-        if place == PRECEDING:
-            return self.arrival(card, hop) < self.arrival(mover, hop)
-        cdef bytearray before = self.rankings[hop]
-        cdef int a = script.faces[card], b = script.faces[mover]
-        return before[a * faces + b] and not before[b * faces + a]
+        return (
+            card != mover and script.kinds[card] == script.kinds[mover]
+            and self.path(card)[hop] == script.hops[hop].source
+            and self.arrival(card, hop) < self.arrival(mover, hop)
+        )
 
     cdef int tally(self, int place, int hop, int family) noexcept:
         cdef int count = 0, card
@@ -227,52 +204,74 @@ cdef class Trace:
                 count += self.holds(place, hop, card)
         return count
 
-    cdef void demand(
-        self, int hop, int place, int family, int least, int most, int line, int rule
+    cdef void constrain(
+        self, int hop, int place, int family, int least, int most, int line, int pattern
     ) noexcept:
-        cdef int index = self.first_demand[hop]
-        cdef Demand* known
+        cdef int index = self.first_constraint[hop]
+        cdef Constraint* known
         while index >= 0:
-            known = &self.demands[index]
+            known = &self.constraints[index]
             if known.place == place and known.family == family and known.line == line:
-                if not rule:
-                    known.least, known.most, known.rule = least, most, 0
-                if not rule or known.least == least and known.most == most:
+                if not pattern:
+                    known.least, known.most, known.pattern = least, most, 0
+                if not pattern or known.least == least and known.most == most:
                     return
             index = known.next
-        if self.demand_count < self.demand_room:
-            self.demands[self.demand_count] = Demand(
+        if self.constraint_count < self.constraint_room:
+            self.constraints[self.constraint_count] = Constraint(
                 hop, place, family, least, most, self.tally(place, hop, family),
-                CERTAIN_WEIGHT if line < 0 else 1, line, rule, self.first_demand[hop],
+                CERTAIN_WEIGHT if line < 0 else 1, line, pattern, self.first_constraint[hop],
             )
-            self.first_demand[hop] = self.demand_count
-            self.demand_count += 1
+            self.first_constraint[hop] = self.constraint_count
+            self.constraint_count += 1
             self.relative += place >= OVERTAKING
 
-    cdef void drop_marked(self) noexcept:
+    cdef void _drop_marked(self) noexcept:
         # A weight of 0 is the mark.
         cdef int kept = 0, index
-        cdef Demand demand
-        memset(self.first_demand, -1, (self.hops + 1) * sizeof(int))
+        cdef Constraint constraint
+        memset(self.first_constraint, -1, (self.hops + 1) * sizeof(int))
         self.relative = 0
-        for index in range(self.demand_count):
-            demand = self.demands[index]
-            if demand.weight and not (demand.rule and self.revoked[demand.rule]):
-                demand.next, self.first_demand[demand.hop] = self.first_demand[demand.hop], kept
-                self.demands[kept] = demand
-                self.relative += demand.place >= OVERTAKING
+        for index in range(self.constraint_count):
+            constraint = self.constraints[index]
+            if constraint.weight and not (constraint.pattern and self.revoked[constraint.pattern]):
+                constraint.next = self.first_constraint[constraint.hop]
+                self.first_constraint[constraint.hop] = kept
+                self.constraints[kept] = constraint
+                self.relative += constraint.place >= OVERTAKING
                 kept += 1
-        self.demand_count = kept
+        self.constraint_count = kept
+
+    cdef bint foresaw(self, int line) noexcept:
+        cdef const Line* lines = self.script.lines
+        cdef Constraint* constraint
+        cdef int index, hop, last = line
+        cdef bint found = False
+        # The rules may look at all the cards that they are about to move.
+        while lines[last].kind == lines[last + 1].kind == MOVED and (
+            lines[last].first == lines[last + 1].first
+        ):
+            last += 1
+        for hop in range(lines[last + 1].hop):
+            found |= self.misleads(hop)
+        for index in range(self.constraint_count):
+            constraint = &self.constraints[index]
+            if shortfall(constraint) and (
+                constraint.line == line or constraint.line < 0 and constraint.hop < self.hops
+                and self.script.hops[constraint.hop].line <= line
+            ):
+                constraint.weight, found = min(2 * constraint.weight + 2, 1 << 16), True
+        return found
 
     cdef void drop_unmet(self, int line, int reached) noexcept:
         cdef bint found = False
         cdef int index, explained
-        for index in range(self.demand_count):
-            explained = self.demands[index].line
-            if 0 <= explained < reached and shortfall(&self.demands[index]) and (
+        for index in range(self.constraint_count):
+            explained = self.constraints[index].line
+            if 0 <= explained < reached and shortfall(&self.constraints[index]) and (
                 explained < line or self.script.lines[explained].kind == MOVED
             ):
-                self.demands[index].weight, found = 0, True
-                self.revoked[self.demands[index].rule] = True
+                self.constraints[index].weight, found = 0, True
+                self.revoked[self.constraints[index].pattern] = True
         if found:
-            self.drop_marked()
+            self._drop_marked()

@@ -5,9 +5,9 @@ Every order of a shuffle is as likely as any other, and so is every move on offe
 Metropolis chain walks over the games that give the log, and runs the rules on each one before it
 takes it. It proposes in two ways, both as likely backwards as forwards:
 
-- A *walk* makes many trades that break no demand. It goes far, and is usually accepted.
-- A *shake* changes a shuffle or a secret and lets the rules decide the rest. It heeds no demand, so
-  it reaches every game, and a wrong guess can slow the chain but not bias it.
+- A *walk* makes many trades that break no constraint. It goes far, and is usually accepted.
+- A *jump* changes a shuffle or a secret and lets the rules decide the rest. It heeds no
+  constraint, so it reaches every game, and a wrong guess can slow the chain but not bias it.
 """
 
 cimport cython
@@ -18,30 +18,29 @@ from facedown.authoring.dealing.replay cimport AGAIN, LOOSE, STRICT, foreseen, r
 from facedown.authoring.dealing.script cimport UNSEEN, allocate, pick
 from facedown.authoring.rules.table cimport SHUFFLED, Card
 
+from facedown.authoring.dealing import tuning
 from facedown.authoring.rules.blame import MisuseError, rules_error
 
+cdef int WARM_UP = tuning.WARM_UP, LEARNING_STEPS = tuning.LEARNING_STEPS
 cdef enum:
-    WARM_UP = 12
-    # After so many steps the proposals stay as they are, which makes the chain's limit exact.
-    LEARNING_STEPS = 400
     LONGEST_CHAIN = 4
 
 
 @cython.final
-cdef class Dealer:
-    """Starts from a `Finder` that has found a deal. `unplaced` are the names of the loose cards."""
+cdef class Sampler:
+    """A `Finder` makes one, from the deal that it has found."""
 
-    def __cinit__(self, finder, unplaced, Rng seed):
+    def __cinit__(self, Trace found not None, Learner learner not None, answers, loose, Rng seed):
         cdef int card
-        self.trace = (<Trace?>finder.trace).copy()
-        cdef Trace trace = self.trace
-        self.script, self.rng, self.answers, self.blocks = trace.script, seed, finder.answers, []
-        self.sleuth = (<Sleuth?>finder.sleuth).copy(trace, draw(&self.rng))
+        cdef Trace trace = found.copy()
+        self.trace, self.script, self.blocks = trace, trace.script, []
+        self.rng, self.answers = seed, answers
+        self.learner = learner.copy(trace, draw(&self.rng))
         self.loose = <int*>allocate(self.blocks, trace.cards * sizeof(int))
         self.open_hops = <int*>allocate(self.blocks, trace.hops * sizeof(int))
         for card in range(trace.cards):
             self.loose[self.loose_count] = card
-            self.loose_count += self.script.names[card] in unplaced
+            self.loose_count += self.script.names[card] in loose
         self._list_open_hops()
         self.shuffles = [
             self._slots(line) for line, event in enumerate(self.script.events)
@@ -111,32 +110,32 @@ cdef class Dealer:
         cdef bytes saved = self.trace.save()
         cdef Replay replay
         cdef bint learning = self.steps < LEARNING_STEPS
-        cdef bint shakes = pick(&self.rng, 8) < (3 if self.script.secrets else 1)
+        cdef bint jumps = pick(&self.rng, 8) < (3 if self.script.secrets else 1)
         cdef bint far = pick(&self.rng, 4)
         self.steps += 1
-        if shakes:
-            replay = replay_of(self.trace, self.answers, LOOSE, self._shake(), draw(&self.rng))
+        if jumps:
+            replay = replay_of(self.trace, self.answers, LOOSE, self._jump(), draw(&self.rng))
         else:
             self._walk(<int>self.stride if far else 1 + <int>self.stride // 8)
             replay = replay_of(self.trace, self.answers, STRICT, self.steady, draw(&self.rng))
         cdef bint fits = replay.fits()
-        if learning and far and not shakes:
+        if learning and far and not jumps:
             self.stride = max(self.stride * (1.15 if fits else 0.8), 2)
             self.stride = min(self.stride, 8 + self.loose_count + self.open_count // 4)
         if fits and self._accepts(replay):
             self.accepted += 1
             self.answers, self.offers = replay.answers, replay.offers
             self.log_copies = replay.log_copies
-            if shakes:
+            if jumps:
                 self.steady = self._steady(replay)
                 self.trace.drop_unmet(self.script.length, self.script.length)
             return replay
-        if learning and not fits and not shakes:
+        if learning and not fits and not jumps:
             if replay.surprises:
-                self.sleuth.learn_hops(replay)
+                self.learner.learn_hops(replay)
                 self._list_open_hops()
-            elif not self.sleuth.analogies.tighten():
-                self.sleuth.explain(replay.lost, replay.answers)
+            else:
+                self.learner.explain(replay.lost, replay.answers)
         replay.close()
         self.trace.restore(<const Card*><const char*>saved)
         self.trace.drop_unmet(self.script.length, self.script.length)
@@ -163,7 +162,7 @@ cdef class Dealer:
         wording, faces = self.script.lexicon.cards_in(answer)
         return faces and foreseen(self.trace, line, replay.offers[line], wording) == answer
 
-    cdef set _shake(self):
+    cdef set _jump(self):
         # Gives the secrets to draw anew. No choice here may depend on the present deal.
         cdef int way = pick(&self.rng, 4) if self.script.secrets else 0, count = len(self.shuffles)
         secrets = self.script.secrets
@@ -229,7 +228,7 @@ cdef class Dealer:
             trace.swap(a, b, start, end)
 
     cdef void _trade_loose_cards(self) noexcept:
-        # Where every trade of two cards breaks a demand, three or four may still change places.
+        # Where every trade of two cards breaks a constraint, three or four may still change places.
         cdef Trace trace = self.trace
         cdef int cards[LONGEST_CHAIN]
         cdef int starts[LONGEST_CHAIN]

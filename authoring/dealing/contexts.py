@@ -15,56 +15,53 @@ from facedown.authoring.rules.events import ANNOUNCED, ANSWERED, ASKED, LAID, MO
 
 # Of a pile: by who sees it, by a seat that the answer names, or as one end of a move.
 _SEEN, _NAMED, _END, _MOVING = range(4)
-# Of a family: by a word of the answer, as the face that the line shows, always the same one, or
-# each one of a partition.
-_WORD, _FACE, _SAME, EACH = range(4)
+# Of a family: by a word of the answer, as the face that the line shows, or always the same one.
+_WORD, _FACE, _SAME = range(3)
 _NUMBER = re.compile(r"\d{1,9}")
 _Role = tuple[Any, ...]
 
 
-class Scenes:
+class Contexts:
     def __init__(self, events: Sequence[Event], lexicon: Lexicon, seats: int) -> None:
         self._events, self._lexicon, self._seats = events, lexicon, seats
         self._shapes: dict[int, _Role] = {}
 
     def roles_of_pile(self, line: int, pile: int) -> list[_Role]:
-        scene, (stem, _) = self._scene(line, 1), self._piles[pile]
+        context, (stem, _) = self._context(line, 1), self._piles[pile]
         numbers = len(_NUMBER.findall(self._turns[line].text or ""))
         ways = [
             (_SEEN, stem, self._from_actor(line, self._piles[pile][1])),
             *((_NAMED, stem, place, first) for place in range(numbers) for first in (0, 1)),
             *((_END, back, end) for back in (0, 1) for end in (1, 2)),
         ]
-        return [(scene, 1, way) for way in ways if self._pile(line, way) == pile][:2]
+        return [(context, 1, way) for way in ways if self._pile(line, way) == pile][:2]
 
     def roles_of_hop(self, line: int, moving: int) -> list[_Role]:
         back = line - moving
         if back > 2 or self._events[moving].size != 1:
             return []
-        return [(self._scene(line, back), back, (_MOVING,))]
+        return [(self._context(line, back), back, (_MOVING,))]
 
-    def roles_of_family(self, line: int, family: int, capped: bool) -> list[_Role]:
+    def roles_of_family(self, line: int, family: int) -> list[_Role]:
         size = len(self._lexicon.families[family])
         words = self._lexicon.families_in(self._turns[line].text or "")
         roles: list[_Role] = [(_WORD, place, size) for kin, place in words if kin == family]
         if self._family(line, (_FACE,)) == family:
             roles.append((_FACE,))
-        if capped:
-            return [*roles, (EACH, self._lexicon.partition_of[family])]
         return roles or [(_SAME, family)]
 
     def cases(self, role: _Role, kin: _Role) -> Iterator[tuple[int, int, int | None, int]]:
         """Each like line, with the line whose hop is meant, the pile if any, and the family."""
-        scene, back, way = role
-        for line in self._lines_of_kind[scene[1][0]]:
-            if self._scene(line, back) != scene or (family := self._family(line, kin)) is None:
+        context, back, way = role
+        for line in self._lines_of_kind[context[1][0]]:
+            if self._context(line, back) != context or (family := self._family(line, kin)) is None:
                 continue
             if way[0] == _MOVING:
                 yield line, line - back, None, family
             elif (pile := self._pile(line, way)) is not None:
                 yield line, line, pile, family
 
-    def _scene(self, line: int, back: int) -> _Role:
+    def _context(self, line: int, back: int) -> _Role:
         first = line if self._events[line].kind == ANSWERED else max(line - back, 0)
         wording = self._lexicon.wording(self._turns[line].text or "")
         return wording, *map(self._shape, range(line, first - 1, -1))

@@ -3,15 +3,15 @@ cimport cython
 from facedown.engine.rng cimport Rng
 from facedown.authoring.dealing.replay cimport Replay
 from facedown.authoring.dealing.script cimport Script
-from facedown.authoring.dealing.sleuth cimport Sleuth
+from facedown.authoring.dealing.learner cimport Learner
 from facedown.authoring.dealing.trace cimport Trace
 
 
 @cython.final
-cdef class Dealer:
+cdef class Sampler:
     cdef Script script
     cdef Trace trace
-    cdef Sleuth sleuth
+    cdef Learner learner
     cdef Rng rng
     # Of the present deal. See Replay.
     cdef dict answers, offers
@@ -32,7 +32,7 @@ cdef class Dealer:
     cdef Replay _step(self)
     cdef bint _accepts(self, Replay replay) except -1
     cdef set _steady(self, Replay replay)
-    cdef set _shake(self)
+    cdef set _jump(self)
     cdef void _walk(self, int trades) noexcept
     cdef void _trade_at_hop(self) noexcept
     cdef void _trade_loose_cards(self) noexcept

@@ -1,0 +1,47 @@
+"""The heuristics of the search for a first deal, and its tunables. None can bias a deal.
+
+`benchmarks/own_games.py heuristics` measures what each heuristic saves. The numbers were chosen
+by hand. Effort is counted, not timed, so that a search has one outcome on every machine: a unit is
+about one replayed event.
+"""
+
+HEURISTICS = {
+    "construction": "Meets the constraints in their order, before the local search begins",
+    "restarts": "Starts afresh after a while without progress",
+    "suspects": "Changes cards in the piles that the rules have just read",
+    "offers": "A seat that did not play a card that it would be offered does not hold it",
+    "counts": "Probes whether a pile must hold more or fewer of a family",
+    "hints": "Probes which cards of a pile are in a family that was just named",
+    "named cards": "A card that moves unseen is of the family that the move named",
+    "patterns": "Carries a constraint over to like events",
+    "places": "A card that the rules name in a deck was found there by its place",
+    "order": "The rules take a hand's cards in the order in which they came",
+}
+
+# The finder.
+PATIENCE = 4_000_000
+"""The effort without progress after which it gives up, when no clock stops it sooner."""
+FIRST_RESTART, RESTART_PER_EVENT, RESTART_GROWTH = 60_000, 200, 1.5
+"""The effort without progress after which it starts afresh, and how that grows each time."""
+REPLAY_EFFORT = 80
+"""What a replay costs beside its events."""
+REPAIR_STEPS = 24
+"""Of the local search, between two replays."""
+TEMPERATURE = 0.25
+"""A random change that makes the texts so much worse is kept one time in e."""
+
+# The learner.
+LINES_BACK, FADING = 12, 0.7
+"""Clues come from so many events before a mismatch, and each counts this much of the next."""
+WEAK_CLUE = 0.3
+"""What a clue counts for if it is only a relative of a named card, or another seat's pile."""
+SUSPECTS, HYPOTHESES = 3, 6
+"""The piles that are considered for one mismatch, and the hypotheses that are probed."""
+LARGEST_HINTED = 12
+"""The largest pile that is probed card by card."""
+
+# The sampler.
+WARM_UP = 12
+"""Steps of the chain before its first deal is used."""
+LEARNING_STEPS = 400
+"""After these the proposals stay as they are, which makes the chain's limit exact."""
