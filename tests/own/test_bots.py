@@ -48,17 +48,25 @@ def test_an_answer_depends_on_the_seed_and_not_on_earlier_calls(name, bot):
     assert first.candidates != other.candidates
 
 
-def test_matches_that_look_alike_to_a_seat_give_it_one_answer():
-    by_sight = {}
-    for seed in range(30):
-        match = facedown.new_match("poker", seed=seed, rules={"hands": 1})
-        match.play("bet")
-        hidden = match.observation(0).SerializeToString(deterministic=True)
-        observation = match.observation(1)
-        found = answer(observation, beliefs=True).SerializeToString()
-        by_sight.setdefault(str(observation), {})[hidden] = found
-    assert all(len(set(answers.values())) == 1 for answers in by_sight.values())
-    assert min(map(len, by_sight.values())) > 1
+@pytest.mark.parametrize("bot", ["ismcts", "expert"])
+def test_a_bot_finds_a_hidden_card_only_by_chance_and_a_shown_one_always(bot):
+    def guess(table, shown):
+        deck, hand = table.pile("deck", "ABCD"), table.pile("hand", seen_by=0)
+        deck.shuffle()
+        deck.deal(hand)
+        if shown:
+            hand.show()
+        return [0.5, (yield table.ask(1, "ABCD")) == hand[0]]
+
+    def hits(shown):
+        for seed in range(200):
+            match = facedown.new_match("guess", seed=seed, rules={"shown": shown})
+            match.play(answer(match.observation(1), bot, iterations=24, seed=seed).move)
+            yield match.scores[1]
+
+    facedown.game(2, options={"shown": False})(guess)
+    assert sum(hits(True)) == 200
+    assert 30 < sum(hits(False)) < 70
 
 
 @pytest.mark.parametrize("bot", ["ismcts", "expert", "strong"])

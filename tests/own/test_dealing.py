@@ -1,6 +1,7 @@
 """The deals that the bots of an own game use: that they fit the log, with their true chances."""
 
 from collections import Counter
+from itertools import islice
 
 import pytest
 
@@ -23,11 +24,11 @@ from tests.own.positions import (
 
 
 def sample(view, deals, stride=1):
-    dealer = view.dealer(1)
+    sampler = view.sampler(1)
     for _ in range(deals):
         for _ in range(stride):
-            dealer.skip()
-        run = dealer.reveal()
+            sampler.skip()
+        run = sampler.reveal()
         yield run.log
         run.close()
 
@@ -89,8 +90,8 @@ def test_a_deal_is_found_after_reshuffles():
     def shuffles(match):
         return sum(event.HasField("shuffled") for event in match.observation(0).own.log)
 
-    matches = (position("crazy_eights", seed, 1, {"players": 5, "cards": 9}) for seed in range(40))
-    late = [match for match in matches if shuffles(match) > 1]
+    matches = (position("crazy_eights", seed, 1, {"players": 5, "cards": 9}) for seed in range(400))
+    late = list(islice((match for match in matches if shuffles(match) > 2), 5))
     assert len(late) > 3
     for view in map(view_of, late):
         assert all(seen(game, view.seat) == as_logged(view) for game in sample(view, 5))
@@ -143,13 +144,14 @@ def revoking_whist():
         log[line].moved.cards[0] = log[line - 1].answered = card
         taken = next(event.moved.cards for event in log[line:] if event.moved.to == "taken")
         taken[played.index(line) % 4] = card
-    return observation, range(first - 1, second)
+    return observation, (first - 1, second - 1)
 
 
 def test_a_log_that_no_deal_gives_is_refused_at_its_event():
     observation, lines = revoking_whist()
     with pytest.raises(facedown.InvalidArgumentError, match="no deal fits") as refusal:
         facedown.best_move(observation, "random")
+    # The two answers contradict each other, so either may be named.
     assert refusal.value.field in [f"own.log[{line}]" for line in lines]
 
 
