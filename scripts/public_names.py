@@ -7,7 +7,7 @@ today's code to them.
 import inspect
 from collections.abc import Iterator
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 import typer
 
@@ -68,7 +68,7 @@ def parameters(path: str, function: Any) -> Iterator[str]:
 
 def authors_names() -> Iterator[str]:
     """Of what a game in plain Python and its policy are handed, whatever their types are called."""
-    handed = {}
+    handed: dict[str, object] = {}
 
     @facedown.game(seats=1)
     def listing(table: Any) -> Any:
@@ -76,11 +76,11 @@ def authors_names() -> Iterator[str]:
         yield table.ask(0, ["stay", "go"])
         return [0]
 
-    @listing.policy
     def policy(observation: Any) -> str:
         handed.update(observation=observation)
         return "go"
 
+    cast(Any, listing).policy(policy)
     facedown.best_move(facedown.new_match("listing").observation(0), "greedy")
     yield "@GAME.policy"
     for word, thing in handed.items():

@@ -5,7 +5,6 @@ import random
 import warnings
 from collections import Counter
 
-import pytest
 from google.protobuf.json_format import ParseDict, ParseError
 
 from facedown.v1.game_pb2 import Observation
