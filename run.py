@@ -27,6 +27,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+INSTALL = (PYTHON, "-m", "pip", "install", "--no-compile", "--prefer-binary")
 STAMPS = VENV / "facedown-stamps"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 GROUPS = PROJECT["dependency-groups"]
@@ -71,37 +72,21 @@ def check_build_tools() -> None:
 
 
 def create_environment() -> None:
-    if works(PYTHON, "-c", ""):
+    # One that uv made has no pip yet.
+    if works(PYTHON, "-c", "import pip"):
         return
     check_build_tools()
     say(f"Creating {VENV}")
     shutil.rmtree(STAMPS, ignore_errors=True)
     for dead_link in PROGRAMS.glob("python*"):
         dead_link.unlink()
-    require(sys.executable, "-m", "venv", "--without-pip", VENV)
-
-
-def installer() -> list[str | Path]:
-    """Some distributions leave out ensurepip, so any pip or uv on the machine will do."""
-    own_pip: list[str | Path] = [PYTHON, "-m", "pip"]
-    candidates: list[list[str | Path]] = [[sys.executable, "-m", "pip", "--python", PYTHON]]
-    candidates += [
-        [PYTHON, wheel / "pip"] for wheel in Path("/usr/share").glob("python*/pip-*.whl")
-    ]
-    if works(*own_pip, "--version") or works(PYTHON, "-m", "ensurepip"):
-        candidates = [own_pip]
-    for pip in candidates:
-        if works(*pip, "--version"):
-            return [*pip, "install", "--no-compile", "--prefer-binary"]
-    if works("uv", "--version"):
-        return ["uv", "pip", "install", "--python", PYTHON]
-    sys.exit("error: found no ensurepip, pip or uv. On Debian: apt install python3-venv")
+    require(sys.executable, "-m", "venv", VENV)
 
 
 def install(name: str, requirements: list[str]) -> None:
     def step() -> None:
         say(f"Installing the {name} dependencies")
-        require(*installer(), *requirements)
+        require(*INSTALL, *requirements)
 
     once(name, requirements, step)
 
@@ -112,7 +97,7 @@ def install_if_available(requirement: str) -> None:
     if stamp.exists():
         return
     say(f"Installing {requirement}")
-    if works(*installer(), "--only-binary", ":all:", requirement):
+    if works(*INSTALL, "--only-binary", ":all:", requirement):
         stamp.touch()
     else:
         say(f"Could not install a wheel of {requirement}, so the tests that need it will skip")
@@ -123,7 +108,7 @@ def build() -> None:
 
     def step() -> None:
         say("Compiling the engine; the first time takes about a minute")
-        require(*installer(), "--no-build-isolation", "--no-deps", "--editable", ROOT)
+        require(*INSTALL, "--no-build-isolation", "--no-deps", "--editable", ROOT)
 
     inputs: list[object] = [ROOT]
     for key in PROJECT["tool"]["uv"]["cache-keys"]:

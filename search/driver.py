@@ -88,6 +88,7 @@ class Search:
         """
         if self.stopped_by:
             return True
+        cores = cores or (usable_cores() if self.budget.threads > 1 else 1)
         if self._started is None:
             self._started = time.monotonic()
             self._begin_beliefs()
@@ -169,9 +170,9 @@ class Search:
         shares = ((worker, self.budget.share(i)) for i, worker in enumerate(self._workers))
         return [(worker, share) for worker, share in shares if not _has_finished(worker, share)]
 
-    def _work(self, cores: int | None, stop: float) -> None:
+    def _work(self, cores: int, stop: float) -> None:
         waiting = self._unfinished()
-        lanes = 1 if len(waiting) == 1 else min(cores or usable_cores(), len(waiting))
+        lanes = min(cores, len(waiting))
 
         def run_lane(lane: int) -> None:
             for worker, share in waiting[lane::lanes]:

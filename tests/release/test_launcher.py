@@ -33,7 +33,6 @@ def test_a_step_is_repeated_only_for_new_inputs_or_after_a_failure(launcher):
 
 def test_an_edit_to_compiled_code_rebuilds_and_one_to_python_does_not(launcher, monkeypatch):
     builds = []
-    monkeypatch.setattr(launcher, "installer", list)
     monkeypatch.setattr(launcher, "require", lambda *command: builds.append(command))
 
     def builds_after_writing(name):
@@ -50,14 +49,12 @@ def test_an_edit_to_compiled_code_rebuilds_and_one_to_python_does_not(launcher, 
         assert builds_after_writing(name)
 
 
-def test_without_ensurepip_another_installer_is_used(launcher, monkeypatch):
-    monkeypatch.setattr(launcher, "works", lambda *command: "--python" in command)
-    assert launcher.installer()[:5] == [sys.executable, "-m", "pip", "--python", launcher.PYTHON]
-    monkeypatch.setattr(launcher, "works", lambda *command: command[0] == "uv")
-    assert launcher.installer()[:3] == ["uv", "pip", "install"]
-    monkeypatch.setattr(launcher, "works", lambda *command: False)
-    with pytest.raises(SystemExit, match="python3-venv"):
-        launcher.installer()
+def test_an_environment_without_pip_gets_one_and_keeps_its_files(launcher):
+    subprocess.check_call([sys.executable, "-m", "venv", "--without-pip", launcher.VENV])
+    (launcher.VENV / "mine").touch()
+    launcher.create_environment()
+    assert launcher.works(*launcher.INSTALL, "--help")
+    assert (launcher.VENV / "mine").exists()
 
 
 def test_a_missing_compiler_is_named(launcher, monkeypatch):
@@ -67,7 +64,6 @@ def test_a_missing_compiler_is_named(launcher, monkeypatch):
 
 
 def test_a_package_without_a_wheel_is_left_out(launcher, monkeypatch, capsys):
-    monkeypatch.setattr(launcher, "installer", list)
     monkeypatch.setattr(launcher, "works", lambda *command: "--only-binary" not in command)
     launcher.install_if_available("peer")
     assert "the tests that need it will skip" in capsys.readouterr().err

@@ -1,33 +1,54 @@
 """A container's CPU quota, from files laid out as Linux does."""
 
-import math
+import builtins
+import os
 
 import pytest
 
-from facedown.base import cores
+from facedown.base.cores import usable_cores
 
 V1 = {"cpu/cpu.cfs_period_us": "100000\n"}
 
 
+@pytest.fixture
+def container(tmp_path, monkeypatch):
+    """Puts a machine of eight cores, with these files of control groups, in place of this one."""
+
+    def redirected(function):
+        def call(path, *arguments, **options):
+            if isinstance(path, str):
+                path = path.replace("/sys/fs/cgroup", str(tmp_path))
+            return function(path, *arguments, **options)
+
+        return call
+
+    def enter(files):
+        (tmp_path / "cpu").mkdir()
+        for name, text in files.items():
+            (tmp_path / name).write_text(text)
+        monkeypatch.setattr(builtins, "open", redirected(open))
+        monkeypatch.setattr(os.path, "exists", redirected(os.path.exists))
+        monkeypatch.setattr(os, "cpu_count", lambda: 8)
+        monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(8)), raising=False)
+
+    return enter
+
+
 @pytest.mark.parametrize(
-    ("membership", "files", "quota"),
+    ("files", "cores"),
     [
-        ("0::/", {"cpu.max": "150000 100000\n"}, 1.5),
-        ("0::/", {"cpu.max": "max 100000\n"}, math.inf),
-        ("0::/pod/app", {"pod/cpu.max": "50000 100000", "pod/app/cpu.max": "max 100000"}, 0.5),
-        ("4:cpu,cpuacct:/docker/abc", V1 | {"cpu/cpu.cfs_quota_us": "300000\n"}, 3),
-        ("4:cpu,cpuacct:/", V1 | {"cpu/cpu.cfs_quota_us": "-1\n"}, math.inf),
-        (None, {}, math.inf),
+        ({"cpu.max": "150000 100000\n"}, 2),
+        ({"cpu.max": "max 100000\n"}, 8),
+        (V1 | {"cpu/cpu.cfs_quota_us": "300000\n"}, 3),
+        (V1 | {"cpu/cpu.cfs_quota_us": "-1\n"}, 8),
+        ({}, 8),
     ],
 )
-def test_the_tightest_quota_counts(tmp_path, membership, files, quota):
-    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
-    for name, text in (files | ({"proc/self/cgroup": membership} if membership else {})).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
-    assert cores.cpu_quota(tmp_path) == quota
+def test_a_quota_counts_rounded_up(container, files, cores):
+    container(files)
+    assert usable_cores() == cores
 
 
-def test_a_server_takes_no_more_cores_than_the_quota(start_server, monkeypatch):
-    monkeypatch.setattr(cores, "cpu_quota", lambda: 0.4)
+def test_a_server_takes_no_more_cores_than_the_quota(start_server, container):
+    container({"cpu.max": "40000 100000\n"})
     assert start_server(cores=None, http_port=None).scheduler.cores == 1
