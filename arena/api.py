@@ -27,6 +27,7 @@ def run_tournament(
 
     A bot is written as on the command line, or is a function at the top level of a module,
     or a `functools.partial` of one. A mapping gives the bots names. Without `out`, no file is kept.
+    Without `seed` it uses that of `out`, or draws a secret one: see the results' `settings`.
     """
     # Every worker process imports this package, and has no use for scipy.
     from facedown.arena.runner import run

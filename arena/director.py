@@ -48,15 +48,14 @@ class Director:
     def play(self, index: int) -> dict[str, Any]:
         settings = self._settings
         deal, lineup = settings.lineup_of(index)
-        # A stream apart from the deal's, so a bot's seed says nothing about the cards.
-        first_seed = derive(settings.seed, f"bots/{settings.schedule.label(deal, lineup)}") % 2**52
+        label = settings.schedule.label(deal, lineup)
         clocks = {bot: _Clock() for bot in lineup.bots}
         faults: dict[int, dict[str, Any]] = {}
         match = None
         try:
             match = self._deal(derive(settings.seed, f"deal/{deal}"))
             for turn in turns(match):
-                bot, seed = lineup.bots[turn.seat], first_seed + turn.number
+                bot, seed = lineup.bots[turn.seat], settings.bot_seed(label, turn.number)
                 pulse()
                 if bot not in faults:
                     try:
@@ -118,7 +117,7 @@ class Director:
 
 
 def failed_record(settings: Settings, index: int, cause: str) -> dict[str, Any]:
-    """Of a match that the game's own rules could not finish."""
+    """Of a match that an authored game's rules could not finish."""
     entry = _entry(settings, index) | {"faults": [], "timings": {}, "failure": printable(cause)}
     return {"game": settings.game, "rules": settings.rules, "tournament": entry}
 

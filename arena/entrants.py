@@ -74,9 +74,9 @@ def read_entrant(bot: object, home: Path, name: str | None = None) -> Entrant:
         name, bot = named[1], named[2]
     head, _, tail = unicodedata.normalize("NFKC", bot).strip().partition(":")
     if not tail.startswith("//"):
-        typed, own_pairs = functions.split_settings(bot.strip())
+        typed, inline_pairs = functions.split_settings(bot.strip())
         if _is_function(typed):
-            entrant = _read_function(typed, own_pairs + pairs, home)
+            entrant = _read_function(typed, inline_pairs + pairs, home)
             return replace(entrant, name=_name(name, entrant.spec))
     if pairs:
         tail += "?" if tail.startswith("//") and "?" not in tail else ","
@@ -100,13 +100,13 @@ def read_entrant(bot: object, home: Path, name: str | None = None) -> Entrant:
 
 def _read_table(table: Mapping[Any, Any], name: str | None) -> tuple[object, Any, list[Any]]:
     """Settings stand beside `bot` and `name`, or in a table of their own."""
-    own = {key for key in table if fold_name(str(key)) in _TABLE_KEYS}
-    given = known_keys([(key, table[key]) for key in own], _TABLE_KEYS)
+    reserved = {key for key in table if fold_name(str(key)) in _TABLE_KEYS}
+    given = known_keys([(key, table[key]) for key in reserved], _TABLE_KEYS)
     if "bot" not in given:
         raise InvalidArgumentError('needs the key bot, as in {bot = "mine.py:play", depth = 2}')
     if not isinstance(settings := given.get("settings", {}), Mapping):
         raise InvalidArgumentError(f"must be a table, not {quote(settings)}", "settings")
-    beside = [pair for pair in table.items() if pair[0] not in own]
+    beside = [pair for pair in table.items() if pair[0] not in reserved]
     return given["bot"], given.get("name", name), [*settings.items(), *beside]
 
 

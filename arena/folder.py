@@ -9,7 +9,8 @@ import heapq
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import count, groupby
 from pathlib import Path
 from typing import Any
@@ -17,10 +18,12 @@ from typing import Any
 import filelock
 
 from facedown.arena.director import ENTRY_VERSION
-from facedown.arena.growth import before_growth
+from facedown.arena.growth import before_growth, with_versions
 from facedown.arena.settings import Settings, digest_of
+from facedown.arena.values import whole
 from facedown.base.files import write_atomically
 from facedown.base.reading import parse_json
+from facedown.engine.registry import GAMES
 from facedown.errors import FailedPreconditionError, InvalidArgumentError
 
 SETTINGS_VERSION = 2
@@ -36,7 +39,8 @@ class Folder:
     def __init__(self, path: Path, settings: Settings) -> None:
         """Refuses a folder of another tournament, unless `settings` only add to that."""
         self.path = path
-        self._settings = settings
+        self.settings = settings
+        """With the folder's seed, unless one was given."""
         self.held = settings
         """The settings by which the recorded matches are ordered."""
         # A folder of version 1 has the digest as its id.
@@ -44,6 +48,9 @@ class Folder:
         self._whole_bytes = 0
         if (path / SETTINGS_FILE).exists():
             self._read_settings()
+        elif not settings.seed_given and any(line for line, _ in _read_lines(path / RECORD_FILE)):
+            reason = f"{path} has matches but no {SETTINGS_FILE}: give the seed that they had"
+            raise FailedPreconditionError(reason, "seed")
         # Records name their tournament, so they can stand in for the settings.
         elif next(self.recorded(), None) is None:
             for name in (RECORD_FILE, *REPORT_FILES):
@@ -70,13 +77,16 @@ class Folder:
         records = self.path / RECORD_FILE
         if records.exists() and records.stat().st_size > self._whole_bytes:
             os.truncate(records, self._whole_bytes)
-        if self.held.schedule != self._settings.schedule and self._whole_bytes:
+        if self.held.schedule != self.settings.schedule and self._whole_bytes:
             names = (self.path / _SET_ASIDE.format(number) for number in count(1))
             records.rename(next(name for name in names if not name.exists()))
-        saved = {"version": SETTINGS_VERSION, "settings": self._settings.to_json()}
-        self.write(
-            SETTINGS_FILE, json.dumps(saved | {"ids": sorted({*self._ids})}, indent=2) + "\n"
-        )
+        saved = {
+            "version": SETTINGS_VERSION,
+            "settings": self.settings.to_json(),
+            "seedGiven": self.settings.seed_given,
+            "ids": sorted({*self._ids}),
+        }
+        self.write(SETTINGS_FILE, json.dumps(saved, indent=2) + "\n")
         records.touch()
 
     def set_aside(self) -> Iterator[tuple[int, Record]]:
@@ -109,9 +119,12 @@ class Folder:
             saved = parse_json((self.path / SETTINGS_FILE).read_bytes(), limit=2**20)
             if saved["version"] not in (1, SETTINGS_VERSION):
                 raise self._taken("a tournament in a format that this release cannot read")
-            held = before_growth(saved["settings"], self._settings)
+            if not self.settings.seed_given:
+                seed = whole(saved["settings"]["seed"], 0, 2**128, "seed")
+                self.settings = replace(self.settings, seed=seed)
+            held = before_growth(saved["settings"], self.settings)
             ids = [digest_of(saved["settings"])] if saved["version"] == 1 else saved["ids"]
-            self._ids = [self._settings.id, *map(str, ids)]
+            self._ids = [self.settings.id, *map(str, ids)]
         except (InvalidArgumentError, LookupError, TypeError, AttributeError):
             raise self._taken(f"a {SETTINGS_FILE} that cannot be read") from None
         if isinstance(held, str):
@@ -129,7 +142,7 @@ class Folder:
 
     def _placed(self, file: Path) -> Iterator[tuple[int, Record]]:
         """Each record with its number in this tournament, or -1 if its lineup is not played."""
-        settings = self._settings
+        settings = self.settings
         ours = (record for record, _ in _read_lines(file) if self._is_ours(record))
         for deal, records in groupby(ours, lambda record: record["tournament"]["deal"]):
             lineups = settings.schedule.lineups(settings.seed, deal)
@@ -140,6 +153,24 @@ class Folder:
 
     def _taken(self, what: str) -> FailedPreconditionError:
         return FailedPreconditionError(f"{self.path} holds {what}: use another folder", "out")
+
+
+def default_folder(settings: Settings) -> Path:
+    """The same command finds it again, so a drawn seed has no part in its name."""
+
+    def named(fields: dict[str, Any]) -> Path:
+        return Path("tournaments", f"{settings.game}-{digest_of(fields)}")
+
+    fields = settings.to_json() | ({} if settings.seed_given else {"seed": None})
+    # A stored folder may be named by the seed 0, which was the default, and by earlier versions.
+    earlier = GAMES[settings.game].earlier_versions or {}
+    versions = {now: then for then, now in earlier.items()}
+    stored = named(with_versions(fields, versions) | {"seed": fields["seed"] or 0})
+    with suppress(OSError, ValueError, AttributeError):
+        was_given = json.loads((stored / SETTINGS_FILE).read_bytes()).get("seedGiven")
+        if settings.seed_given or not was_given:
+            return stored
+    return named(fields)
 
 
 @contextmanager

@@ -12,9 +12,7 @@ from facedown.engine.registry import GAMES
 
 def before_growth(saved: Mapping[str, Any], settings: Settings) -> Settings | str:
     """The saved settings, if the given ones hold all of them. Otherwise, what differs."""
-    if renamed := GAMES[settings.game].earlier_versions:
-        saved = {**saved, "rules": _renamed(saved["rules"], "version", renamed)}
-        saved = _renamed(saved, "policy", renamed)
+    saved = with_versions(saved, GAMES[settings.game].earlier_versions or {})
     size = min(len(saved["bots"]), len(settings.entrants))
     smaller = replace(
         settings,
@@ -29,8 +27,13 @@ def before_growth(saved: Mapping[str, Any], settings: Settings) -> Settings | st
     return "; ".join(changes) or smaller
 
 
-def _renamed(fields: Mapping[str, Any], key: str, names: Mapping[str, str]) -> dict[str, Any]:
-    return {k: names.get(value, value) if k == key else value for k, value in fields.items()}
+def with_versions(settings: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+    """With other names for the versions of an authored game's rules and policy."""
+
+    def renamed(fields: Mapping[str, Any], key: str) -> dict[str, Any]:
+        return {k: names.get(value, value) if k == key else value for k, value in fields.items()}
+
+    return renamed({**settings, "rules": renamed(settings["rules"], "version")}, "policy")
 
 
 def _differences(old: Any, new: Any, field: str) -> Iterator[str]:

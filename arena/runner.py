@@ -48,6 +48,7 @@ def run(
     with ExitStack() as stack:
         path = stack.enter_context(tempfile.TemporaryDirectory()) if out is None else out
         folder = stack.enter_context(open_folder(Path(path), settings))
+        settings = folder.settings
         tally, recorded = _resume(folder, settings)
         if settings.source:
             _require_same_play(folder, settings)

@@ -100,11 +100,11 @@ def _lineups(schedule: Schedule, shuffle: int | None) -> list[Lineup]:
         Lineup(
             by_side,
             tuple(
-                by_side[side] if place == own_place else schedule.entrants
+                by_side[side] if place == entrant_place else schedule.entrants
                 for side, place in zip(sides, places, strict=True)
             ),
-            own_place,
+            entrant_place,
         )
         for by_side in orders
-        for own_place in range(max(places) + 1)
+        for entrant_place in range(max(places) + 1)
     ]

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -19,11 +20,13 @@ from facedown.engine.registry import complete_rules, find_game
 from facedown.engine.spec import GameSpec
 from facedown.errors import InvalidArgumentError
 from facedown.search.bots import check_bot
+from facedown.search.seeds import derive
 
 DEFAULT_DEALS = 100
 DEFAULT_SPRT_DEALS = 20_000
 DEFAULT_MOVE_TIMEOUT_MS = 5000
 MAX_BOTS = 32
+_GUESSABLE_SEEDS = 2**32
 
 
 @dataclass(frozen=True)
@@ -48,9 +51,11 @@ class Settings:
     move_timeout_ms: int
     sprt: SprtBounds | None
     source: str = ""
-    """Where another process finds a user's own game. The rules hold its version."""
+    """Where another process finds an authored game. The rules hold its version."""
     policy: str = ""
     """The version of that game's policy."""
+    seed_given: bool = True
+    """If not, the seed was drawn in secret, and gives way to the one that a folder holds."""
 
     @property
     def bots(self) -> tuple[Entrant, ...]:
@@ -88,6 +93,14 @@ class Settings:
         """A match's deal, and who sits where."""
         deal, slot = divmod(match, self.schedule.matches_per_deal)
         return deal, self.schedule.lineups(self.seed, deal)[slot]
+
+    def bot_seed(self, label: str, turn: int) -> int:
+        """It tells nothing of the cards, nor of the seed that another seat's bot gets."""
+        # Anyone can find a small seed by trial, so it loses nothing by the plain count that stored
+        # tournaments have.
+        if self.seed < _GUESSABLE_SEEDS:
+            return derive(self.seed, f"bots/{label}") % 2**52 + turn
+        return derive(self.seed, f"bots/{label}/{turn}") % 2**52
 
     def seated(self, lineup: Lineup) -> tuple[str, ...]:
         """The name at each seat."""
@@ -142,11 +155,12 @@ def read_settings(
         partner=helper,
         schedule=Schedule(sides, len(entrants), flag(gauntlet, "gauntlet"), helper is not None),
         deals=whole(deals, 1, 10**9, "deals"),
-        seed=whole(0 if seed is None else seed, 0, 2**128, "seed"),
+        seed=secrets.randbits(64) if seed is None else whole(seed, 0, 2**128, "seed"),
         move_timeout_ms=read_move_timeout(move_timeout_ms),
         sprt=bounds,
         source=spec.source or "",
         policy=spec.policy_version,
+        seed_given=seed is not None,
     )
 
 

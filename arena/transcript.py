@@ -59,7 +59,7 @@ def _announcements(view: View, skipped: int) -> list[str]:
 
 
 def _plain_number(text: str) -> float:
-    """An own game's options are all stored as floats."""
+    """An authored game's options are all stored as floats."""
     return int(number) if (number := float(text)).is_integer() else number
 
 

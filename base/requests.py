@@ -12,7 +12,7 @@ MAX_LOG_BYTES = 4 << 20
 
 
 def as_observation(source: object) -> Observation:
-    """A client cannot know whether its server takes the long logs of own games."""
+    """A client cannot know whether its server takes the long logs of authored games."""
     return read_message(source, Observation, MAX_LOG_BYTES)
 
 

@@ -30,7 +30,7 @@ def run(*arguments: str, watch_memory: bool = False) -> Run:
         command = [sys.executable, "-c", "from facedown._cli import main; main()", "tournament"]
         started, peak = time.perf_counter(), 0
         with psutil.Popen(
-            [*command, *arguments, "--out", out],
+            [*command, *arguments, "--seed=0", "--out", out],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         ) as process:

@@ -65,7 +65,7 @@ def play(observation: Observation) -> str:
 if __name__ == "__main__":
     np.save("agent.npy", train(int(sys.argv[1]) if sys.argv[1:] else 3000))
     bots: dict[str, Any] = {"agent": play, "random": "random", "greedy": "greedy"}
-    results = facedown.run_tournament(GAME, bots, rules=RULES, deals=20, jobs=1)
+    results = facedown.run_tournament(GAME, bots, rules=RULES, deals=20, seed=0, jobs=1)
     for row in results["standings"]:
         name, points = row["name"], row["score"]["value"]
         print(f"{name}: {points:.1f} points a deal, {row['forfeits']} forfeits")

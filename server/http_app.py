@@ -71,8 +71,8 @@ class HttpApp:
         if not self._serves(host, scope["server"][0]):
             reason = f"this server does not serve the host {quote(host)}: name it with --allow-host"
             return _error(403, "permission_denied", reason)
-        own = (f"http://{host}".removesuffix(":80"), f"https://{host}".removesuffix(":443"))
-        allowed = (None, *own, *self._origins)
+        same_origin = (f"http://{host}".removesuffix(":80"), f"https://{host}".removesuffix(":443"))
+        allowed = (None, *same_origin, *self._origins)
         if origin not in allowed and "*" not in self._origins:
             reason = (
                 f"the origin {quote(origin)} is not the host {quote(host)} that was called. "
@@ -82,14 +82,16 @@ class HttpApp:
             return _error(403, "permission_denied", reason)
         return None
 
-    def _serves(self, host: str, own_address: str) -> bool:
+    def _serves(self, host: str, local_address: str) -> bool:
         """Another site can point a name of its own at this address, so names must be known."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
         except ValueError:
             return False
         known = (
-            name in self._hosts or name == own_address.removeprefix("::ffff:") or is_loopback(name)
+            name in self._hosts
+            or name == local_address.removeprefix("::ffff:")
+            or is_loopback(name)
         )
         return known or "*" in self._hosts
 

@@ -29,7 +29,7 @@ DEALS = 100
 
 def play(out, **place):
     entrants = ["ismcts:iterations=50", f"{BOTS}:any_move"]
-    options = {"deals": DEALS, "rules": SHORT, "move_timeout_ms": 60_000}
+    options = {"deals": DEALS, "seed": 0, "rules": SHORT, "move_timeout_ms": 60_000}
     return run_tournament("oh_hell", entrants, out=out, **options, **place)
 
 
@@ -95,7 +95,12 @@ def test_a_worker_loads_an_own_game_by_its_path(cluster, tmp_path, monkeypatch):
     file = Path(shutil.copy(RULES, tmp_path))
     load_file(file)
     worker = cluster.join()
-    options = {"deals": 2, "scheduler": cluster.scheduler_address, "move_timeout_ms": 60_000}
+    options = {
+        "deals": 2,
+        "seed": 0,
+        "scheduler": cluster.scheduler_address,
+        "move_timeout_ms": 60_000,
+    }
     assert run_tournament("duel", ["random", "random"], **options)["deals"] == 2
     file.write_text(file.read_text().replace("/ 10", "/ 5"))
     with pytest.raises(facedown.FailedPreconditionError, match=f"{worker.address} .*not version"):

@@ -31,13 +31,13 @@ AWKWARD_NAMES = ["<script>alert(1)</script>", "[bold]x[/red]", "=1+1", "花子"]
 def folder(tmp_path_factory):
     out = tmp_path_factory.mktemp("finished")
     bots = dict(zip(AWKWARD_NAMES, ["greedy", "random"] * 2, strict=True))
-    run_tournament("oh_hell", bots, deals=3, rules=SHORT, jobs=1, out=out)
+    run_tournament("oh_hell", bots, deals=3, seed=0, rules=SHORT, jobs=1, out=out)
     return out
 
 
 def settings_from(path, data):
     path.write_bytes(data)
-    return read_settings(**read_file(path)).to_json()
+    return read_settings(**{"seed": 0} | read_file(path)).to_json()
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,10 @@ def test_flags_override_a_file_and_the_same_command_resumes(cli, tmp_path):
 )
 def test_rule_flags_reach_the_matches(cli, tmp_path, game, flags, rules):
     flags = [f"--rule={flag}" for flag in flags]
-    assert cli("tournament", game, "greedy", "random", "--deals=1", "--out=.", *flags)[0] == 0
+    assert (
+        cli("tournament", game, "greedy", "random", "--deals=1", "--seed=0", "--out=.", *flags)[0]
+        == 0
+    )
     assert records(tmp_path)[0]["rules"].items() >= rules.items()
 
 
@@ -155,7 +158,7 @@ def test_paths_in_a_file_may_start_from_the_home_folder(cli, tmp_path, monkeypat
     (home / "mine.py").write_bytes(BOTS.read_bytes())
     text = 'game = "oh_hell"\nbots = ["~/mine.py:first", "random"]\nout = "~/results"'
     (tmp_path / "t.toml").write_text(text)
-    code, out, _ = cli("tournament", "t.toml", "--deals=1", "--jobs=1", "--json")
+    code, out, _ = cli("tournament", "t.toml", "--deals=1", "--seed=0", "--jobs=1", "--json")
     assert (code, len(records(home / "results"))) == (0, 2)
     assert json.loads(out)["settings"]["bots"][0]["source"]
 
@@ -179,14 +182,16 @@ def test_a_file_s_name_cannot_steer_the_terminal():
 
 def test_an_absurd_count_of_iterations_is_ignored():
     bots = {"boaster": f"{BOTS}:boasts", "random": "random"}
-    results = run_tournament("oh_hell", bots, deals=1, rules=SHORT, jobs=1)
+    results = run_tournament("oh_hell", bots, deals=1, seed=0, rules=SHORT, jobs=1)
     assert (results["faults"], results["timings"]["boaster"]["iterationsPerMove"]) == ([], 0)
 
 
 def test_names_stay_text_in_the_terminal_and_in_spreadsheets(cli, folder):
     assert (
         "[bold]x[/red]"
-        in cli("tournament", "oh_hell", "[bold]x[/red]=greedy", "random", "--deals=1")[1]
+        in cli("tournament", "oh_hell", "[bold]x[/red]=greedy", "random", "--deals=1", "--seed=0")[
+            1
+        ]
     )
     with (folder / "standings.csv").open(encoding="utf-8-sig", newline="") as file:
         table = {line["name"]: line for line in csv.DictReader(file)}

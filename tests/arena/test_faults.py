@@ -16,7 +16,8 @@ from tests.arena.helpers import BOTS, SHORT, records, row
 
 def against_greedy(function, **options):
     entrants = {"it": f"{BOTS}:{function}", "greedy": "greedy"}
-    return run_tournament("oh_hell", entrants, **{"deals": 1, "rules": SHORT, "jobs": 1} | options)
+    options = {"deals": 1, "seed": 0, "rules": SHORT, "jobs": 1} | options
+    return run_tournament("oh_hell", entrants, **options)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +45,14 @@ def test_a_faulty_function_forfeits_and_the_run_goes_on(function, kind, detail, 
 
 def test_what_a_bot_prints_stays_out_of_the_results(cli):
     code, out, err = cli(
-        "tournament", "oh_hell", f"{BOTS}:shouts", "greedy", "--deals=1", "--json", "--jobs=1"
+        "tournament",
+        "oh_hell",
+        f"{BOTS}:shouts",
+        "greedy",
+        "--deals=1",
+        "--seed=0",
+        "--json",
+        "--jobs=1",
     )
     assert (code, json.loads(out)["faults"]) == (0, [])
     assert "a raw write" in err
@@ -58,7 +66,7 @@ def test_a_dead_worker_loses_no_match(tmp_path, monkeypatch):
 
 
 def test_built_in_bots_play_the_same_when_isolated():
-    settings = read_settings(game="oh_hell", bots=["ismcts:iterations=30", "random"])
+    settings = read_settings(game="oh_hell", bots=["ismcts:iterations=30", "random"], seed=0)
     pool = LocalPool(1)
     try:
         tasks = [pool.submit(play_batch, settings, range(2), isolate) for isolate in (False, True)]
@@ -70,7 +78,13 @@ def test_built_in_bots_play_the_same_when_isolated():
 
 def test_a_partner_s_fault_is_no_entrant_s_forfeit():
     results = run_tournament(
-        "hasp", ["greedy", "random"], partner=bots.raises, deals=1, rules={"targetScore": 1}, jobs=1
+        "hasp",
+        ["greedy", "random"],
+        partner=bots.raises,
+        deals=1,
+        seed=0,
+        rules={"targetScore": 1},
+        jobs=1,
     )
     assert [(fault["bot"], fault["count"]) for fault in results["faults"]] == [
         ("raises (partner)", 4)
@@ -82,7 +96,7 @@ def test_a_partner_s_fault_is_no_entrant_s_forfeit():
 def test_a_function_is_shown_its_own_seats_observations_only(game, tmp_path, monkeypatch):
     log = tmp_path / "log"
     monkeypatch.setenv("BOT_SCRATCH", str(log))
-    run_tournament(game, [bots.logs, "greedy"], deals=1, jobs=1, out=tmp_path)
+    run_tournament(game, [bots.logs, "greedy"], deals=1, seed=0, jobs=1, out=tmp_path)
     due = [
         match.observation(seat)
         for record in records(tmp_path)

@@ -72,10 +72,19 @@ def test_a_name_a_file_and_a_partial_reach_the_function_alike(cli, tmp_path):
         bots = ['{BOTS}:nth:Backwards=true', {{bot = '{BOTS}:nth', name = "b", place = 1}}]
     """)
     assert (
-        cli("tournament", "t.toml", "--deals=1", "--rule=tricks=3", "--out=a", "--jobs=1")[0] == 0
+        cli(
+            "tournament",
+            "t.toml",
+            "--deals=1",
+            "--seed=0",
+            "--rule=tricks=3",
+            "--out=a",
+            "--jobs=1",
+        )[0]
+        == 0
     )
     entrants = [partial(bots.nth, backwards=True), partial(bots.nth, place=np.int64(1))]
-    results = run_tournament("oh_hell", entrants, deals=1, rules=SHORT, jobs=1, out="b")
+    results = run_tournament("oh_hell", entrants, deals=1, seed=0, rules=SHORT, jobs=1, out="b")
     assert [*results["timings"]] == ["nth:backwards=true", "nth:place=1"]
     filed, called = records(tmp_path / "a"), records(tmp_path / "b")
     assert [each["moves"] for each in filed] == [each["moves"] for each in called]
@@ -93,7 +102,7 @@ def test_a_setting_that_the_function_lacks_is_refused_before_any_match():
 def test_what_a_function_starts_is_gone_when_the_tournament_returns(tmp_path, then):
     breeder = partial(bots.breeds, log=str(tmp_path / "log"), then=then)
     run_tournament(
-        "oh_hell", [breeder, "greedy"], deals=1, rules=SHORT, jobs=1, move_timeout_ms=60_000
+        "oh_hell", [breeder, "greedy"], deals=1, seed=0, rules=SHORT, jobs=1, move_timeout_ms=60_000
     )
     assert not psutil.pid_exists(int((tmp_path / "log").read_text()))
 

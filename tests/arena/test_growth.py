@@ -20,7 +20,7 @@ class Killed(BaseException):
 
 
 def play(out, entrants, deals, **options):
-    results = run_tournament(bots=BOTS[:entrants], deals=deals, out=out, jobs=1, **options)
+    results = run_tournament(bots=BOTS[:entrants], deals=deals, out=out, seed=0, jobs=1, **options)
     return results | {"timings": None}
 
 
@@ -106,7 +106,7 @@ def test_a_folder_of_version_1_grows(tmp_path, fresh, entrants):
 
 
 def test_a_learned_bot_that_two_releases_played_is_pointed_out(tmp_path):
-    options = {"bots": ["casual", "greedy"], "out": tmp_path, "jobs": 1} | OH_HELL
+    options = {"bots": ["casual", "greedy"], "out": tmp_path, "seed": 0, "jobs": 1} | OH_HELL
     assert run_tournament(deals=1, **options)["mixedReleases"] == []
     file = tmp_path / "matches.jsonl"
     file.write_text(file.read_text().replace('"facedown":"', '"facedown":"0.0.'))

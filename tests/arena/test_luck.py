@@ -74,13 +74,13 @@ def test_the_interval_holds_the_truth_however_well_luck_is_judged(foresight):
 
 def test_a_tournament_reports_it_and_it_agrees_with_the_plain_result(cli, tmp_path):
     bots = ["strong:iterations=8", "greedy"]
-    results = run_tournament("basketball", bots, deals=60, jobs=1, out=tmp_path)
+    results = run_tournament("basketball", bots, deals=60, seed=0, jobs=1, out=tmp_path)
     plain, [pair] = results["pairs"][0]["ahead"], results["withoutLuck"]["pairs"]
     assert plain["low"] < pair["ahead"]["value"] < plain["high"]
     assert pair["varianceRatio"] < 0.7
     assert pair["ahead"]["high"] - pair["ahead"]["low"] < plain["high"] - plain["low"]
     shown = f"{pair['ahead']['value']:.1%}"
-    assert shown in cli("tournament", "basketball", *bots, "--deals=60", "--out=.")[1]
+    assert shown in cli("tournament", "basketball", *bots, "--deals=60", "--seed=0", "--out=.")[1]
     assert shown in (tmp_path / "report.html").read_text()
     with (tmp_path / "standings.csv").open() as file:
         rates = {line["name"]: line["winRateWithoutLuck"] for line in csv.DictReader(file)}
@@ -88,5 +88,5 @@ def test_a_tournament_reports_it_and_it_agrees_with_the_plain_result(cli, tmp_pa
 
 
 def test_a_match_of_one_deal_has_no_luck_left_to_take_out():
-    results = run_tournament("oh_hell", ["greedy", "random"], deals=2, rules=SHORT, jobs=1)
+    results = run_tournament("oh_hell", ["greedy", "random"], deals=2, seed=0, rules=SHORT, jobs=1)
     assert results["withoutLuck"] is None

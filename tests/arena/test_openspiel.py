@@ -140,7 +140,7 @@ def test_the_peer_searches_different_guesses_for_its_whole_budget(monkeypatch, b
 
 def test_the_peer_enters_a_tournament_and_beats_random():
     bots = {"peer": "openspiel:iterations=100", "random": "random"}
-    results = run_tournament("oh_hell", bots, deals=30, rules={"tricks": 3}, jobs=1)
+    results = run_tournament("oh_hell", bots, deals=30, seed=0, rules={"tricks": 3}, jobs=1)
     assert results["faults"] == []
     assert results["pairs"][0]["scoreDifference"]["low"] > 0
     with pytest.raises(facedown.InvalidArgumentError, match="OpenSpiel has no"):

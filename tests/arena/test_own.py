@@ -41,7 +41,7 @@ def test_a_file_s_game_is_played_recorded_and_replayed(cli, tmp_path):
         rules = {{fault = "<i>none</i>"}}
     """)
     registry._registered.clear()
-    command = ["tournament", "t.toml", "--deals=20", "--jobs=1", "--out=out", "--json"]
+    command = ["tournament", "t.toml", "--deals=20", "--seed=0", "--jobs=1", "--out=out", "--json"]
     results = json.loads(cli(*command, "--move-timeout-ms=60000")[1])
     assert (results["faults"], results["failures"]) == ([], [])
     assert results["standings"][1]["name"] == "low"
@@ -137,6 +137,8 @@ def test_a_changed_policy_makes_another_tournament(file, tmp_path):
 @pytest.mark.parametrize(("options", "lead"), [({}, 8), ({"partner": f"{RULES}:lowest"}, 4)])
 def test_entrants_of_a_game_with_one_side_are_compared_by_score(options, lead):
     bots = [HIGHEST, LOWEST]
-    results = run_tournament("together", bots, deals=1, jobs=1, move_timeout_ms=60_000, **options)
+    results = run_tournament(
+        "together", bots, deals=1, seed=0, jobs=1, move_timeout_ms=60_000, **options
+    )
     [pair] = results["pairs"]
     assert (pair["ahead"]["value"], pair["scoreDifference"]["value"]) == (1, lead)

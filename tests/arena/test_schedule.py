@@ -58,7 +58,7 @@ def test_no_bot_always_follows_the_same_one():
 
 @pytest.mark.parametrize(("game", "rules"), SETUPS)
 def test_a_deal_has_the_same_luck_in_every_seating(game, rules):
-    settings = read_settings(game=game, rules=rules, bots=["greedy", "random"], deals=2)
+    settings = read_settings(game=game, rules=rules, bots=["greedy", "random"], seed=0, deals=2)
     per_deal, tally = settings.schedule.matches_per_deal, Tally(settings)
     played = [Director(settings).play(index) for index in range(settings.matches)]
     for record in played:
@@ -81,7 +81,7 @@ def test_a_deal_has_the_same_luck_in_every_seating(game, rules):
 def test_a_match_without_end_stops_and_is_judged_on_score(monkeypatch):
     monkeypatch.setattr(turns, "MAX_MOVES", 70)
     rules = {"targetScore": 100}
-    settings = read_settings(game="hasp", rules=rules, bots=["greedy", "random"], deals=1)
+    settings = read_settings(game="hasp", rules=rules, bots=["greedy", "random"], seed=0, deals=1)
     tally = Tally(settings)
     for index in range(2):
         record = Director(settings).play(index)

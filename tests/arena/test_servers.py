@@ -58,7 +58,13 @@ def echoes_the_token_in_an_error(request, context):
 
 
 def play(bot, **options):
-    options = {"deals": 2, "rules": SHORT, "jobs": 1, "move_timeout_ms": 60_000} | options
+    options = {
+        "deals": 2,
+        "seed": 0,
+        "rules": SHORT,
+        "jobs": 1,
+        "move_timeout_ms": 60_000,
+    } | options
     return run_tournament("oh_hell", {"it": bot, "greedy": "greedy"}, **options)
 
 
@@ -92,7 +98,9 @@ def test_a_server_that_goes_away_forfeits_the_rest(serve):
 def test_an_echoed_token_reaches_no_output(serve, cli, tmp_path, monkeypatch, bot, kind):
     monkeypatch.setenv("THEIRS", TOKEN)
     entrant = f"it={serve(bot)}?token_env=THEIRS"
-    code, out, err = cli("tournament", "oh_hell", entrant, "greedy", "--deals=1", "--json")
+    code, out, err = cli(
+        "tournament", "oh_hell", entrant, "greedy", "--deals=1", "--seed=0", "--json"
+    )
     assert (code, row(json.loads(out), "it")["faults"][kind]) == (0, 2)
     code, findings, more = cli("check-bot", entrant, "--game=basketball")
     assert code == 1

@@ -16,7 +16,9 @@ from facedown.arena.tally import Tally
 
 
 def settings_for(bots, deals, **more):
-    return read_settings(game="basketball", bots=dict.fromkeys(bots, "random"), deals=deals, **more)
+    return read_settings(
+        game="basketball", bots=dict.fromkeys(bots, "random"), deals=deals, **{"seed": 0} | more
+    )
 
 
 def tally_up(settings, scores_for, forfeits=()):
@@ -137,7 +139,7 @@ def test_the_sprt_keeps_its_error_rates(elo, wrong, split_by_cards):
 
 
 def test_where_the_lowest_score_wins_it_is_also_ahead():
-    settings = read_settings(game="hearts", bots=dict.fromkeys("ABCD", "random"), deals=1)
+    settings = read_settings(game="hearts", bots=dict.fromkeys("ABCD", "random"), deals=1, seed=0)
     tally = Tally(settings)
     for lineup in settings.schedule.lineups(0, 0):
         entry = {"entrants": settings.seated(lineup), "sides": [0, 1, 2, 3], "faults": []}

@@ -73,13 +73,13 @@ def gets(size):
 
 
 def starts_a_rival():
-    if not os.fork():
+    if not os.fork():  # noqa: TID251
         computes(20)
         os._exit(0)
 
 
 def forks_and_hangs(file):
-    if not (child := os.fork()):
+    if not (child := os.fork()):  # noqa: TID251
         time.sleep(60)
         os._exit(0)
     Path(file).write_text(str(child))

@@ -95,7 +95,15 @@ def test_a_tournament_takes_the_file_too(run, tmp_path):
     (tmp_path / "house.toml").write_text("[ohHell]\nplayers = 5\ntricks = 2\n")
     flags = ["--rules", tmp_path / "house.toml", "--players", 3, "--out", tmp_path / "out"]
     result = run(
-        "tournament", "Oh Hell", "greedy", "random", "--deals=1", "--jobs=1", "--json", *flags
+        "tournament",
+        "Oh Hell",
+        "greedy",
+        "random",
+        "--deals=1",
+        "--seed=0",
+        "--jobs=1",
+        "--json",
+        *flags,
     )
     assert json.loads(result.out)["settings"]["rules"] == {"players": 3, "tricks": 2}
 

@@ -273,7 +273,16 @@ def test_an_installed_package_offers_its_games(tmp_path):
     with serving(tmp_path, PYTHONPATH=str(tmp_path)) as server:
         assert dare(over_grpc(server.address), [PERSON, {"bot": QUICK}])[0].play_out().over
         entrants = ["random", f"grpc://{server.address}?iterations=9", "--move-timeout-ms=60000"]
-        command = [*COMMAND, "tournament", "dare", *entrants, "--deals=2", "--jobs=1", "--json"]
+        command = [
+            *COMMAND,
+            "tournament",
+            "dare",
+            *entrants,
+            "--deals=2",
+            "--seed=0",
+            "--jobs=1",
+            "--json",
+        ]
         variables = environment(PYTHONPATH=str(tmp_path))
         results = json.loads(subprocess.check_output(command, cwd=tmp_path, env=variables))
     assert (results["deals"], results["faults"]) == (2, [])

@@ -34,7 +34,13 @@ def tournament(
         int | None,
         Option(help="Deals, each played in every seating.", show_default="100; with --sprt 20000"),
     ] = None,
-    seed: Annotated[int | None, Option(help="Fixes all the luck.", show_default="0")] = None,
+    seed: Annotated[
+        int | None,
+        Option(
+            help="Fixes all the luck, so it gives the cards.",
+            show_default="secret, or the folder's",
+        ),
+    ] = None,
     players: Annotated[int | None, Option(help="The number of seats.")] = None,
     rule: rules.Rule = None,
     rules_file: rules.RulesFile = None,
@@ -83,6 +89,7 @@ def tournament(
 ) -> None:
     """Play bots against each other on paired deals, and rate them."""
     from facedown.arena import config
+    from facedown.arena.folder import default_folder
     from facedown.arena.settings import read_settings
 
     is_file = fold(game).endswith(".toml")
@@ -111,7 +118,7 @@ def tournament(
     place = _given(jobs=jobs, scheduler=scheduler) or place
     filed_out = options.pop("out", None)
     settings = read_settings(**options)
-    folder = out or filed_out or Path("tournaments", f"{settings.game}-{settings.digest}")
+    folder = out or filed_out or default_folder(settings)
 
     from facedown.arena.runner import run
     from facedown.arena.terminal import print_results
@@ -125,6 +132,8 @@ def tournament(
         print(json.dumps(results, indent=2))
     else:
         print_results(results)
+    if not settings.seed_given:
+        print(f"--seed {results['settings']['seed']} deals these cards again", file=sys.stderr)
     print(f"Records and report.html are in {folder}", file=sys.stderr)
 
 
