@@ -13,7 +13,7 @@ from facedown.base.clocks import LONGEST_RECOVERY, TICK_SECONDS, awake_clock
 from facedown.base.reading import decode_text
 from facedown.clients.client import Client
 from facedown.errors import FacedownError, InvalidArgumentError
-from facedown.v1.bot_service_pb2 import GetMoveResponse
+from facedown.v1.bot_service_pb2 import STOPPED_BY_DEADLINE, GetMoveResponse
 from facedown.v1.game_pb2 import Observation
 
 _FAULTS = {errors.DeadlineExceededError: TIMEOUT, errors.UnavailableError: DISCONNECT}
@@ -41,11 +41,17 @@ class RemotePlayer(Player):
         """
         clock = awake_clock()
         give_up = (began := clock.now()) + self._patience
+
+        def was_stalled() -> bool:
+            return clock.now() < give_up and began < clock.recovered_at
+
         while True:
             try:
-                return self._client.best_move(observation, seed=seed, **self._request | changes)
+                answer = self._client.best_move(observation, seed=seed, **self._request | changes)
+                if answer.stopped_by != STOPPED_BY_DEADLINE or not was_stalled():
+                    return answer
             except (errors.DeadlineExceededError, errors.UnavailableError):
-                if clock.now() > give_up or began > clock.recovered_at:
+                if not was_stalled():
                     raise
             time.sleep(TICK_SECONDS)
             began = clock.now()

@@ -92,6 +92,7 @@ def serve(stack_file: str) -> None:
     while True:
         function, arguments, timed = calls.get()
         _next_pulse = 0.0 if timed else math.inf
+        outcome: tuple[object, FacedownError | None]
         try:
             outcome = function(*arguments), None
         except FacedownError as refusal:

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from threading import Lock, Thread
 
@@ -13,28 +14,45 @@ _SHORTEST_STALL = 0.1
 LONGEST_RECOVERY = 15.0
 # Windows and macOS call a blocked process "running" too. There it counts as blocked if it used
 # less than this share of a processor for this long, while its supervisor had no trouble to run.
-_RUNNING_MEANS_RUNNABLE = psutil.LINUX
+_SHOWS_RUNNABLE = psutil.LINUX
 _BLOCKED_SHARE, _BLOCKED_SECONDS = 0.02, 1.0
+# Finding descendants reads the whole table of processes.
+_SAMPLES_PER_CENSUS = 10
 
 
 class ProcessClock:
-    """Counts the time in which another process computes or blocks, from samples of it."""
+    """Counts the time in which another process computes or blocks, from samples of it.
+
+    Its threads and descendants count as part of it: waiting for them is not blocking.
+    """
 
     def __init__(self) -> None:
         self.seconds = 0.0
         self._cpu = math.inf
         self._unclear_seconds = self._unclear_cpu = 0.0
+        self._samples = 0
+        self._descendants: list[psutil.Process] = []
 
     def sample(self, process: psutil.Process, waited: float) -> None:
         """`waited` is the time since the last sample, less the caller's stalls."""
-        status, cpu = process.status(), sum(process.cpu_times()[:2])
+        self._samples += 1
+        if not self._samples % _SAMPLES_PER_CENSUS:
+            self._descendants = process.children(recursive=True)
+        cpu, statuses = 0.0, set[str]()
+        for member in (process, *self._descendants):
+            with suppress(psutil.Error):
+                cpu += sum(member.cpu_times()[:4])
+                statuses.add(member.status())
+                if _SHOWS_RUNNABLE and psutil.STATUS_RUNNING not in statuses:
+                    statuses.update(psutil.Process(task.id).status() for task in member.threads())
         used, self._cpu = max(cpu - self._cpu, 0.0), cpu
-        if status in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP):
+        if process.status() in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP):
             return
-        self.seconds += waited if status == psutil.STATUS_SLEEPING else min(used, waited)
-        if status != psutil.STATUS_SLEEPING and not (
-            status == psutil.STATUS_RUNNING and _RUNNING_MEANS_RUNNABLE
-        ):
+        if statuses <= {psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE}:
+            self.seconds += waited
+            return
+        self.seconds += min(used, waited)
+        if not (_SHOWS_RUNNABLE and psutil.STATUS_RUNNING in statuses):
             self._unclear_seconds += waited
             self._unclear_cpu += used
         if self._unclear_seconds >= _BLOCKED_SECONDS:

@@ -163,7 +163,7 @@ class Supervisor:
         self._pulses, self._pulsed_at = self._report.pulses, 0.0
 
     def _enforce_limits(self, waited: float) -> None:
-        if not self._process:
+        if not self._process or self._limits[0] == math.inf:
             return
         try:
             with self._process.oneshot():

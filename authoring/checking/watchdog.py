@@ -46,10 +46,9 @@ class Watched(Supervisor):
 
         `seconds` are for each stretch between two questions.
         """
-        result: _Result | Fault
         try:
             self.send(_take, step, arguments, seconds=seconds, total=seconds * _MOST_STRETCHES)
-            result = self.receive()
+            result: _Result | Fault = self.receive()
         except DiedError as error:
             problem = f"The rules ended their whole process: {error}"
             result = Fault(problem, advice="End the game with `return scores`.")

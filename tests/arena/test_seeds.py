@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -115,4 +116,4 @@ def test_a_function_s_process_is_never_sent_the_seed(monkeypatch):
 def test_a_bot_s_seed_does_not_give_the_next_seat_s():
     settings = read_settings(game="hasp", bots=["random", "greedy"], seed=2**64 - 59)
     seeds = [settings.bot_seed("0", turn) for turn in range(50)]
-    assert len({after - before for before, after in zip(seeds, seeds[1:], strict=False)}) == 49
+    assert len({after - before for before, after in pairwise(seeds)}) == 49

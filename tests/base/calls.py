@@ -3,10 +3,16 @@
 import ctypes
 import itertools
 import os
+import subprocess
+import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from facedown.base.child import limit_memory, pulse
+
+LOOP = "import sys, time\nwhile time.process_time() < float(sys.argv[1]): pass"
+BUSY = [sys.executable, "-c", LOOP]
 
 
 def spins():
@@ -72,10 +78,18 @@ def gets(size):
         return False
 
 
+def in_a_thread(seconds):
+    with ThreadPoolExecutor(1) as threads:
+        threads.submit(computes, seconds).result()
+
+
+def in_a_process(seconds):
+    subprocess.run([*BUSY, str(seconds)], check=True)
+
+
 def starts_a_rival():
-    if not os.fork():  # noqa: TID251
-        computes(20)
-        os._exit(0)
+    """It is no descendant, but the keeper still ends it."""
+    subprocess.run(["sh", "-c", '"$@" &', "sh", *BUSY, "20"], check=True)
 
 
 def forks_and_hangs(file):

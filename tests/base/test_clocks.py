@@ -10,9 +10,10 @@ from facedown.base import clocks
 def charged(status, share, resolution):
     """For ten seconds in which a process has this share of a processor."""
     clock = clocks.ProcessClock()
+    process = SimpleNamespace(status=lambda: status, threads=list, children=lambda recursive: [])
     for tick in range(1, 401):
         cpu = 50 + tick * 0.025 * share // resolution * resolution
-        process = SimpleNamespace(status=lambda: status, cpu_times=lambda cpu=cpu: (cpu, 0.0))
+        process.cpu_times = lambda cpu=cpu: (cpu, 0.0)
         clock.sample(process, 0.025)
     return clock.seconds
 
@@ -31,7 +32,7 @@ def charged(status, share, resolution):
     ],
 )
 def test_on_linux(monkeypatch, status, share, seconds):
-    monkeypatch.setattr(clocks, "_RUNNING_MEANS_RUNNABLE", True)
+    monkeypatch.setattr(clocks, "_SHOWS_RUNNABLE", True)
     assert charged(status, share, 0.01) == pytest.approx(seconds, rel=0.12, abs=0.02)
 
 
@@ -47,7 +48,7 @@ def test_on_linux(monkeypatch, status, share, seconds):
     ],
 )
 def test_where_a_blocked_process_is_called_running(monkeypatch, resolution, status, share, seconds):
-    monkeypatch.setattr(clocks, "_RUNNING_MEANS_RUNNABLE", False)
+    monkeypatch.setattr(clocks, "_SHOWS_RUNNABLE", False)
     assert charged(status, share, resolution) == pytest.approx(seconds, rel=0.12)
 
 

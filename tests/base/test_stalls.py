@@ -1,17 +1,24 @@
 """Whole commands are frozen in the middle of a move, for longer than any of their limits."""
 
 import json
+import math
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from types import SimpleNamespace
 
 import grpc
 import psutil
 import pytest
 
 import facedown
-from facedown.v1.bot_service_pb2 import GetMoveResponse
+from facedown.arena import remote
+from facedown.arena.entrants import read_entrant
+from facedown.arena.player import FaultError
+from facedown.v1.bot_service_pb2 import STOPPED_BY_DEADLINE, GetMoveResponse
 from facedown.v1.bot_service_pb2_grpc import BotServiceServicer, add_BotServiceServicer_to_server
 from tests.arena.helpers import COMMAND, wait_until
 from tests.server.helpers import serving
@@ -142,3 +149,32 @@ def test_a_server_does_not_blame_the_rules(file):
         freeze(server.pid, file.parent)
         move.result()
         assert you.view().description.legal_moves == ["0", "1"]
+
+
+@pytest.mark.parametrize(("stalls", "calls"), [(False, 1), (True, 2)])
+def test_a_search_that_was_cut_short_is_repeated_only_after_a_stall(monkeypatch, stalls, calls):
+    clock, asked = SimpleNamespace(now=lambda: 0.0, recovered_at=-1.0), []
+    monkeypatch.setattr(remote, "awake_clock", lambda: clock)
+
+    def get_move(request, context):
+        asked.append(request)
+        clock.recovered_at = 1.0 if stalls else -1.0
+        return GetMoveResponse(stopped_by=STOPPED_BY_DEADLINE if len(asked) == 1 else None)
+
+    with (
+        bot_server(get_move) as address,
+        closing(remote.RemotePlayer(read_entrant(address, Path()), 60)) as player,
+    ):
+        player.ask(facedown.new_match("hasp", seed=1).observation(0), 1)
+    assert asked == [asked[0]] * calls
+
+
+def test_endless_stalls_do_not_excuse_a_server_for_ever(monkeypatch):
+    clock = SimpleNamespace(now=count(step=5).__next__, recovered_at=math.inf)
+    monkeypatch.setattr(remote, "awake_clock", lambda: clock)
+    with (
+        bot_server(lambda _, context: context.abort(grpc.StatusCode.UNAVAILABLE, "")) as address,
+        closing(remote.RemotePlayer(read_entrant(address, Path()), 5)) as player,
+        pytest.raises(FaultError, match="disconnect"),
+    ):
+        player.choose(facedown.new_match("hasp", seed=1).observation(0), 1)

@@ -38,7 +38,7 @@ def like_windows(monkeypatch):
     """No process is ever "sleeping", as on macOS too, and no signal asks for a stack."""
     status = psutil.Process.status
     monkeypatch.setattr(psutil.Process, "status", lambda p: status(p).replace("sleep", "runn"))
-    monkeypatch.setattr(clocks, "_RUNNING_MEANS_RUNNABLE", False)
+    monkeypatch.setattr(clocks, "_SHOWS_RUNNABLE", False)
     monkeypatch.delattr(signal, "SIGUSR1", raising=False)
 
 
@@ -96,17 +96,23 @@ def test_a_frozen_process_is_not_charged(supervisor, process, tmp_path):
 
 
 @on_linux
-def test_a_starved_process_is_not_charged(supervisor, process):
-    process.cpu_affinity(process.cpu_affinity()[:1])
+@pytest.mark.parametrize("work", [calls.computes, calls.in_a_thread, calls.in_a_process])
+def test_starved_work_is_not_charged(supervisor, process, work):
     # Linux may share a core out among sessions first, so the rival is started in the same one.
+    process.cpu_affinity(process.cpu_affinity()[:1])
     supervisor.call(calls.starts_a_rival)
-    [rival] = process.children()
     process.nice(19)
-    supervisor.send(calls.computes, 0.3, seconds=1)
+    supervisor.send(work, 0.5, seconds=1)
     with pytest.raises(TimeoutError):
-        supervisor.receive(1.5)
-    assert supervisor.seconds < 0.3
-    rival.kill()
+        supervisor.receive(2)
+    assert supervisor.seconds < 0.5
+
+
+@on_linux
+@pytest.mark.parametrize("work", [calls.in_a_thread, calls.in_a_process])
+def test_endless_work_that_is_handed_on_is_stopped(supervisor, work):
+    with pytest.raises(HungError):
+        supervisor.call(work, 600, seconds=0.5)
 
 
 def test_a_pause_stops_the_process_itself_and_not_its_launcher(supervisor, process):
