@@ -59,6 +59,9 @@ def dotted(path: Path) -> str:
 
 def mirror_declarations() -> None:
     """Cython finds a cimport by its path, so it needs the .pxd files laid out as installed."""
+    for copy in PXD_TREE.rglob("*.pxd"):
+        if not copy.relative_to(PXD_TREE / "facedown").exists():
+            copy.unlink()
     for source in sources("*.pxd"):
         copy = PXD_TREE / "facedown" / source
         copy.parent.mkdir(parents=True, exist_ok=True)
