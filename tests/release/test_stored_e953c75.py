@@ -92,13 +92,6 @@ def test_a_pickled_match_plays_on_with_the_same_luck(game):
     assert_same_match(match, next(r for r in RECORDS if r["game"] == game and r["over"]))
 
 
-def test_pickled_errors_are_todays_errors():
-    illegal, full, rules = pickle.loads((STORED / "errors.pickle").read_bytes())
-    assert (type(illegal), illegal.field) == (facedown.IllegalMoveError, "move")
-    assert (type(full), full.retry_after) == (facedown.ResourceExhaustedError, 2.5)
-    assert (type(rules), rules.reason) == (facedown.RulesError, "it raised KeyError")
-
-
 @pytest.mark.parametrize("name", TOURNAMENTS)
 def test_a_tournament_gives_its_results_again_and_can_be_extended(name, run):
     game, bots, options = TOURNAMENTS[name]

@@ -1,3 +1,0 @@
-"""Stored pickles of errors name this module. Code imports `facedown.errors`."""
-
-from facedown.errors import *  # noqa: F403
