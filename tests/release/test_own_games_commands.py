@@ -96,7 +96,7 @@ def test_a_file_may_set_up_games_that_another_defines(run, file, monkeypatch):
         "import facedown, guessing_rules\n"
         "facedown.game(seats=2, options={'stake': 1})(guessing_rules.guess)"
     )
-    file.with_name("again.py").write_text(f"exec({file.read_text()!r})")
+    file.with_name("again.py").write_text(f"import runpy\nrunpy.run_path({str(file)!r})")
     flags = ["--deals=1", "--jobs=1", "--json", "--out", file.with_name("out")]
     load = ["--load", file.with_name("again.py"), "--load", file]
     assert json.loads(run("tournament", "guess", "random", "random", *load, *flags).out)["deals"]
