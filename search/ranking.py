@@ -15,6 +15,8 @@ def rank(view: View, workers: Sequence[Searcher]) -> list[Estimate]:
     for worker in workers:
         for estimate in worker.estimates():
             by_move.setdefault(estimate.move, []).append(estimate)
+    if not by_move:
+        return []
     order = sorted(
         map(_pool, by_move.values()),
         key=lambda e: (
@@ -26,7 +28,29 @@ def rank(view: View, workers: Sequence[Searcher]) -> list[Estimate]:
     )
     equal = _equals_of_first(order, workers[0].resolution)
     best = min(_widest_margins(equal), key=lambda e: view.cost(e.move))
-    return [best, *(e for e in order if e is not best)]
+    return _descending([best, *(e for e in order if e is not best)])
+
+
+def _descending(order: list[Estimate]) -> list[Estimate]:
+    """Makes the values agree with the order, by pooling adjacent violators (isotonic regression).
+
+    The order knows more than the means do: a prior, a proof, or that a lead is only noise.
+    """
+    blocks: list[tuple[float, float, int]] = []
+    for estimate in order:
+        value, variance = estimate.reward
+        # A single playout has no variance to show.
+        weight, size = 1 / (variance + (1e-12 if estimate.visits > 1 else 1)), 1
+        while blocks and blocks[-1][0] < value:
+            above, its_weight, its_size = blocks.pop()
+            value += (above - value) * its_weight / (weight + its_weight)
+            weight, size = weight + its_weight, size + its_size
+        blocks.append((value, weight, size))
+    values = (value for value, _, size in blocks for _ in range(size))
+    return [
+        e._replace(reward=Mean(value, e.reward.variance + (value - e.reward.value) ** 2))
+        for e, value in zip(order, values, strict=True)
+    ]
 
 
 def _equals_of_first(order: list[Estimate], resolution: float) -> list[Estimate]:
