@@ -7,28 +7,36 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, Protocol, TypeVar, cast
 
 from facedown.authoring.bots.catalog import SEARCHES, SUMMARIES, greedy
-from facedown.authoring.referee import OwnReferee
+from facedown.authoring.referee import AuthoredReferee
 from facedown.authoring.rules import limits
 from facedown.authoring.rules.options import Definition
 from facedown.authoring.rules.version import version_of
 from facedown.authoring.rules.version_1 import first_digest
-from facedown.authoring.view import OwnView
+from facedown.authoring.view import AuthoredView
 from facedown.base.text import fold_name, quote
 from facedown.engine.loading import MODULE
 from facedown.engine.registry import OWN, register
+from facedown.engine.spec import GameSpec
 from facedown.errors import InvalidArgumentError
 from facedown.search.skills import SkilledGame
 
-_Rules = TypeVar("_Rules", bound=Callable[..., Generator[Any, str, Any]])
+_Rules = Callable[..., Generator[Any, Any, Any]]
 _Policy = TypeVar("_Policy", bound=Callable[[Any], str])
 _LONGEST_DOCSTRING = 20_000
 
 
+class DeclaredRules(Protocol):
+    """The author's own function, which has gained a decorator."""
+
+    def __call__(self, *arguments: Any, **options: Any) -> Generator[Any, Any, Any]: ...
+    def policy(self, choose: _Policy) -> _Policy: ...
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
-class OwnGame(SkilledGame):
+class AuthoredGame(SkilledGame):
     """Only its views, referees and bots run the author's code."""
 
     definition: Definition
@@ -60,20 +68,23 @@ def game(
     sides: Sequence[int] | Mapping[int, Sequence[int]] | None = None,
     options: Mapping[str, Any] | None = None,
     *,
+    goal: Literal["win", "score"] | None = None,
+    lowest_wins: bool = False,
     version: str | None = None,
-) -> Callable[[_Rules], _Rules]:
+) -> Callable[[_Rules], DeclaredRules]:
     """Registers a generator function as a game, under its name. Its docstring is how to play.
 
     `seats` is a count, or several with the default first. `sides` gives each seat's side, or those
-    by seat count. `options` are the function's keywords, with their defaults. `version` names the
-    rules, in place of a digest of their code. The function gains a decorator, `.policy`.
+    by seat count. `options` are the function's keywords, with their defaults. Bots play for the
+    `goal`: to win, or for their expected score, as they always do with one side. `version` names
+    the rules, in place of a digest of their code. The function gains a decorator, `.policy`.
     """
     if callable(seats):
         raise InvalidArgumentError("is required: write @facedown.game(seats=2)", "seats")
 
     declarer = sys._getframe(1).f_globals
 
-    def define(function: _Rules) -> _Rules:
+    def define(function: _Rules) -> DeclaredRules:
         if not inspect.isfunction(function):
             raise InvalidArgumentError(f"a game must be a function, not {type(function).__name__}")
         if not any(map(inspect.isgeneratorfunction, (function, inspect.unwrap(function)))):
@@ -84,8 +95,9 @@ def game(
         declared = (seats, sides, options)
         versions = [str(version)]
         if version is None:
-            versions = [version_of(function, declared, declarer), first_digest(function, declared)]
-        definition = Definition(function, seats, sides, options or {}, versions)
+            versions = [version_of(function, declared + ("lowest",) * bool(lowest_wins), declarer)]
+            versions += [] if lowest_wins else [first_digest(function, declared)]
+        definition = Definition(function, seats, sides, options or {}, versions, goal, lowest_wins)
 
         def policy(choose: _Policy) -> _Policy:
             """Adds a simple player, which is given an observation and returns one of its moves."""
@@ -94,26 +106,33 @@ def game(
 
         register(_game_of(definition))
         function.policy = policy  # type: ignore[attr-defined]
-        return function
+        return cast(DeclaredRules, function)
 
     return define
 
 
-def _game_of(definition: Definition) -> OwnGame:
+def _game_of(definition: Definition) -> AuthoredGame:
     function, policy = definition.function, definition.policy
-    policy_version = version_of(policy, None, {}) if policy else ""
+    policy_version = version_of(policy, definition.goal, {}) if policy else ""
     earlier = dict.fromkeys(definition.versions[1:], definition.version)
     if policy:
         earlier[first_digest(policy, None)] = policy_version
-    return OwnGame(
+    # A higher value is always better, so that of a low score is its negative.
+    sign = -1 if definition.lowest_wins else 1
+    score_name = "expected score" + ", negated" * definition.lowest_wins
+    may_score = definition.goal == "score" or any(max(s) == 0 for s in definition.sides.values())
+    return AuthoredGame(
         id=definition.id,
         title=definition.id.replace("_", " ").strip().title(),
         seat_counts=tuple(definition.sides),
         options=definition.summaries(),
         complete_rules=definition.complete_rules,
         parse_move=_parse_move,
-        view=partial(OwnView, definition),
-        referee=partial(OwnReferee, definition),
+        view=partial(AuthoredView, definition),
+        referee=partial(AuthoredReferee, definition),
+        value_name=score_name if may_score else GameSpec.value_name,
+        top_score=lambda rules: sign if definition.setup(rules).plays_for_score else None,
+        lowest_wins=definition.lowest_wins,
         greedy=greedy if policy else None,
         searches=SEARCHES,
         summaries=SUMMARIES,

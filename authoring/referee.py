@@ -1,24 +1,29 @@
 """The referee of an own game: one run of its function."""
 
-from facedown.authoring.rules.events import write_log
-from facedown.authoring.rules.options import Definition
-from facedown.authoring.rules.table import Recording
+from facedown.authoring.rules.events import ASKED, BEGAN, FINISHED, Event, write_log
+from facedown.authoring.rules.options import Definition, Setup
+from facedown.authoring.rules.recording import Recording
+from facedown.authoring.rules.values import as_points
 from facedown.engine.chance import Chance
 from facedown.engine.spec import Referee
-from facedown.errors import InvalidArgumentError, RulesError
+from facedown.errors import RulesError
 from facedown.v1.own_pb2 import OwnObservation, OwnRules
 
 
-class OwnReferee(Referee):
+class AuthoredReferee(Referee):
     def __init__(self, definition: Definition, rules: OwnRules, chance: Chance) -> None:
-        setup = definition.setup(rules)
+        self._setup = setup = definition.setup(rules)
         self.sides = setup.sides
-        self._seen = [OwnObservation(rules=setup.rules, seat=seat) for seat in range(setup.seats)]
+        self._seen: dict[int, OwnObservation] = {}
         try:
             self.run = Recording(setup, chance)
         except RulesError as error:
-            _blame_the_record(error)
-            raise
+            changed = [n for n, value in setup.options.items() if value != definition.defaults[n]]
+            if not changed:
+                raise
+            reason = f"{error.reason}. Its rules may not allow this {' or '.join(changed)}"
+            raise RulesError(reason) from error.__cause__
+        self.round = self.run.rounds
 
     def to_move(self) -> tuple[int, ...]:
         return () if self.run.scores is not None else (self.run.log[-1].first,)
@@ -34,29 +39,39 @@ class OwnReferee(Referee):
         return bool(self.run.log[-1].second)
 
     def play(self, seat: int, move: int) -> None:
-        try:
-            self.run.play(self.run.log[-1].text[move])
-        except RulesError as error:
-            _blame_the_record(error)
-            raise
+        self.run.play(self.run.log[-1].text[move])
+        if self.run.rounds != self.round:
+            self._seen.clear()
+            self.round = self.run.rounds if self.run.scores is None else self.round
 
     def observe(self, seat: int, message: OwnObservation) -> None:
-        message.CopyFrom(write_log(self.run.log, seat, self._seen[seat]))
+        log = self.run.log
+        if self.run.scores is not None and not any(event.kind == BEGAN for event in log):
+            message.CopyFrom(self._with_last_round(seat, log))
+            return
+        if seat not in self._seen:
+            self._seen[seat] = OwnObservation(rules=self._setup.rules, seat=seat)
+        message.CopyFrom(write_log(log, seat, self._seen[seat]))
+
+    def observe_previous_round(self, seat: int, message: OwnObservation) -> None:
+        log, end = self.run.log, self.run.last_round_at + 1
+        while end < len(log) and log[end].kind not in (BEGAN, FINISHED, ASKED):
+            end += 1
+        message.CopyFrom(self._with_last_round(seat, log[:end]))
 
     def scores(self) -> list[int]:
-        scores = self.run.scores or (0.0,) * self.run.side_count
-        return [int(score) if score.is_integer() else score for score in scores]  # type: ignore[misc]
+        return list(map(as_points, self.run.scores or self.run.totals))  # type: ignore[arg-type]
 
     def winners(self) -> list[int]:
-        return winners_of(self.sides, self.run.scores or ())
+        return winners_of(self._setup, self.run.scores or ())
+
+    def _with_last_round(self, seat: int, log: list[Event]) -> OwnObservation:
+        """No search will read it, and people want to see how the round ended."""
+        seen, at = OwnObservation(rules=self._setup.rules, seat=seat), self.run.last_round_at
+        write_log(log[:at] + self.run.last_round + log[at:], seat, seen)
+        return seen
 
 
-def winners_of(sides: tuple[int, ...], scores: tuple[float, ...]) -> list[int]:
-    return [seat for seat, side in enumerate(sides) if scores and scores[side] == max(scores)]
-
-
-def _blame_the_record(error: RulesError) -> None:
-    """Luck that a record lacks stops the rules, but is no fault of theirs."""
-    cause = error.__cause__
-    if isinstance(cause, InvalidArgumentError) and cause.field.startswith("chance."):
-        raise cause from None
+def winners_of(setup: Setup, scores: tuple[float, ...]) -> list[int]:
+    best = (min if setup.lowest_wins else max)(scores, default=0)
+    return [seat for seat, side in enumerate(setup.sides) if scores and scores[side] == best]

@@ -1,58 +1,106 @@
-"""One seat's checked view of an own game: its log, and a deal that gives it."""
+"""One seat's checked view of an author's game: its log, and the way to deals that give it."""
 
 from functools import cached_property
+from threading import Lock
 
 from facedown.authoring.dealing.finder import Finder
+from facedown.authoring.dealing.proof import refute
 from facedown.authoring.dealing.sampler import Sampler
 from facedown.authoring.referee import winners_of
 from facedown.authoring.rules import story
-from facedown.authoring.rules.events import ANNOUNCED, ENDED, LogReader, seats_in
+from facedown.authoring.rules.events import (
+    ANNOUNCED,
+    ASKED,
+    ENDED,
+    Event,
+    as_json,
+    seats_in,
+    without_finished_rounds,
+)
 from facedown.authoring.rules.layout import Layout
 from facedown.authoring.rules.options import Definition
+from facedown.authoring.rules.policy import policy_move
+from facedown.authoring.rules.reader import LogReader
+from facedown.authoring.rules.values import encode, spelled
 from facedown.engine.checks import required_seat
-from facedown.engine.spec import MATCH_OVER, View
+from facedown.engine.registry import OWN
+from facedown.engine.spec import MATCH_OVER, ROUND_OVER, View
 from facedown.errors import InvalidArgumentError
 from facedown.v1.bot_service_pb2 import DescribeResponse
 from facedown.v1.own_pb2 import OwnObservation
 
 
-class OwnView(View):
+class AuthoredView(View):
     def __init__(self, definition: Definition, message: OwnObservation) -> None:
         self.game = definition.id
-        self.setup = definition.setup(message.rules)
-        self.seat = required_seat(message, "seat", self.setup.seats)
-        self.events = LogReader(self.seat, self.setup.seats, message.log).events
-        self.layout = Layout(self.events)
+        self.setup = setup = definition.setup(message.rules)
+        self.seat = required_seat(message, "seat", setup.seats)
+        self.events = LogReader(self.seat, setup.seats, setup.side_count, message.log).events
+        self.layout = Layout(self.events, setup.side_count)
+        self._places = without_finished_rounds(self.events)
+        self.live = [self.events[place] for place in self._places]
+        """The events that a run of the rules gives, where a finished round is one."""
         self._log = OwnObservation(log=message.log).log
+        self._is_trusted, self._searching = True, Lock()
         last = self.events[-1]
-        self.phase, self.to_move = (
-            (MATCH_OVER, ()) if last.kind == ENDED else ("play", (last.first,))
-        )
+        self.phase = {ASKED: "play", ENDED: MATCH_OVER}.get(last.kind, ROUND_OVER)
+        self.to_move = (last.first,) if last.kind == ASKED else ()
         self.moves = dict(enumerate(sorted(last.text))) if self.seat in self.to_move else {}
 
     def verify(self) -> None:
-        _ = self.finder
+        self._is_trusted = False
+        if refutation := refute(self.setup, self.seat, self.live):
+            raise self._refusal(*refutation)
 
     @cached_property
     def finder(self) -> Finder:
-        finder = Finder(self.setup, self.seat, self.events)
-        while not finder.finished:
-            finder.step()
-        if finder.found:
-            return finder
-        if finder.error is not None:
-            raise finder.error
-        reason = f"no deal fits the log: the rules of {self.game} never lead to this event"
-        raise InvalidArgumentError(reason, f"log[{finder.line}]")
+        return Finder(self.setup, self.seat, self.live)
 
-    def sampler(self, seed: int) -> Sampler:
-        return self.finder.sampler(+self.layout.unplaced, seed)
+    def look_for_deal(self) -> bool:
+        """Takes one short step, for any of a search's workers, and says whether more may help."""
+        with self._searching:
+            finder = self.finder
+            finder.step()
+        if finder.refuted and not self._is_trusted:
+            raise self._refusal(finder.line, finder.instead()).within(OWN)
+        return not finder.finished
+
+    def sampler(self, seed: int, *, reads_moves: bool = False) -> Sampler:
+        """`reads_moves` prefers deals in which the policy moves as the others did."""
+        return self.finder.sampler(+self.layout.unplaced, seed, reads_moves)
+
+    @cached_property
+    def advice(self) -> int | None:
+        """The policy's move, if there is a policy."""
+        return list(self.moves.values()).index(policy_move(self)) if self.setup.policy else None
+
+    def fallback(self, seed: int) -> tuple[int, str]:
+        finder, how = self.finder, "the policy's" if self.setup.policy else "drawn by lot"
+        why = "the time ran out before a deal was played out"
+        if finder.finished and not finder.found:
+            why = "no deal was found that fits the log"
+        elif not finder.found:
+            why = "no deal that fits the log was found in time"
+        if not finder.found and finder.effort:
+            what = finder.error or self._what_came(finder.line, finder.instead())
+            why += f". The best got as far as log[{self._places[finder.line]}], where {what}"
+        move = seed % len(self.moves) if self.advice is None else self.advice
+        return move, f"The move is {how}, as {why}"
+
+    def _refusal(self, line: int, instead: Event | None) -> InvalidArgumentError:
+        reason = f"no deal fits the log: here {self._what_came(line, instead)}"
+        return InvalidArgumentError(reason, f"log[{self._places[line]}]")
+
+    def _what_came(self, line: int, instead: Event | None) -> str:
+        if instead is None:
+            return f"the rules of {self.game} do not offer that move"
+        return f"the rules of {self.game} give {as_json(instead, self.seat, self.live[:line])}"
 
     def story(self) -> list[str]:
         return list(story.tell(self.events, self.seat, self.setup.seats))
 
     def value_of(self, reward: float) -> float:
-        return min(max(reward, 0.0), 1.0)
+        return reward if self.setup.plays_for_score else min(max(reward, 0.0), 1.0)
 
     @property
     def value_span(self) -> float:
@@ -66,7 +114,7 @@ class OwnView(View):
         return [card for heap in private for card in heap.known]
 
     def fingerprint(self) -> str:
-        return f"{len(self.events)}/{list(self.moves.values())}"
+        return f"{len(self.live)}/{list(self.moves.values())}"
 
     def cost(self, move: int) -> float:
         return move
@@ -78,17 +126,24 @@ class OwnView(View):
         return [heap.name for heap in self.layout.heaps]
 
     def _fill(self, description: DescribeResponse) -> None:
-        setup, details = self.setup, description.own
-        scores = () if self.to_move else self.events[-1].text
-        description.scores.extend(map(round, scores or [0] * setup.side_count))
-        description.winners.extend(winners_of(setup.sides, scores))
-        description.text = "\n".join(story.show(self.layout.heaps, self.seat))
+        setup, layout, details, last = self.setup, self.layout, description.own, self.events[-1]
+        final = last.text if last.kind == ENDED else ()
+        description.scores.extend(map(round, final or layout.scores))
+        description.winners.extend(winners_of(setup, final))
+        description.text = "\n".join(story.show(layout.heaps, self.seat))
         description.observation.own.CopyFrom(
             OwnObservation(rules=setup.rules, seat=self.seat, log=self._log)
         )
         details.sides.extend(setup.sides)
-        details.scores.extend(scores)
-        for heap in self.layout.heaps:
+        details.scores.extend(final or (layout.scores if layout.keeps_score else ()))
+        details.lowest_wins, details.plays_for_score = setup.lowest_wins, setup.plays_for_score
+        details.prompt = last.prompt
+        for result, scores in layout.sheet:
+            details.rounds.add(result="" if result is None else encode(result), scores=scores)
+        for key, value in layout.notes.items():
+            name, seat = key if isinstance(key, tuple) else (key, None)
+            details.notes.add(name=name, seat=seat, value=encode(value), text=spelled(value))
+        for heap in layout.heaps:
             pile = details.piles.add(name=heap.name, size=heap.size, seen_by=seats_in(heap.seen_by))
             if heap.seen_by >> self.seat & 1:
                 pile.cards.extend(heap.known)

@@ -1,6 +1,7 @@
 """The figures of docs/own-games.md: games in plain Python. Times are processor time."""
 
 import argparse
+import math
 import random
 import runpy
 import statistics
@@ -11,6 +12,7 @@ from functools import partial
 from itertools import islice
 from operator import truediv
 from pathlib import Path
+from typing import cast
 
 import clocked
 import pyspiel
@@ -21,6 +23,7 @@ from strength import SEED, interval
 import facedown
 from facedown.authoring.dealing.finder import Finder
 from facedown.authoring.dealing.tuning import HEURISTICS
+from facedown.authoring.view import AuthoredView
 from facedown.engine.registry import open_view, own_games
 from facedown.v1.game_pb2 import Observation
 
@@ -50,13 +53,22 @@ def positions(game: str) -> Iterator[Observation]:
             match.play(rng.choice(match.legal_moves()))
 
 
+def finish(finder: Finder, most_effort: float = math.inf) -> Finder:
+    while not finder.finished and finder.effort < most_effort:
+        finder.step()
+    return finder
+
+
+def view_of(observation: Observation) -> AuthoredView:
+    return cast(AuthoredView, open_view(observation))
+
+
 def first_deals(game: str, count: int) -> None:
     times, failures = [], 0
-    for _, observation in zip(range(count), positions(game), strict=False):
-        try:
-            times.append(1000 * seconds(partial(open_view, observation)))
-        except facedown.InvalidArgumentError:
-            failures += 1
+    for observation in islice(positions(game), count):
+        start = time.process_time()
+        failures += not finish(view_of(observation).finder).found
+        times.append(1000 * (time.process_time() - start))
     cuts = statistics.quantiles(times, n=100, method="inclusive")
     print(
         f"{game}: {failures} failures in {count:,}; median {cuts[49]:.1f} ms, "
@@ -67,18 +79,12 @@ def first_deals(game: str, count: int) -> None:
 
 def heuristics(count: int) -> None:
     """For each: the effort of the first deals without it, in all and where it is missed most."""
-    views = {
-        game: [open_view(seen, trusted=True) for seen in islice(positions(game), count)]
-        for game in own_games()
-    }
+    views = {game: list(map(view_of, islice(positions(game), count))) for game in own_games()}
 
     def efforts(*without: str) -> Iterator[int]:
         for seen in views.values():
-            finders = [Finder(view.setup, view.seat, view.events, without) for view in seen]
-            for finder in finders:
-                while not finder.finished and finder.effort < MOST_EFFORT:
-                    finder.step()
-            yield sum(finder.effort for finder in finders)
+            finders = (Finder(view.setup, view.seat, view.live, without) for view in seen)
+            yield sum(finish(finder, MOST_EFFORT).effort for finder in finders)
 
     usual = list(efforts())
     for name in HEURISTICS:

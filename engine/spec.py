@@ -47,6 +47,10 @@ class View(ABC):
     def verify(self) -> None:  # noqa: B027
         """The checks that are too slow to make of an observation that a `Match` has just given."""
 
+    def fallback(self, seed: int) -> tuple[int, str]:
+        """A move for a search that has played nothing out, and why. A compiled one always has."""
+        raise NotImplementedError
+
     def story(self) -> list[str] | None:
         """A sentence for each thing seen so far, if the game keeps a log. It only ever grows."""
         return None
@@ -175,7 +179,10 @@ class GameSpec:
     """Deals a match under complete rules."""
     value_name: str = "winning chance"
     top_score: Callable[[Any], int | None] | None = None
-    """Under rules played for score and not to win: the score that a value of 1 stands for."""
+    """Under rules played for score and not to win: the score that a value of 1 stands for.
+
+    With 1 or -1, values are plain scores, which have no bounds.
+    """
     lowest_wins: bool = False
     twin: Callable[[], Twin] | None = None
     """Imports the way to and from OpenSpiel, if that plays the game too."""

@@ -28,7 +28,7 @@ from facedown.errors import (
 if TYPE_CHECKING:
     from facedown.arena.api import run_tournament
     from facedown.authoring.declaring import game
-    from facedown.authoring.rules.table import EVERYONE
+    from facedown.authoring.rules.run import EVERYONE
     from facedown.base.version import __version__
     from facedown.clients.async_client import AsyncClient
     from facedown.clients.client import Client
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 # Loaded on first use: `import facedown` stays quick, and a network client needs no engine.
 _HOMES = {
-    "EVERYONE": "authoring.rules.table",
+    "EVERYONE": "authoring.rules.run",
     "AsyncClient": "clients.async_client",
     "Cancel": "search.worker",
     "Client": "clients.client",

@@ -23,8 +23,8 @@ from facedown.v1 import bot_service_pb2 as pb
 class Search:
     """Call `run` until it returns True, and then `answer`, from one thread at a time.
 
-    Making one checks the request and is quick. The time budget starts in a `run`, once any
-    beliefs are worked out. Those may take half of the time until a deadline.
+    Making one checks the request and is quick. The time budget starts with the first `run`.
+    Beliefs may take half of it, and half of the time until a deadline.
     """
 
     def __init__(
@@ -91,9 +91,11 @@ class Search:
         cores = cores or (usable_cores() if self.budget.threads > 1 else 1)
         if self._started is None:
             self._started = time.monotonic()
+            if self.budget.time_ms is not None:
+                self.time_up = self._started + self.budget.time_ms / 1000
             self._begin_beliefs()
         if not self._workers:
-            if not self._refine_beliefs(pause_at, (self._started + deadline) / 2):
+            if not self._refine_beliefs(pause_at, self._started, deadline):
                 return False
             self._begin()
         if self._workers:
@@ -126,13 +128,18 @@ class Search:
                     if estimate.visits > 1
                     else None,
                 )
+            if not answer.candidates:
+                chosen, answer.fallback = view.fallback(self._seed_of_turn())
+                answer.candidates.add(move=rest.pop(chosen))
         elif self._bot.choose and not self._forced:
-            chosen = self._bot.choose(view, derive(self.budget.seed, view.fingerprint()))
-            answer.candidates.add(move=rest.pop(chosen))
+            answer.candidates.add(move=rest.pop(self._bot.choose(view, self._seed_of_turn())))
         for move in sorted(rest, key=view.cost):
             answer.candidates.add(move=rest[move])
         answer.move = answer.candidates[0].move
         return answer
+
+    def _seed_of_turn(self) -> int:
+        return derive(self.budget.seed, self._view.fingerprint())
 
     def _begin_beliefs(self) -> None:
         if self._wants_beliefs:
@@ -142,12 +149,16 @@ class Search:
             else:
                 self._belief_stages = beliefs
 
-    def _refine_beliefs(self, pause_at: float, give_up_at: float) -> bool:
+    def _refine_beliefs(self, pause_at: float, started: float, deadline: float) -> bool:
         """Says whether they are as good as they will get."""
+        searches = self._bot.worker and not self._forced
+        enough_at = (started + self.time_up) / 2 if searches else self.time_up
         for beliefs in self._belief_stages or ():
             self._beliefs = beliefs
-            if (now := time.monotonic()) >= give_up_at or self.cancel.is_set():
+            if (now := time.monotonic()) >= (started + deadline) / 2 or self.cancel.is_set():
                 self._beliefs_cut_short = True
+                break
+            if now >= enough_at:
                 break
             if now >= pause_at:
                 return False
@@ -158,8 +169,6 @@ class Search:
         if self._forced or not self._bot.worker:
             self.stopped_by = pb.STOPPED_BY_FORCED if self._forced else pb.STOPPED_BY_NO_SEARCH
             return
-        if budget.time_ms is not None:
-            self.time_up = time.monotonic() + budget.time_ms / 1000
         self._workers = [
             self._bot.worker(view, derive(budget.seed, str(index)), self._memory // budget.threads)
             for index in range(budget.threads)
@@ -191,7 +200,7 @@ class Search:
         if self.iterations >= self.budget.iterations:
             return pb.STOPPED_BY_ITERATIONS
         if not self._unfinished():
-            return pb.STOPPED_BY_PROOF
+            return pb.STOPPED_BY_PROOF if self.iterations else pb.STOPPED_BY_NO_DEAL
         if self.cancel.is_set():
             return pb.STOPPED_BY_CANCELLED
         if time.monotonic() < min(self.time_up, deadline):
@@ -200,7 +209,7 @@ class Search:
 
 
 def _has_finished(worker: Searcher, share: int) -> bool:
-    return worker.iterations >= share or getattr(worker, "proved", False)
+    return worker.iterations >= share or worker.proved
 
 
 def think(

@@ -1,20 +1,16 @@
-"""The bots of an own game."""
+"""The bots of an author's game."""
 
 from collections.abc import Iterator
 from operator import add
-from typing import Any
 
-from facedown.authoring.bots.playout import ask_policy
+from facedown.authoring.bots import tuning
 from facedown.authoring.bots.workers import RaceWorker, TreeWorker
+from facedown.authoring.view import AuthoredView
 from facedown.search.bots import LEVELS
 from facedown.search.skills import Searches
 from facedown.v1.bot_service_pb2 import Belief, Place
 
-# Each deal is a replay of the log, so a long log gets fewer.
-_EVENTS_FOR_BELIEFS = 400_000
-_FEWEST_DEALS, _MOST_DEALS = 400, 6000
-_STAGES = 40
-
+_EVENTS_AT_A_TIME = 2000
 
 SUMMARIES = {
     "greedy": "The author's policy.",
@@ -26,27 +22,34 @@ SUMMARIES = {
 }
 
 
-def greedy(view: Any) -> int:
-    run = view.sampler(0).reveal()
-    try:
-        return list(view.moves.values()).index(ask_policy(view.setup.policy, run))
-    finally:
-        run.close()
+def greedy(view: AuthoredView) -> int:
+    assert view.advice is not None
+    return view.advice
 
 
-def _beliefs(view: Any, seed: int) -> Iterator[list[Belief]]:
-    if not +view.layout.unplaced:
+def _beliefs(view: AuthoredView, seed: int) -> Iterator[list[Belief]]:
+    """Yields every millisecond or so, with none until there is a deal."""
+    beliefs: list[Belief] = []
+    while +view.layout.unplaced and view.look_for_deal():
+        yield beliefs
+    if not view.finder.found:
         return
-    deals = min(max(_EVENTS_FOR_BELIEFS // len(view.events), _FEWEST_DEALS), _MOST_DEALS)
-    sampler, step = view.sampler(seed), deals // _STAGES
+    sampler, step = view.sampler(seed), 1 + _EVENTS_AT_A_TIME // len(view.live)
+    for _ in range(4 * tuning.BURN_IN):
+        sampler.skip()
+        yield beliefs
+    wanted = max(tuning.EVENTS_FOR_BELIEFS // len(view.live), tuning.FEWEST_BELIEF_DEALS)
+    wanted, told = min(wanted, tuning.MOST_BELIEF_DEALS), 0
     counts = {card: [0] * len(view.layout.heaps) for card in +view.layout.unplaced}
-    for stage in range(1, _STAGES + 1):
+    for deals in range(step, wanted + step, step):
         more = sampler.places(step)
         counts = {card: list(map(add, counts[card], more[card])) for card in counts}
-        yield _as_beliefs(view, counts, stage * step)
+        if deals > 1.25 * told or deals >= wanted:
+            beliefs, told = _as_beliefs(view, counts, deals), deals
+        yield beliefs
 
 
-def _as_beliefs(view: Any, counts: dict[str, list[int]], deals: int) -> list[Belief]:
+def _as_beliefs(view: AuthoredView, counts: dict[str, list[int]], deals: int) -> list[Belief]:
     unplaced, heaps = +view.layout.unplaced, view.layout.heaps
     beliefs = []
     for card, copies in sorted(unplaced.items()):

@@ -1,9 +1,12 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from facedown.authoring.dealing.replay cimport Replay
-from facedown.authoring.rules.table cimport SEATS
+from facedown.authoring.bots.evaluator cimport Ending, Evaluator
+from facedown.authoring.rules.run cimport SEATS, Run
 
+
+cdef enum:
+    DEPTH = 64
 
 # What one seat has made of one move, after seeing one run of events.
 cdef struct Branch:
@@ -11,28 +14,33 @@ cdef struct Branch:
     float total
     int visits, available
 
-# How a game ended, by seat.
-cdef struct Ending:
-    float wins[SEATS]           # a share, on a tie
-    float margins[SEATS]        # the lead over the best other side
-
 
 @cython.final
-cdef class Player:
+cdef class Playouts:
     cdef object policy
     cdef tuple sides
-    cdef bint alone             # there is one side, which plays for its score
-    cdef int ripeness           # visits for each move before the tree chooses at a node
+    cdef Evaluator evaluator
+    cdef int expansion_visits   # for each move, before the tree chooses at a node
     cdef double exploration
     cdef Branch* branches       # an open hash table
     cdef size_t size, used, most
-    cdef double lowest, highest     # margins so far
 
-    # Makes the first move if one is given, plays the game out, and lets the tree learn from it.
-    cdef str play(self, Replay run, str first, uint64_t luck, Ending* ending)
-    cdef double worth(self, const Ending* ending, int seat) noexcept
+    # Of the present playout.
+    cdef Run run                # None between playouts
+    cdef str first              # its first move
+    cdef uint64_t luck
+    cdef int moves, depth
+    cdef int turns[SEATS]
+    cdef uint64_t keys[DEPTH]   # the branches that it has taken
+    cdef int movers[DEPTH]
+
+    # Takes over a run. The first move is the tree's, unless one is given.
+    cdef int begin(self, Run run, str first, uint64_t luck) except -1
+    # Makes a few moves. If the playout is then over, it fills in `ending` and says so.
+    cdef bint go_on(self, Ending* ending) except -1
+    cdef int _move(self) except -1
+    cdef int _back_up(self, const Ending* ending) except -1
     cdef Branch* _find(self, uint64_t key) noexcept
     cdef int _grow(self) except -1
-    cdef str _by_habit(self, Replay run, uint64_t luck)
-    cdef str _by_tree(self, Replay run, uint64_t luck, bint* leaves)
-    cdef int _judge(self, Replay run, Ending* ending) except -1
+    cdef str _by_default(self, uint64_t luck)
+    cdef str _by_tree(self, uint64_t luck)

@@ -1,93 +1,34 @@
 # cython: boundscheck=True, wraparound=True
-"""Plays a dealt game to its end: by a tree where that has learned enough, and else by habit.
+"""Plays a dealt game to the end of its round: by a tree where that knows enough, or by default.
 
 A seat's place in the tree is a hash of what it has seen since the search's position, so no seat
 answers another's secret (multiple-observer ISMCTS: Cowling, Powley and Whitehouse, 2012).
 """
 
 cimport cython
-from libc.math cimport INFINITY, log, sqrt
+from libc.math cimport log, sqrt
 from libc.stdlib cimport calloc, free
 
-from facedown.authoring.rules.table cimport Pile, Run, mix, text_hash
+from facedown.authoring.rules.policy cimport ask_policy
+from facedown.authoring.rules.run cimport mix, text_hash
 
+from facedown.authoring.bots import tuning
+from facedown.authoring.rules.blame import TooLongError
 from facedown.errors import RulesError
-from facedown.authoring.rules.blame import MisuseError, TooLongError, rules_error
-from facedown.authoring.rules.events import write_log
 
 cdef enum:
-    DEPTH = 64
-    # A game that is still going after so many more moves counts as a tie.
-    LONGEST_PLAYOUT = 2000
-    # One move in so many ignores the policy, which may be wrong, or may go round in circles.
-    WHIMS = 12
+    MOVES_AT_A_TIME = 32
+
+cdef int LONGEST_PLAYOUT = tuning.LONGEST_PLAYOUT
+cdef int STRICT_MOVES = tuning.STRICT_MOVES, RANDOM_EVERY = tuning.RANDOM_EVERY
 
 
 @cython.final
-cdef class Sight:
-    """What a policy is given: one seat's observation, in a form that is quick to read."""
-
-    cdef Run run
-    cdef readonly int seat
-    cdef readonly int seats
-    cdef readonly list moves
-
-    def __init__(self, *_):
-        raise TypeError("a policy is given its observation")
-
-    @property
-    def options(self):
-        return dict(self._run().options)
-
-    @property
-    def announcements(self):
-        return tuple(self._run().announcements)
-
-    @property
-    def history(self):
-        return tuple(self._run().history)
-
-    @property
-    def log(self):
-        """All that the seat has seen, as `OwnEvent` messages. Reading it slows a search."""
-        return write_log(self._run().events_so_far(), self.seat).log
-
-    def pile(self, name):
-        """The newest pile of that name, with None for each card that the seat does not see."""
-        cdef Pile pile = self._run().newest[name]
-        return list(pile.read()) if pile.seen >> self.seat & 1 else [None] * pile.size
-
-    cdef Run _run(self):
-        if self.run is None:
-            raise MisuseError("an observation can be read only until its policy returns")
-        return self.run
-
-
-def ask_policy(policy, Run run not None):
-    """The policy's move for the seat that a run waits for."""
-    cdef Sight sight = Sight.__new__(Sight)
-    sight.run, sight.seat, sight.seats = run, run.question.seat, run.seats
-    sight.moves = sorted(set(run.question.moves))
-    if len(sight.moves) == 1:
-        return sight.moves[0]
-    try:
-        move = policy(sight)
-        if move not in run.question.moves:
-            raise MisuseError("it must return one of the observation's moves", repr(move))
-    except (Exception, SystemExit) as error:
-        raise rules_error(policy, error) from error
-    finally:
-        sight.run = None
-    return run.question.moves[run.question.moves.index(move)]
-
-
-@cython.final
-cdef class Player:
-    def __cinit__(self, setup, policy, int ripeness, double exploration, size_t memory_bytes):
-        self.policy, self.sides, self.alone = policy, setup.sides, setup.side_count == 1
-        self.ripeness, self.exploration = ripeness, exploration
-        self.most = memory_bytes // (3 * sizeof(Branch))
-        self.lowest, self.highest = INFINITY, -INFINITY
+cdef class Playouts:
+    def __cinit__(self, view, policy, int expansion_visits, double exploration, size_t memory):
+        self.policy, self.sides, self.evaluator = policy, view.setup.sides, Evaluator(view)
+        self.expansion_visits, self.exploration = expansion_visits, exploration
+        self.most = memory // (3 * sizeof(Branch))
         self._grow()
 
     def __dealloc__(self):
@@ -113,27 +54,28 @@ cdef class Player:
         free(old)
         return 0
 
-    cdef str _by_habit(self, Replay run, uint64_t luck):
-        # With the same luck the same moves appeal, in whatever order the rules list them.
+    cdef str _by_default(self, uint64_t luck):
+        cdef tuple moves = self.run.question.moves
         cdef uint64_t appeal, best = 0
-        cdef str move, chosen = run.question.moves[0]
-        if len(run.question.moves) == 1:
+        cdef str move, chosen = moves[0]
+        if len(moves) == 1:
             return chosen
-        if self.policy is not None and luck % WHIMS:
-            return ask_policy(self.policy, run)
-        for move in run.question.moves:
+        if self.policy is not None and (self.moves < STRICT_MOVES or luck % RANDOM_EVERY):
+            return ask_policy(self.policy, self.run)
+        # With the same luck the same moves appeal, in whatever order the rules list them.
+        for move in moves:
             appeal = mix(luck, text_hash(move))
             if appeal >= best:
                 best, chosen = appeal, move
         return chosen
 
-    cdef str _by_tree(self, Replay run, uint64_t luck, bint* leaves):
-        cdef uint64_t node = run.sights[run.question.seat]
+    cdef str _by_tree(self, uint64_t luck):
+        cdef uint64_t node = self.run.sights[self.run.question.seat]
         cdef Branch* branch
         cdef double promise, best = -1
         cdef int visits = 0
         cdef str move, chosen = None
-        moves = dict.fromkeys(run.question.moves)
+        moves = dict.fromkeys(self.run.question.moves)
         for move in moves:
             branch = self._find(mix(node, text_hash(move)))
             visits += branch.visits
@@ -145,70 +87,70 @@ cdef class Player:
             promise += 1e-15 * (mix(luck, text_hash(move)) >> 32)
             if promise > best:
                 best, chosen = promise, move
-        if visits < self.ripeness * len(moves):
-            chosen = self._by_habit(run, luck)
-        leaves[0] = not self._find(mix(node, text_hash(chosen))).visits
+        if visits < self.expansion_visits * len(moves):
+            chosen = self._by_default(luck)
+        self.run.hashing = self._find(mix(node, text_hash(chosen))).visits > 0
         return chosen
 
-    cdef str play(self, Replay run, str first, uint64_t luck, Ending* ending):
-        cdef uint64_t keys[DEPTH]
-        cdef int movers[DEPTH]
-        cdef int turns[SEATS]
-        cdef int depth = 0, seat, step
-        cdef bint leaves = False
-        cdef Branch* branch
-        cdef str move
+    cdef int begin(self, Run run, str first, uint64_t luck) except -1:
+        cdef int seat
+        self.run, self.first, self.luck, self.moves, self.depth = run, first, luck, 0, 0
         for seat in range(SEATS):
-            turns[seat], run.sights[seat] = 0, seat
-        run.rng, run.hashing = luck, True
+            self.turns[seat], run.sights[seat] = 0, seat
+        run.rng, run.hashing, run.stop_after = luck, True, run.rounds + 1
+        return 0
+
+    cdef int _move(self) except -1:
+        cdef Run run = self.run
+        cdef int seat = run.question.seat
+        self.turns[seat] += 1
+        cdef uint64_t luck = mix(self.luck, SEATS * self.turns[seat] + seat)
+        if not run.hashing:
+            return run.answer(self._by_default(luck))
+        cdef str move = self._by_tree(luck) if self.depth or self.first is None else self.first
+        self.first = self.first if self.depth else move
+        self.keys[self.depth] = mix(run.sights[seat], text_hash(move))
+        self.movers[self.depth] = seat
+        self.depth += 1
+        run.hashing &= self.depth < DEPTH
+        return run.answer(move)
+
+    cdef bint go_on(self, Ending* ending) except -1:
+        cdef Run run = self.run
+        cdef int pause = self.moves + MOVES_AT_A_TIME
         try:
-            for step in range(LONGEST_PLAYOUT):
-                if run.question is None:
+            while run.scores is None and self.moves < LONGEST_PLAYOUT:
+                if self.moves == pause:
+                    return False
+                if run.question is not None:
+                    self._move()
+                elif self.evaluator.keeps_score or any(run.totals):
                     break
-                seat = run.question.seat
-                turns[seat] += 1
-                if not run.hashing:
-                    run.answer(self._by_habit(run, mix(luck, SEATS * turns[seat] + seat)))
-                    continue
-                move = first if step == 0 and first is not None else self._by_tree(
-                    run, mix(luck, SEATS * turns[seat] + seat), &leaves
-                )
-                first = move if step == 0 else first
-                keys[depth], movers[depth] = mix(run.sights[seat], text_hash(move)), seat
-                depth += 1
-                run.hashing = not leaves and depth < DEPTH
-                run.answer(move)
+                else:
+                    # Rules that keep their own count show it only at the end of the match.
+                    run.advance(None)
+                self.moves += 1
         except RulesError as error:
             if not isinstance(error.__cause__, TooLongError):
                 raise
-        finally:
-            run.close()
-        self._judge(run, ending)
+        self.evaluator.judge(run, self.luck, ending)
+        run.close()
+        self.run = None
+        self._back_up(ending)
+        return True
+
+    cdef int _back_up(self, const Ending* ending) except -1:
+        cdef Branch* branch
+        cdef int step
         if 2 * (self.used + DEPTH) > self.size and self.size < self.most:
             self._grow()
-        for step in range(depth):
-            branch = self._find(keys[step])
+        for step in range(self.depth):
+            branch = self._find(self.keys[step])
             if not branch.visits:
                 if 2 * self.used > self.size:
                     break
-                branch.key, branch.available = keys[step], 1
+                branch.key, branch.available = self.keys[step], 1
                 self.used += 1
             branch.visits += 1
-            branch.total += self.worth(ending, movers[step])
-        return first
-
-    cdef int _judge(self, Replay run, Ending* ending) except -1:
-        cdef int seat
-        scores = run.scores or (0.0,) * run.side_count
-        top = max(scores)
-        for seat, side in enumerate(self.sides):
-            ending.wins[seat] = <double>(scores[side] == top) / scores.count(top)
-            ending.margins[seat] = scores[side] - max(scores[:side] + scores[side + 1:], default=0)
-            self.lowest = min(self.lowest, ending.margins[seat])
-            self.highest = max(self.highest, ending.margins[seat])
+            branch.total += self.evaluator.utility(ending, self.sides[self.movers[step]])
         return 0
-
-    cdef double worth(self, const Ending* ending, int seat) noexcept:
-        if not self.alone:
-            return ending.wins[seat]
-        return (ending.margins[seat] - self.lowest) / max(self.highest - self.lowest, 1e-9)

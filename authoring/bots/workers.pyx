@@ -2,188 +2,215 @@
 """The two searches for a game in plain Python. An iteration is one run of its rules."""
 
 cimport cython
-from libc.math cimport sqrt
+from libc.math cimport log2, sqrt
 
-from facedown.engine.rng cimport Rng, draw
+from facedown.authoring.bots.evaluator cimport Ending
+from facedown.authoring.bots.playout cimport Playouts
 from facedown.authoring.dealing.sampler cimport Sampler
-from facedown.authoring.bots.playout cimport Ending, Player
-from facedown.authoring.dealing.replay cimport Replay
+from facedown.authoring.dealing.script cimport allocate
+from facedown.engine.rng cimport Rng, draw
+from facedown.search.account cimport Account, scatter
+from facedown.search.worker cimport Sums, add_result
 
-from array import array
-from itertools import islice
-from operator import sub
 from time import monotonic
 
-from facedown.errors import RulesError
-from facedown.authoring.bots.playout import ask_policy
-from facedown.search.estimate import Estimate, Mean
-
-# A lead tells good moves from bad ones sooner than wins do, but is not what the game is played for.
-# So a typical lead counts as this much of a win at first, and half as much after so many deals.
-cdef double LEAD_WORTH = 0.5
-cdef double LEAD_DEALS = 60
-# The policy's own move starts so many wins ahead, which keeps noise from overruling it. Among more
-# than four moves it starts further ahead, as some rival is then sure to be lucky.
-cdef double HEAD_START = 2
-
-
-cdef object mean_of(values):
-    cdef double total = 0, squares = 0, value
-    cdef int samples = 0
-    for value in values:
-        samples, total, squares = samples + 1, total + value, squares + value * value
-    return Mean.of(samples, total, squares)
+from facedown.authoring.bots import tuning
+from facedown.errors import FacedownError
+from facedown.search.estimate import Estimate, Mean, Standing
 
 
 cdef class _Worker:
+    """It works in short steps, so that the clock can stop it anywhere, even before a first deal."""
+
     cdef readonly long long iterations
     cdef readonly double resolution
+    cdef readonly bint proved
     cdef object view, error
     cdef Sampler sampler
-    cdef Player player
+    cdef int skips              # steps of the chain that are due before the next playout
+    cdef Playouts playouts
     cdef Rng rng
-    cdef int seat
-    cdef list moves, wins, margins
+    cdef int side
+    cdef double base            # taken from each reward, so that a high score loses no precision
+    cdef list moves, blocks
 
-    def __cinit__(self, view, Rng seed, size_t _memory_bytes):
-        self.view, self.rng, self.seat = view, seed, view.seat
-        self.moves = list(view.moves.values())
-        self.wins = [array("f") for _ in self.moves]
-        self.margins = [array("f") for _ in self.moves]
-        self.resolution = 1e-6
+    def __cinit__(self, view, Rng seed, size_t _memory):
+        self.view, self.rng, self.side = view, seed, view.setup.sides[view.seat]
+        self.moves, self.blocks, self.skips = list(view.moves.values()), [], tuning.BURN_IN
+        if view.setup.plays_for_score:
+            self.base = view.layout.scores[self.side] * (-1 if view.setup.lowest_wins else 1)
 
     def run(self, long long total, double seconds, cancel):
         cdef double stop = monotonic() + seconds
         try:
-            if self.sampler is None:
-                self.sampler = self.view.sampler(draw(&self.rng))
-            while self.iterations < total:
-                self.iterate()
-                self.iterations += 1
+            while self.iterations < total and not self.proved:
+                self._step()
                 if cancel.is_set() or monotonic() >= stop:
                     break
-        except RulesError as error:
+        except FacedownError as error:
             # This may be a thread that nobody listens to.
             self.error, self.iterations = error, total
 
     def estimates(self):
         if self.error is not None:
             raise self.error
-        # Of several workers on one core, the later ones may get none of a time budget.
-        return self._estimates() if self.iterations else []
+        return [
+            e._replace(reward=Mean(self.base + e.reward.value, e.reward.variance))
+            for e in self._estimates()
+        ]
 
-    cdef int iterate(self) except -1:
+    cdef int _step(self) except -1:
+        cdef Ending ending
+        if self.sampler is None:
+            if not self.view.look_for_deal():
+                self.proved = not self.view.finder.found
+                self.sampler = None if self.proved else self.view.sampler(
+                    draw(&self.rng), reads_moves=self.playouts.policy is not None
+                )
+        elif self.skips:
+            self.sampler.skip()
+            self.skips -= 1
+        elif self.playouts.run is None:
+            self.begin()
+        elif self.playouts.go_on(&ending):
+            self.record(&ending)
+            self.iterations += 1
+        return 0
+
+    cdef int begin(self) except -1:
         raise NotImplementedError
 
-    cdef int note(self, int option, const Ending* ending) except -1:
-        self.wins[option].append(ending.wins[self.seat])
-        self.margins[option].append(ending.margins[self.seat])
-        return 0
+    cdef int record(self, const Ending* ending) except -1:
+        raise NotImplementedError
+
+    cdef double reward(self, const Ending* ending) noexcept:
+        return self.playouts.evaluator.reward(ending, self.side) - self.base
+
+    cdef double margin(self, const Ending* ending) noexcept:
+        return self.playouts.evaluator.margin(ending, self.side)
 
 
 @cython.final
 cdef class TreeWorker(_Worker):
     """Textbook ISMCTS: a new deal for each iteration, UCB, and uniform playouts."""
 
-    cdef dict options
+    cdef dict numbers
+    cdef Sums* sums
 
-    def __init__(self, view, _seed, memory_bytes):
-        self.player = Player(view.setup, None, 0, 0.7, memory_bytes)
-        self.options = {move: option for option, move in enumerate(self.moves)}
+    def __init__(self, view, _seed, memory):
+        self.playouts = Playouts(view, None, 0, tuning.ISMCTS_EXPLORATION, memory)
+        self.numbers, self.resolution = {move: n for n, move in enumerate(self.moves)}, 1e-6
+        self.sums = <Sums*>allocate(self.blocks, len(self.moves) * sizeof(Sums))
 
-    cdef int iterate(self) except -1:
-        cdef Ending ending
-        first = self.player.play(self.sampler.deal(), None, draw(&self.rng), &ending)
-        return self.note(self.options[first], &ending)
+    cdef int begin(self) except -1:
+        return self.playouts.begin(self.sampler.deal(), None, draw(&self.rng))
+
+    cdef int record(self, const Ending* ending) except -1:
+        cdef int move = self.numbers[self.playouts.first]
+        add_result(&self.sums[move], self.reward(ending), self.margin(ending))
+        return 0
 
     def _estimates(self):
-        # With one side every game is won, and the margins decide.
-        return [
-            Estimate(option, len(wins), len(wins), len(wins), mean_of(wins), mean_of(margins))
-            for option, (wins, margins) in enumerate(zip(self.wins, self.margins))
-            if wins
-        ]
+        cdef Sums sums
+        for move in range(len(self.moves)):
+            sums = self.sums[<int>move]
+            if sums.visits:
+                yield Estimate(
+                    move, int(sums.visits), sums.visits, sums.visits,
+                    Mean.of(sums.visits, sums.reward, sums.reward_squares),
+                    Mean.of(sums.visits, sums.margin, sums.margin_squares),
+                )
 
 
 @cython.final
 cdef class RaceWorker(_Worker):
-    """Plays each move on the same deal with the same luck, and drops those that fall behind."""
+    """Races the moves, and leaves the policy's, which is option 0, only on evidence."""
 
-    cdef list running
-    cdef int waiting, deals, next_review, advised
+    cdef Account account
+    cdef list options           # the number of each one's move
+    cdef Ending* endings        # of the present deal
+    cdef int played
     cdef Rng luck
+    cdef Sums results           # of all moves
+    cdef double finals          # the playouts that ended the match
 
-    def __init__(self, view, _seed, memory_bytes):
-        self.player = Player(view.setup, view.setup.policy, 12, 0.4, memory_bytes)
-        # In case the budget does not reach them all, none is favoured by its name.
-        keys = [draw(&self.rng) for _ in self.moves]
-        self.running = sorted(range(len(keys)), key=keys.__getitem__)
-        self.next_review, self.advised = 6, -1
+    def __init__(self, view, _seed, memory):
+        cdef int size = len(self.moves)
+        self.playouts = Playouts(
+            view, view.setup.policy, tuning.EXPANSION_VISITS, tuning.EXPLORATION, memory
+        )
+        self.endings = <Ending*>allocate(self.blocks, size * sizeof(Ending))
+        self.account = Account(size)
+        self.account.deals_per_review = tuning.DEALS_PER_REVIEW
+        # Equal means are no reason to pass over the leader.
+        self.resolution = -1
 
-    cdef int iterate(self) except -1:
-        cdef Ending ending
-        cdef Replay run = self.sampler.again() if self.waiting else self.sampler.deal()
-        if self.advised < 0 and self.player.policy is not None:
-            self.advised = self.moves.index(ask_policy(self.player.policy, run))
-            self.running.sort(key=(<object>self.advised).__ne__)
-        cdef int option = self.running[self.waiting]
-        if not self.waiting:
+    cdef int begin(self) except -1:
+        if self.options is None:
+            self._enter_moves()
+        if not self.played:
+            self.account.open_deal()
             self.luck = draw(&self.rng)
-        self.player.play(run, self.moves[option], self.luck, &ending)
-        self.note(option, &ending)
-        self.waiting = (self.waiting + 1) % len(self.running)
-        self.deals += not self.waiting
-        if self.deals == self.next_review:
-            self.next_review += 1 + self.deals // 4
-            self._review()
+        move = self.moves[self.options[self.account.playing[self.played]]]
+        run = self.sampler.again() if self.played else self.sampler.deal()
+        return self.playouts.begin(run, move, self.luck)
+
+    cdef int _enter_moves(self) except -1:
+        # In case the budget does not reach them all, none is favoured by its name.
+        advice = self.view.advice
+        keys = [(move != advice, draw(&self.rng), move) for move in range(len(self.moves))]
+        self.options = [move for _, _, move in sorted(keys)]
+        if advice is not None:
+            doublings = log2(max(len(keys) - 1, 1))
+            self.account.evidence = tuning.EVIDENCE + tuning.EVIDENCE_PER_DOUBLING * doublings
         return 0
 
-    def _merits(self):
-        """For each move and deal: its win, with a fading part of its lead."""
-        leads = self.margins[self.running[0]]
-        cdef double spread = sqrt(len(leads) * mean_of(leads).variance), win, margin
-        spread = max(spread, (self.player.highest - self.player.lowest) / 8, 1e-9)
-        cdef double weight = LEAD_WORTH / 2 / spread
-        if not self.player.alone:
-            weight *= LEAD_DEALS / (LEAD_DEALS + self.deals)
-        merits = [
-            [win + weight * margin for win, margin in islice(zip(wins, margins), self.deals or 1)]
-            for wins, margins in zip(self.wins, self.margins)
-        ]
-        if self.advised >= 0:
-            share = HEAD_START * max(len(merits) / 4.0, 1) / (self.deals or 1)
-            merits[self.advised] = [merit + share for merit in merits[self.advised]]
-        return merits
+    cdef int record(self, const Ending* ending) except -1:
+        self.endings[self.played] = ending[0]
+        self.played += 1
+        if self.played < self.account.playing_count:
+            return 0
+        # Only now are they valued, so that all get the same idea of what a point is worth.
+        for place in range(self.played):
+            ending = &self.endings[<int>place]
+            self.account.record(self.reward(ending), self.margin(ending))
+            add_result(&self.results, self.reward(ending), self.margin(ending))
+            self.finals += ending.over
+        self.account.close_deal()
+        self._set_scales()
+        self.account.review()
+        self.played = 0
+        if self.playouts.policy is not None:
+            self.skips = min(self.account.playing_count, tuning.MOST_STEPS_A_DEAL) - 1
+        return 0
 
-    def _leader(self, merits):
-        tried = [option for option in self.running if merits[option]]
-        return max(tried, key=[sum(merit) for merit in merits].__getitem__)
-
-    def _review(self):
-        merits = self._merits()
-        leader = self._leader(merits)
-        hopes = []
-        for option in self.running:
-            gap = mean_of(map(sub, merits[option], merits[leader]))
-            # One supposed deal of a typical gap keeps a run of equal results from looking sure.
-            hopes.append((gap.value + 2 * sqrt(gap.variance + 0.25 / self.deals ** 2), option))
-        hopes.sort(reverse=True)
-        self.running = [o for place, (hope, o) in enumerate(hopes) if hope > 0 or place < 2]
+    cdef int _set_scales(self) except -1:
+        cdef double count = self.results.visits, finals = self.finals / count
+        cdef double rewards = sqrt(scatter(&self.results) / count)
+        cdef double leads = self.results.margin_squares / count - (self.results.margin / count) ** 2
+        leads = sqrt(leads) if leads > 1e-12 else 0
+        if self.playouts.evaluator.for_score:
+            self.account.spread = 2 * rewards or 1
+            return 0
+        # A win may be lost on the next deal, however alike the results have been so far.
+        self.account.spread = max(2 * rewards, 0.5 * finals, 0.02)
+        fading = tuning.LEAD_DEALS / <double>(tuning.LEAD_DEALS + self.account.deals)
+        self.account.margin_weight = leads and finals * fading * tuning.LEAD_WORTH / 2 / leads
+        return 0
 
     def _estimates(self):
-        merits = self._merits()
-        leader = self._leader(merits)
-        base = mean_of(self.wins[leader])
-        estimates = []
-        for option, wins in enumerate(self.wins):
-            if wins:
-                gap = mean_of(map(sub, wins, self.wins[leader]))
-                merit = mean_of(map(sub, merits[option], merits[leader])).value
-                # A move that was dropped stays behind, whatever the leader's luck was until then.
-                merit = merit if option in self.running else min(merit, -1e-3)
-                estimates.append(Estimate(
-                    option, len(wins), len(wins), merit * max(self.deals, 1),
-                    Mean(base.value + gap.value, base.variance + gap.variance),
-                    mean_of(map(sub, self.margins[option], self.margins[leader])),
-                ))
-        return estimates
+        cdef int option, best
+        if self.account.deals:
+            best = self.account.best()
+            return [
+                self.account.estimate(option, best, self.options[option], Standing.OPEN)
+                for option in range(self.account.size)
+            ]
+        # One playout is no evidence, but without a policy it is all that there is.
+        return [
+            Estimate(
+                self.options[option], 1, 1.0, -1.0 * (option > 0 < self.account.evidence),
+                Mean(self.reward(&self.endings[option]), 0.0), Mean(0.0, 0.0),
+            )
+            for option in range(self.played)
+        ]

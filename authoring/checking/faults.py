@@ -32,12 +32,12 @@ _ADVICE = {
     "yield": "Write `move = yield table.ask(seat, moves)`, and call a function that asks with "
     "`yield from`.",
     "observation's moves": "Return one of observation.moves on every path through the policy.",
-    "table.Pile' object": "A pile reads like a list, but only shuffle, deal, move and move_all "
+    "run.Pile' object": "A pile reads like a list, but only shuffle, deal, move and move_all "
     "change it, so that every seat's log is right. For a copy to work on, use list(pile).",
-    "table.Table' object": "A table has seats, pile, roll, announce and ask. Keep the rest of "
-    "the game's state in the function's own variables.",
-    "playout.Sight' object": "An observation has seat, seats, moves, options, announcements, "
-    "history, log and pile(name).",
+    "table.Table' object": "A table has seats, pile, roll, announce, ask, round, score, scores "
+    "and note. Keep the rest of the game's state in the function's own variables.",
+    "policy.PolicyObservation' object": "An observation has seat, seats, moves, options, scores, "
+    "notes, announcements, history, log and pile(name).",
     "EOFError": "The rules cannot call input(). Ask a seat with `yield table.ask(seat, moves)`.",
     "MemoryError": MEND_MEMORY,
     "RecursionError": "Write the turns as a loop, and not as a function that calls itself.",

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import CodeType
 from typing import Any
 
-from facedown.authoring.bots.playout import ask_policy
 from facedown.authoring.checking import faults
 from facedown.authoring.checking.source import Line, Source, Stack
 from facedown.authoring.rules.blame import TooLongError
 from facedown.authoring.rules.events import ASKED, Event
 from facedown.authoring.rules.options import Setup
+from facedown.authoring.rules.policy import ask_policy
+from facedown.authoring.rules.recording import Recording
 from facedown.authoring.rules.story import tell
-from facedown.authoring.rules.table import Recording
 from facedown.engine.chance import Chance
 from facedown.errors import RulesError
 

@@ -11,7 +11,7 @@ from facedown.authoring.checking.faults import Fault
 from facedown.authoring.checking.peeking import Examiner
 from facedown.authoring.checking.playthrough import Playthrough
 from facedown.authoring.checking.source import Source
-from facedown.authoring.declaring import OwnGame
+from facedown.authoring.declaring import AuthoredGame
 from facedown.authoring.rules.events import write_log
 from facedown.base.child import pulse
 from facedown.engine.loading import load_file
@@ -51,7 +51,7 @@ class Played(NamedTuple):
 class Workbench:
     def __init__(self, file: str) -> None:
         self._source = Source(file)
-        self._games: dict[str, OwnGame] = {}
+        self._games: dict[str, AuthoredGame] = {}
         self._importing: list[luck.Step] = []
 
     def load(self, traced: bool) -> Loaded | Fault:
@@ -63,7 +63,7 @@ class Workbench:
                 return Fault(error.reason)
             stack = faults.stack_of(self._source, error.__cause__)
             return faults.raised("Importing the file", error.__cause__, stack)
-        self._games = {game.id: cast(OwnGame, game) for game in games}
+        self._games = {game.id: cast(AuthoredGame, game) for game in games}
         return Loaded(list(self._games), self._source.files())
 
     def cases(self, name: str, read_rules: RulesReader | None) -> list[Case]:
@@ -102,7 +102,8 @@ class Workbench:
             seen = OwnObservation(rules=self._setup.rules, seat=seat)
             observation = Observation(own=write_log(game.log[: event + 1], seat, seen))
             try:
-                best_move(observation, iterations=_BOT_ITERATIONS, seed=seed % 2**32)
+                answer = best_move(observation, iterations=_BOT_ITERATIONS, seed=seed % 2**32)
+                return not answer.fallback
             except FacedownError as error:
                 cause = error.__cause__ if isinstance(error, RulesError) else None
                 stack = faults.stack_of(self._source, cause) if cause else ()

@@ -68,7 +68,7 @@ class Contexts:
 
     def _shape(self, line: int) -> _Role:
         if line not in self._shapes:
-            kind, first, second, size, _, text, _ = self._events[line]
+            kind, first, second, size, _, text, _, _ = self._events[line]
             actor = self._turns[line].first
             shape: _Role = (kind,)
             if LAID < kind <= SHOWN:

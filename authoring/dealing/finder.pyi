@@ -8,6 +8,7 @@ from facedown.errors import RulesError
 class Finder:
     found: bool
     finished: bool
+    refuted: bool
     effort: int
     line: int
     error: RulesError | None
@@ -15,4 +16,7 @@ class Finder:
         self, setup: Setup, seat: int, events: list[Event], without: Iterable[str] = ()
     ) -> None: ...
     def step(self) -> None: ...
-    def sampler(self, unplaced: Container[str], seed: int) -> Sampler: ...
+    def instead(self) -> Event | None: ...
+    def sampler(
+        self, unplaced: Container[str], seed: int, reads_moves: bool = False
+    ) -> Sampler: ...

@@ -14,7 +14,7 @@ from facedown.authoring.dealing.repair cimport construct, perturb, repair
 from facedown.authoring.dealing.replay cimport SEARCHING, Mismatch, Replay, replay_of
 from facedown.authoring.dealing.script cimport NO_CARD, Script, pick
 from facedown.authoring.dealing.trace cimport Trace
-from facedown.authoring.rules.table cimport SHUFFLED, Card
+from facedown.authoring.rules.run cimport ASKED, Card
 from facedown.engine.rng cimport Rng, draw, draw_fraction
 
 from facedown.authoring.dealing import tuning
@@ -30,6 +30,7 @@ cdef class Finder:
     """`events` come from a `LogReader`. `without` names heuristics to leave out."""
 
     cdef readonly bint found, finished
+    cdef readonly bint refuted      # it has shown that no deal fits
     cdef readonly long long effort
     cdef readonly int line          # the furthest that any deal has got
     cdef readonly object error      # if the rules failed there
@@ -37,7 +38,8 @@ cdef class Finder:
     cdef Rng rng
     cdef tuple record               # the most lines matched, and then the fewest wrong texts
     cdef long long record_at, restart_after
-    cdef int first_hidden
+    cdef Mismatch obstacle          # at `line`
+    cdef int arrivals               # at the seat's own question there, with the same choices
 
     # Of the present attempt.
     cdef Trace trace
@@ -52,10 +54,6 @@ cdef class Finder:
     def __cinit__(self, setup, int seat, list events not None, without=()):
         self.script, self.record = Script(setup, seat, events, frozenset(without)), (-1, 0)
         self.restart_after = tuning.FIRST_RESTART + tuning.RESTART_PER_EVENT * len(events)
-        self.first_hidden = min(self.script.secrets, default=len(events))
-        for line in reversed(range(self.first_hidden)):
-            if events[line].kind == SHUFFLED and self.script.hides(events[line].first):
-                self.first_hidden = line
 
     def step(self):
         """Searches for about as long as one run of the rules takes, unless it has finished."""
@@ -69,9 +67,8 @@ cdef class Finder:
             return
         cdef Replay replay = self._replay()
         self.found = replay.lost is None and not replay.mismatches
-        self.finished = self.found or self.effort - self.record_at >= tuning.PATIENCE or (
-            self.line <= self.first_hidden and self.effort > 5000
-        )
+        self.refuted = self.arrivals >= tuning.ARRIVALS and not self.found
+        self.finished = self.found or self.refuted or self.effort - self.record_at > tuning.PATIENCE
         if self.found:
             self.current = replay
         elif self.effort - self.best_at < self.restart_after or "restarts" in self.script.without:
@@ -79,11 +76,15 @@ cdef class Finder:
         else:
             self.trace, self.restart_after = None, self.restart_after * tuning.RESTART_GROWTH
 
-    def sampler(self, unplaced, seed):
+    def instead(self):
+        """The event that the rules gave at `line`. None if they did not offer the logged move."""
+        return self.obstacle.event
+
+    def sampler(self, unplaced, seed, reads_moves=False):
         """The deals that follow the one found. `unplaced` are the names of the loose cards."""
         if not self.found:
             raise ValueError("no deal has been found")
-        return Sampler(self.trace, self.learner, self.current.answers, unplaced, seed)
+        return Sampler(self.trace, self.learner, self.current.answers, unplaced, seed, reads_moves)
 
     cdef int _start(self) except -1:
         self.trace = Trace(self.script, draw(&self.rng))
@@ -101,8 +102,8 @@ cdef class Finder:
         cdef Replay replay = replay_of(self.trace, answers, SEARCHING, self.redrawn, seed)
         replay.fits()
         replay.close()
-        wrong = replay.mismatches
-        cdef int line = (<Mismatch>wrong[0]).line if wrong else replay.events
+        cdef Mismatch wrong = replay.mismatches[0] if replay.mismatches else replay.lost
+        cdef int line = replay.events if wrong is None else wrong.line
         self.trace.drop_unmet(line, replay.events)
         self.effort += tuning.REPLAY_EFFORT + replay.events + self.learner.effort
         self.learner.effort = 0
@@ -111,7 +112,14 @@ cdef class Finder:
             self.best, self.best_at = progress, self.effort
         if progress > self.record:
             self.record, self.record_at = progress, self.effort
-            self.line, self.error = line, replay.error
+            self.line, self.obstacle, self.arrivals = line, wrong, 0
+            self.error = replay.error if wrong is replay.lost else None
+        if wrong is not None and line == self.line and not replay.mismatches:
+            is_own = wrong.kind == ASKED and self.script.events[line][:3] == wrong.event[:3]
+            is_same = is_own and self.obstacle.kind == ASKED
+            is_same = is_same and set(wrong.text) == set(self.obstacle.text)
+            # One deal that gives anything else shows that the hidden cards matter.
+            self.arrivals = self.arrivals + 1 if is_same else -(1 << 30)
         return replay
 
     cdef int _move_on(self, Replay replay) except -1:

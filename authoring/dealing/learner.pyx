@@ -11,7 +11,7 @@ cimport cython
 from facedown.engine.rng cimport draw
 from facedown.authoring.dealing.probes cimport Probes
 from facedown.authoring.dealing.script cimport NO_CARD, SHUFFLING, Hop, Line, pick
-from facedown.authoring.rules.table cimport ANNOUNCED, ANSWERED, ASKED, MOVED, SHOWN
+from facedown.authoring.rules.run cimport ANNOUNCED, ANSWERED, ASKED, MOVED, SHOWN
 from facedown.authoring.dealing.trace cimport MOVING
 
 from collections import namedtuple

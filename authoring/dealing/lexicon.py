@@ -100,6 +100,11 @@ class Lexicon:
         return next((self._labelled[form] for form in forms if form in self._labelled), set())
 
 
+def in_words(fact: tuple[object, object]) -> str:
+    """A score or a note, as if it had been announced."""
+    return f"{fact[0]} {fact[1]}"
+
+
 @lru_cache(_MOST_TEXTS)
 def distance(logged: str, got: str) -> float:
     """How far one text is from another: by their words, and by the size of their numbers."""

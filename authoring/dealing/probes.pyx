@@ -5,7 +5,7 @@ cimport cython
 
 from facedown.authoring.dealing.replay cimport Mismatch, probe
 from facedown.authoring.dealing.script cimport Line, Script, pick
-from facedown.authoring.rules.table cimport ANNOUNCED, ANSWERED, MOVED, SHOWN, SHUFFLED
+from facedown.authoring.rules.run cimport ANNOUNCED, ANSWERED, MOVED, SHOWN, SHUFFLED
 
 from facedown.authoring.dealing.lexicon import distance
 

@@ -2,7 +2,7 @@ cimport cython
 
 from facedown.engine.rng cimport Rng
 from facedown.authoring.dealing.script cimport Script
-from facedown.authoring.rules.table cimport Happening, Pile, Run
+from facedown.authoring.rules.run cimport Happening, Pile, Run
 from facedown.authoring.dealing.trace cimport Trace
 
 
@@ -22,6 +22,7 @@ cdef class Mismatch:
     cdef int kind, first        # of the event that came instead; -1 if the rules failed
     cdef list cards
     cdef object text
+    cdef object event           # that came instead, in SEARCHING
     cdef list reads             # by pile: its `read_at`
 
 
@@ -34,6 +35,8 @@ cdef class Replay(Run):
     cdef dict offers            # by such a line: what that seat could choose from
     cdef set changing           # the secrets to draw anew, or in STRICT those that go along
     cdef double log_copies      # of the ways to say which copy made each hop
+    cdef int reads_from         # the line from which the others' moves are put to the policy
+    cdef double log_likelihood  # of those moves
     cdef list surprises         # (hop, the card planned, the card that the rules named)
     cdef Mismatch lost              # where it had to stop, or None
     cdef list mismatches             # in SEARCHING: the texts that differed before that
@@ -45,6 +48,7 @@ cdef class Replay(Run):
     # Runs to the end of the log, and says whether every event was as logged.
     cdef bint fits(self) except -1
     cdef str _answer(self)
+    cdef int _read(self, str answer) except -1
     cdef bint redraws(self, int line)
     cdef int _follow(self, Happening* event) except -1
     cdef Mismatch _mismatch(self, Happening* event, text)

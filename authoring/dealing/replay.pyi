@@ -1,3 +1,3 @@
-from facedown.authoring.rules.table import Run
+from facedown.authoring.rules.run import Run
 
 class Replay(Run): ...

@@ -8,11 +8,17 @@ cimport cython
 from libc.math cimport log
 
 from facedown.authoring.dealing.script cimport Line, pick
-from facedown.authoring.rules.table cimport (
-    ANNOUNCED, ANSWERED, ASKED, BY_NAME, BY_PLACE, LAID, MOVED, ROLLED, SHOWN, SHUFFLED, Card,
+from facedown.authoring.rules.policy cimport ask_policy
+from facedown.authoring.rules.run cimport (
+    ANNOUNCED, ANSWERED, ASKED, BY_NAME, BY_PLACE, FINISHED, LAID, MOVED, NOTED, ROLLED, SCORED,
+    SHOWN, SHUFFLED, Card,
 )
 
+from facedown.authoring.dealing import tuning
+from facedown.authoring.dealing.lexicon import in_words
 from facedown.errors import RulesError
+
+cdef double OFF_POLICY = tuning.OFF_POLICY
 
 
 class _Differs(BaseException):
@@ -24,6 +30,7 @@ cdef Replay replay_of(Trace trace, dict answers, int mode, set changing, Rng see
     replay.script, replay.trace, replay.mode, replay.rng = trace.script, trace, mode, seed
     replay.answers, replay.changing = dict(answers), changing
     replay.offers, replay.surprises, replay.mismatches, replay.goal = {}, [], [], -1
+    replay.reads_from = trace.script.length
     if trace.script.setup.policy and mode not in (SEARCHING, PROBING):
         replay.jottings = []
     return replay
@@ -97,7 +104,17 @@ cdef class Replay(Run):
             self.answers[line] = answer
         if answer not in moves:
             self._differ(&missing, moves)
+        if line >= self.reads_from and self.question.seat != self.script.seat:
+            self._read(answer)
         return answer
+
+    cdef int _read(self, str answer) except -1:
+        cdef int choices = len(set(self.question.moves))
+        cdef bint agrees = ask_policy(self.script.setup.policy, self) == answer
+        cdef double chance = OFF_POLICY / choices + (1 - OFF_POLICY) * agrees
+        # The chain already gives each secret answer an equal share.
+        self.log_likelihood += log(chance * choices if self.question.secret else chance)
+        return 0
 
     cdef bint redraws(self, int line):
         if self.mode in (LOOSE, STRICT) and line >= self.script.pending:
@@ -109,6 +126,10 @@ cdef class Replay(Run):
         cdef int i
         wrong.line, wrong.kind, wrong.first, wrong.text = self.events, event.kind, event.first, text
         wrong.cards = [event.cards[i] for i in range(event.count)]
+        if self.mode == SEARCHING and event.kind >= 0 and event.kind != ANSWERED:
+            wrong.event = self._event(event, event.cards, text)
+        if event.kind == SCORED or event.kind == NOTED:
+            wrong.kind, wrong.text = ANNOUNCED, in_words(text)
         wrong.reads = [(<Pile>pile).read_at for pile in self.piles]
         return wrong
 
@@ -121,9 +142,10 @@ cdef class Replay(Run):
             return 0
         cdef const Line* line = &self.script.lines[self.events]
         cdef int i
-        cdef bint same = self.lost is None and (
-            event.kind == line.kind and event.first == line.first
-            and event.second == line.second and event.count == line.count
+        cdef bint is_fact = event.kind == SCORED or event.kind == NOTED
+        cdef bint same = self.lost is None and event.first == line.first and (
+            line.kind == ANNOUNCED and line.second == event.kind if is_fact else
+            event.kind == line.kind and event.second == line.second and event.count == line.count
         )
         if same and SHUFFLED <= event.kind <= SHOWN:
             same = self._follow(event)
@@ -132,7 +154,8 @@ cdef class Replay(Run):
             if event.kind == ASKED:
                 same = logged is None or frozenset(text) == logged
             else:
-                same = text == logged
+                logged = self.script.events[self.events].text if is_fact else logged
+                same = text is logged or text == logged
                 # Words change nothing else, so a search goes on to see what else is wrong.
                 if not same and event.kind != LAID and not 0 <= self.goal <= self.events:
                     if self.mode == SEARCHING:
@@ -183,6 +206,21 @@ cdef class Replay(Run):
                 trace.swap(card, planned, hop, end)
             as_seen &= not trace.misleads(hop)
         return as_seen
+
+    cdef tuple given_round(self):
+        if self.script.lines[min(self.events, self.script.length)].kind == FINISHED:
+            return self.script.texts[self.events]
+        return None
+
+    cdef int end_round(self) except -1:
+        cdef Happening event = Happening(FINISHED, 0, 0, 0, 0, NULL, 0)
+        if self.events < self.script.length:
+            self._differ(&event, (self.result, tuple(self.totals)))
+        # What follows is past the log, so it must not take the numbers of the round's lines.
+        cdef int events = self.events
+        Run.end_round(self)
+        self.events = events
+        return 0
 
     cdef list names_of(self, cards):
         cdef const Line* line = &self.script.lines[min(self.events, self.script.length)]

@@ -15,7 +15,8 @@ cdef class Sampler:
     cdef Rng rng
     # Of the present deal. See Replay.
     cdef dict answers, offers
-    cdef double log_copies
+    cdef double log_copies, log_likelihood
+    cdef int reads_from
     cdef set steady             # the secrets whose answers `foreseen` gives
     cdef list blocks
     cdef int* loose             # the cards whose place the seat does not know
@@ -29,6 +30,7 @@ cdef class Sampler:
     cdef Replay deal(self)
     # Another run of the same deal.
     cdef Replay again(self)
+    cdef Replay _rerun(self, int reads_from)
     cdef Replay _step(self)
     cdef bint _accepts(self, Replay replay) except -1
     cdef set _steady(self, Replay replay)

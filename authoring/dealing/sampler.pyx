@@ -1,7 +1,8 @@
 # cython: boundscheck=True, wraparound=True
 """Deals the hidden cards, and the other seats' secrets, with their true chances given a seat's log.
 
-Every order of a shuffle is as likely as any other, and so is every move on offer for a secret. A
+Every order of a shuffle is as likely as any other, and so is every move on offer for a secret,
+unless the others' last moves are read: then a deal also counts by the policy's chance of them. A
 Metropolis chain walks over the games that give the log, and runs the rules on each one before it
 takes it. It proposes in two ways, both as likely backwards as forwards:
 
@@ -16,12 +17,12 @@ from libc.math cimport exp, log
 from facedown.engine.rng cimport draw, draw_fraction
 from facedown.authoring.dealing.replay cimport AGAIN, LOOSE, STRICT, foreseen, replay_of
 from facedown.authoring.dealing.script cimport UNSEEN, allocate, pick
-from facedown.authoring.rules.table cimport SHUFFLED, Card
+from facedown.authoring.rules.run cimport ANSWERED, SHUFFLED, Card
 
 from facedown.authoring.dealing import tuning
 from facedown.authoring.rules.blame import MisuseError, rules_error
 
-cdef int WARM_UP = tuning.WARM_UP, LEARNING_STEPS = tuning.LEARNING_STEPS
+cdef int LEARNING_STEPS = tuning.LEARNING_STEPS
 cdef enum:
     LONGEST_CHAIN = 4
 
@@ -30,7 +31,9 @@ cdef enum:
 cdef class Sampler:
     """A `Finder` makes one, from the deal that it has found."""
 
-    def __cinit__(self, Trace found not None, Learner learner not None, answers, loose, Rng seed):
+    def __cinit__(
+        self, Trace found not None, Learner learner not None, answers, loose, Rng seed, reads_moves
+    ):
         cdef int card
         cdef Trace trace = found.copy()
         self.trace, self.script, self.blocks = trace, trace.script, []
@@ -47,7 +50,14 @@ cdef class Sampler:
             if event.kind == SHUFFLED and event.size > 1 and self.script.hides(event.first)
         ]
         self.stride = 8 + self.loose_count
-        cdef Replay replay = self.again()
+        self.reads_from = self.script.length
+        if reads_moves and self.script.setup.policy:
+            self.reads_from = min([self.script.length] + [
+                line for line, event in enumerate(self.script.events)
+                if event.kind == ANSWERED and event.first != self.script.seat
+            ][-tuning.MOVES_READ:])
+        cdef Replay replay = self._rerun(self.reads_from)
+        self.log_likelihood = replay.log_likelihood
         self.offers, self.log_copies = replay.offers, replay.log_copies
         self.steady = self._steady(replay)
         replay.close()
@@ -71,9 +81,9 @@ cdef class Sampler:
         cdef int card, _deal, piles = self.script.pile_count
         blocks = []
         cdef int* counts = <int*>allocate(blocks, self.script.face_count * piles * sizeof(int))
-        for _deal in range(min(self.steps - 4 * WARM_UP, 0), deals):
+        for _deal in range(deals):
             self.skip()
-            for card in range(trace.cards if _deal >= 0 else 0):
+            for card in range(trace.cards):
                 counts[self.script.faces[card] * piles + trace.path(card)[trace.hops]] += 1
         return {
             name: [counts[<int>face * piles + card] for card in range(piles)]
@@ -94,12 +104,14 @@ cdef class Sampler:
         return replay
 
     cdef Replay deal(self):
-        while self.steps < WARM_UP:
-            self.skip()
         return self._step() or self.again()
 
     cdef Replay again(self):
+        return self._rerun(self.script.length)
+
+    cdef Replay _rerun(self, int reads_from):
         cdef Replay replay = replay_of(self.trace, self.answers, AGAIN, None, 0)
+        replay.reads_from = reads_from
         if not replay.fits():
             reason = "the same cards and moves gave another game: take all luck from the table"
             error = MisuseError(reason)
@@ -118,6 +130,7 @@ cdef class Sampler:
         else:
             self._walk(<int>self.stride if far else 1 + <int>self.stride // 8)
             replay = replay_of(self.trace, self.answers, STRICT, self.steady, draw(&self.rng))
+        replay.reads_from = self.reads_from
         cdef bint fits = replay.fits()
         if learning and far and not jumps:
             self.stride = max(self.stride * (1.15 if fits else 0.8), 2)
@@ -125,7 +138,7 @@ cdef class Sampler:
         if fits and self._accepts(replay):
             self.accepted += 1
             self.answers, self.offers = replay.answers, replay.offers
-            self.log_copies = replay.log_copies
+            self.log_copies, self.log_likelihood = replay.log_copies, replay.log_likelihood
             if jumps:
                 self.steady = self._steady(replay)
                 self.trace.drop_unmet(self.script.length, self.script.length)
@@ -144,6 +157,7 @@ cdef class Sampler:
     cdef bint _accepts(self, Replay replay) except -1:
         # What was drawn anew was proposed with its true chance. The rest must be weighed.
         cdef double odds = self.log_copies - replay.log_copies if replay.mode == STRICT else 0
+        odds += replay.log_likelihood - self.log_likelihood
         for line, moves in replay.offers.items():
             if replay.redraws(line):
                 continue

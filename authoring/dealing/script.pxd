@@ -13,7 +13,8 @@ cdef enum:
     UNSEEN = -1
 
 cdef struct Line:
-    int kind, first, second, count      # as in a Happening
+    # As in a Happening. But a score or a note is an announcement, with its true kind in `second`.
+    int kind, first, second, count
     int hop                             # the first that comes with it, or after it
 
 cdef struct Hop:

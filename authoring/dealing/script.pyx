@@ -3,9 +3,11 @@
 
 cimport cython
 
-from facedown.authoring.rules.table cimport ANSWERED, ASKED, LAID, MOVED, SHOWN, SHUFFLED
+from facedown.authoring.rules.run cimport (
+    ANNOUNCED, ANSWERED, ASKED, LAID, MOVED, NOTED, SCORED, SHOWN, SHUFFLED,
+)
 
-from facedown.authoring.dealing.lexicon import lexicon_of
+from facedown.authoring.dealing.lexicon import in_words, lexicon_of
 
 cdef enum:
     LONGEST_SEQUEL = 60
@@ -35,10 +37,12 @@ cdef class Script:
         self.homes = <uint16_t*>allocate(self.blocks, self.card_count * sizeof(uint16_t))
         self.seen = <uint32_t*>allocate(self.blocks, len(piles) * sizeof(uint32_t))
         self.texts, self.secrets = [], []
-        for line, (kind, first, second, count, cards, text, _) in enumerate(events):
+        for line, (kind, first, second, count, cards, text, _, _) in enumerate(events):
             at = &self.lines[line]
             at[0] = Line(kind, first, second, count, hop)
             self.texts.append(text)
+            if at.kind == SCORED or at.kind == NOTED:
+                at.kind, at.second, self.texts[line] = ANNOUNCED, kind, in_words(text)
             if at.kind != ASKED and at.kind != ANSWERED:
                 self.pending = line + 1
             if at.kind == LAID:

@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t, uint16_t
 
 from facedown.engine.rng cimport Rng
 from facedown.authoring.dealing.script cimport Script
-from facedown.authoring.rules.table cimport Card
+from facedown.authoring.rules.run cimport Card
 
 
 # What a constraint counts, if not the cards of a pile.

@@ -9,7 +9,7 @@ cimport cython
 from libc.string cimport memcpy, memset
 
 from facedown.authoring.dealing.script cimport NO_CARD, SHUFFLING, Hop, Line, allocate, pick
-from facedown.authoring.rules.table cimport LAID, MOVED, SHOWN, SHUFFLED
+from facedown.authoring.rules.run cimport LAID, MOVED, SHOWN, SHUFFLED
 
 cdef enum:
     CERTAIN_WEIGHT = 2

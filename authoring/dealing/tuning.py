@@ -19,10 +19,13 @@ HEURISTICS = {
 }
 
 # The finder.
-PATIENCE = 4_000_000
+PATIENCE = 3_000_000
 """The effort without progress after which it gives up, when no clock stops it sooner."""
 FIRST_RESTART, RESTART_PER_EVENT, RESTART_GROWTH = 60_000, 200, 1.5
 """The effort without progress after which it starts afresh, and how that grows each time."""
+ARRIVALS = 30
+"""A log is refused once so many deals have come to a seat's own question, all with the same
+choices and not the logged ones. Choices may depend only on what the seat has seen."""
 REPLAY_EFFORT = 80
 """What a replay costs beside its events."""
 REPAIR_STEPS = 24
@@ -41,7 +44,9 @@ LARGEST_HINTED = 12
 """The largest pile that is probed card by card."""
 
 # The sampler.
-WARM_UP = 12
-"""Steps of the chain before its first deal is used."""
 LEARNING_STEPS = 400
 """After these the proposals stay as they are, which makes the chain's limit exact."""
+MOVES_READ = 8
+"""With a policy, a deal is weighed by how well it explains so many of the others' last moves."""
+OFF_POLICY = 0.15
+"""The share of their moves that is taken to be random, so that no deal is ruled out."""

@@ -1,22 +1,26 @@
 """The events of a game, and the messages in which one seat sees them."""
 
-from collections.abc import Iterable, Sequence
-from sys import intern
+import json
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from google.protobuf.json_format import MessageToDict
+
 from facedown.authoring.rules import limits
-from facedown.base.text import quote
-from facedown.engine.checks import in_range, required_seat
-from facedown.errors import InvalidArgumentError
+from facedown.authoring.rules.values import encode
 from facedown.v1.own_pb2 import OwnEvent, OwnObservation
 
-# As in table.pxd.
-KINDS = ("pile", "shuffled", "moved", "shown", "rolled", "announced", "asked", "answered", "ended")
-LAID, SHUFFLED, MOVED, SHOWN, ROLLED, ANNOUNCED, ASKED, ANSWERED, ENDED = range(len(KINDS))
+# As in run.pxd, and as `OwnEvent` names them.
+KINDS = (
+    *("pile", "shuffled", "moved", "shown", "rolled", "announced", "asked", "answered", "ended"),
+    *("scored", "noted", "began", "finished"),
+)
+LAID, SHUFFLED, MOVED, SHOWN, ROLLED, ANNOUNCED, ASKED, ANSWERED, ENDED = range(9)
+SCORED, NOTED, BEGAN, FINISHED = range(9, len(KINDS))
 
 
 class Event(NamedTuple):
-    """`Happening` in table.pxd explains the numbers. In a seat's log, what it missed is None."""
+    """`Happening` in run.pxd explains the numbers. In a seat's log, what it missed is None."""
 
     kind: int
     first: int = 0
@@ -24,25 +28,53 @@ class Event(NamedTuple):
     size: int = 0
     cards: tuple[str, ...] | None = None
     text: Any = None
-    """A pile's name, an announcement, the choices, the answer or the scores."""
+    """A pile's name, the copies above a moved card, an announcement, the choices, the answer or
+    the final scores. Or a pair: points and why, a note's name and value, a result and scores."""
     seen: int = 0
+    prompt: str = ""
 
 
 def seats_in(seats: int) -> list[int]:
     return [seat for seat in range(limits.MAX_SEATS) if seats >> seat & 1]
 
 
+def without_finished_rounds(events: Sequence[Event]) -> list[int]:
+    """The places of the events that stay when each finished round is one event."""
+    kept: list[int] = []
+    start = None
+    for place, event in enumerate(events):
+        if event.kind == BEGAN:
+            start = len(kept)
+        elif event.kind == FINISHED and start is not None:
+            del kept[start:]
+            start = None
+        kept.append(place)
+    return kept
+
+
 def write_log(events: Sequence[Event], seat: int, seen: OwnObservation | None = None) -> Any:
     """The one way from a game to what a seat is told. It adds the events that `seen` lacks."""
     seen = OwnObservation() if seen is None else seen
-    piles = [event.text for event in events if event.kind == LAID]
-    for event in events[len(seen.log) :]:
+    written = len(seen.log)
+    # A round's piles pass their numbers on when it ends.
+    piles = {event.first: event for event in events[:written] if event.kind == LAID}
+    for event in events[written:]:
+        if event.kind == LAID:
+            piles[event.first] = event
         _write_event(event, seat, piles, seen.log.add())
     return seen
 
 
-def _write_event(event: Event, seat: int, piles: Sequence[str], message: OwnEvent) -> None:
-    kind, first, second, size, cards, text, seen = event
+def as_json(event: Event, seat: int, earlier: Sequence[Event]) -> str:
+    """One event, as it would stand in the seat's log after the earlier ones."""
+    message = OwnEvent()
+    _write_event(event, seat, {e.first: e for e in earlier if e.kind == LAID}, message)
+    text = json.dumps(MessageToDict(message), ensure_ascii=False)
+    return text if len(text) <= limits.MAX_TEXT else f"{text[: limits.MAX_TEXT]}..."
+
+
+def _write_event(event: Event, seat: int, piles: dict[int, Event], message: OwnEvent) -> None:
+    kind, first, second, size, cards, text, seen, prompt = event
     sees = seen >> seat & 1
     if kind == LAID:
         message.pile.name = text
@@ -50,11 +82,13 @@ def _write_event(event: Event, seat: int, piles: Sequence[str], message: OwnEven
         message.pile.seen_by.extend(seats_in(second))
     elif kind <= SHOWN:
         part = getattr(message, KINDS[kind])
-        part.pile, part.count = piles[first], size
+        part.pile, part.count = piles[first].text, size
         if sees:
             part.cards.extend(cards)
         if kind == MOVED:
-            part.to = piles[second]
+            part.to = piles[second].text
+            if text and piles[first].second >> seat & 1:
+                part.copies_above = text
         elif kind == SHOWN:
             part.seen_by.extend(seats_in(second))
     elif kind == ROLLED:
@@ -63,115 +97,19 @@ def _write_event(event: Event, seat: int, piles: Sequence[str], message: OwnEven
         message.asked.seat, message.asked.secret = first, bool(second)
         if sees:
             message.asked.moves.extend(sorted(set(text)))
+            message.asked.prompt = prompt
     elif kind == ENDED:
         message.ended.scores.extend(text)
+    elif kind == SCORED:
+        message.scored.side, (message.scored.points, message.scored.why) = first, text
+    elif kind == NOTED:
+        message.noted.name, message.noted.value = text[0], encode(text[1])
+        if first >= 0:
+            message.noted.seat = first
+    elif kind == BEGAN:
+        message.began = first
+    elif kind == FINISHED:
+        message.finished.result = "" if text[0] is None else encode(text[0])
+        message.finished.scores.extend(text[1])
     else:
         setattr(message, KINDS[kind], text if sees else "")
-
-
-class LogReader:
-    """Reads a seat's log, and refuses one that could come from no game at all."""
-
-    def __init__(self, seat: int, seats: int, log: Sequence[OwnEvent]) -> None:
-        self._seat, self._seats = seat, seats
-        self._numbers: dict[str, int] = {}
-        self._sizes: list[int] = []
-        self._seen: list[int] = []
-        self._names: set[str] = set()
-        self._cards = self._steps = 0
-        self.events: list[Event] = []
-        if len(log) > limits.MAX_EVENTS:
-            raise InvalidArgumentError(f"has more than {limits.MAX_EVENTS:,} events", "log")
-        for index, message in enumerate(log):
-            name = message.WhichOneof("what")
-            try:
-                self.events.append(self._read(name, message))
-            except InvalidArgumentError as error:
-                raise error.within(f"log[{index}]" + (f".{name}" if name else "")) from None
-        if not self.events or self.events[-1].kind not in (ASKED, ENDED):
-            raise InvalidArgumentError("must end with a question, or with the scores", "log")
-
-    def _read(self, name: str | None, message: OwnEvent) -> Event:
-        if name is None:
-            raise InvalidArgumentError(f"is empty: give one of {', '.join(KINDS)}")
-        kind, part = KINDS.index(name), getattr(message, name)
-        before = self.events[-1] if self.events else Event(LAID)
-        if before.kind == ENDED:
-            raise InvalidArgumentError("comes after the end of the game")
-        if (before.kind == ASKED) != (kind == ANSWERED):
-            raise InvalidArgumentError("an answer must follow each question, and nothing else")
-        if kind == LAID:
-            return self._read_pile(part)
-        if kind <= SHOWN:
-            return self._read_cards(kind, part)
-        if kind == ROLLED:
-            sides = in_range(part.sides, 1, limits.MAX_DIE, "sides")
-            return Event(kind, sides, in_range(part.result, 1, sides, "result"))
-        if kind == ASKED:
-            seat = required_seat(part, "seat", self._seats)
-            moves = self._strings(part.moves, "moves", limits.MAX_CHOICES)
-            if bool(moves) != (seat == self._seat):
-                raise InvalidArgumentError("must be listed for this seat, and only for it", "moves")
-            return Event(kind, seat, part.secret, text=frozenset(moves) or None)
-        most = limits.MAX_NAME if kind == ANSWERED else limits.MAX_TEXT
-        if kind != ENDED and len(part) > most:
-            raise InvalidArgumentError(f"may have {most:,} characters at most")
-        if kind == ANSWERED:
-            if bool(part) != (before.first == self._seat or not before.second):
-                raise InvalidArgumentError("must be empty for another seat's secret, and only then")
-            return Event(kind, before.first, text=intern(part) or None)
-        return Event(kind, text=tuple(part.scores) if kind == ENDED else part)
-
-    def _read_pile(self, part: Any) -> Event:
-        cards = self._strings(part.cards, "cards", limits.MAX_PILE_CARDS)
-        if part.name in self._numbers:
-            raise InvalidArgumentError(f"{quote(part.name)} is laid out already", "name")
-        self._cards += len(cards)
-        if len(self._sizes) == limits.MAX_PILES or self._cards > limits.MAX_CARDS:
-            reason = f"a game has {limits.MAX_PILES:,} piles and {limits.MAX_CARDS:,} cards at most"
-            raise InvalidArgumentError(reason)
-        self._numbers[part.name] = len(self._sizes)
-        self._sizes.append(len(cards))
-        self._seen.append(self._seat_set(part.seen_by))
-        self._names.update(cards)
-        return Event(LAID, len(self._sizes) - 1, self._seen[-1], len(cards), cards, part.name)
-
-    def _read_cards(self, kind: int, part: Any) -> Event:
-        pile, second = self._pile(part.pile, "pile"), 0
-        size, seen = self._sizes[pile], self._seen[pile]
-        count = in_range(part.count, size if kind == SHUFFLED else 1, size, "count")
-        if kind == MOVED:
-            second = self._pile(part.to, "to")
-            seen |= self._seen[second]
-            self._sizes[pile] -= count
-            self._sizes[second] += count
-        elif kind == SHOWN:
-            second = self._seat_set(part.seen_by)
-            seen |= second
-        self._steps += count
-        if self._steps > limits.MAX_CARD_STEPS:
-            reason = f"a game shuffles, moves or shows {limits.MAX_CARD_STEPS:,} cards at most"
-            raise InvalidArgumentError(reason)
-        sees = seen >> self._seat & 1
-        if len(part.cards) != count * sees:
-            reason = f"must list {count} cards" if sees else "must be left out: they are not seen"
-            raise InvalidArgumentError(reason, "cards")
-        cards = tuple(map(intern, part.cards))
-        for card in cards:
-            if card not in self._names:
-                raise InvalidArgumentError(f"{quote(card)} is in no pile", "cards")
-        return Event(kind, pile, second, count, cards if sees else None)
-
-    def _pile(self, name: str, field: str) -> int:
-        if name not in self._numbers:
-            raise InvalidArgumentError(f"{quote(name)} is not a pile that is laid out", field)
-        return self._numbers[name]
-
-    def _seat_set(self, seats: Iterable[int]) -> int:
-        return sum({1 << in_range(seat, 0, self._seats - 1, "seenBy") for seat in seats})
-
-    def _strings(self, texts: Sequence[str], field: str, most: int) -> tuple[str, ...]:
-        if len(texts) > most or any(not 0 < len(text) <= limits.MAX_NAME for text in texts):
-            reason = f"may list {most:,} names, each of 1 to {limits.MAX_NAME} characters"
-            raise InvalidArgumentError(reason, field)
-        return tuple(map(intern, texts))

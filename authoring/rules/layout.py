@@ -1,12 +1,27 @@
-"""Where a seat's log shows the cards to be, without any guess."""
+"""Where a seat's log shows the cards to be, without any guess, with the notes and scores."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from facedown.authoring.rules.events import LAID, MOVED, SHOWN, Event
+from facedown.authoring.rules.events import (
+    ANNOUNCED,
+    BEGAN,
+    ENDED,
+    FINISHED,
+    LAID,
+    MOVED,
+    NOTED,
+    SCORED,
+    SHOWN,
+    Event,
+)
+from facedown.authoring.rules.values import as_points
 from facedown.base.text import quote
 from facedown.errors import InvalidArgumentError
+
+_AFTERMATH = (ANNOUNCED, SCORED, NOTED, ENDED)
 
 
 @dataclass
@@ -21,22 +36,57 @@ class Heap:
 
 
 class Layout:
-    """It refuses a log that shows a card where no copy of it can be."""
+    """It refuses a log that shows a card where no copy of it can be.
 
-    def __init__(self, events: Sequence[Event]) -> None:
+    A round that is given in full stays on the table until the game moves on.
+    """
+
+    def __init__(self, events: Sequence[Event], sides: int) -> None:
         self.heaps: list[Heap] = []
         self.unplaced: Counter[str] = Counter()
         """The copies of each card that are not known to be in any one pile."""
+        self.notes: dict[str | tuple[str, int], Any] = {}
+        self.scores: list[float] = [0] * sides
+        self.opening = self.scores
+        """The scores as the present round began, or between rounds as they are."""
+        self.keeps_score = False
+        self.sheet: list[tuple[Any, list[float]]] = []
+        """Each finished round's result, and the scores that the next one starts from."""
+        self._outside: tuple[int, Counter[str], dict[str | tuple[str, int], Any]] | None = None
+        self._in_round = False
         for index, event in enumerate(events):
-            if event.kind == LAID:
-                self.heaps.append(
-                    Heap(event.text, event.second, event.size, list(event.cards or ()))
-                )
-            elif event.kind <= SHOWN:
-                try:
-                    self._follow(event, self.heaps[event.first])
-                except InvalidArgumentError as error:
-                    raise error.within(f"log[{index}]") from None
+            if self._outside and not self._in_round and event.kind not in _AFTERMATH:
+                piles, self.unplaced, self.notes = self._outside
+                self.heaps, self._outside = self.heaps[:piles], None
+            try:
+                self._read(event)
+            except InvalidArgumentError as error:
+                raise error.within(f"log[{index}]") from None
+
+    def _read(self, event: Event) -> None:
+        if event.kind == LAID:
+            self.heaps.append(Heap(event.text, event.second, event.size, list(event.cards or ())))
+        elif event.kind <= SHOWN:
+            self._follow(event, self.heaps[event.first])
+        elif event.kind == SCORED:
+            self.scores[event.first] = as_points(self.scores[event.first] + event.text[0])
+            self.keeps_score = True
+        elif event.kind == NOTED:
+            name, value = event.text
+            key = name if event.first < 0 else (name, event.first)
+            lasting = self._outside[2] if self._outside and not self._in_round else {}
+            for notes in (self.notes, lasting):
+                notes[key] = value
+                if value is None:
+                    del notes[key]
+        elif event.kind == BEGAN:
+            self._outside = (len(self.heaps), self.unplaced.copy(), self.notes.copy())
+            self.scores, self._in_round = list(self.scores), True
+        elif event.kind == FINISHED:
+            self.scores, self._in_round = list(event.text[1]), False
+            self.opening = self.scores
+            self.sheet.append((event.text[0], self.scores))
+            self.keeps_score |= any(self.scores)
 
     def _follow(self, event: Event, heap: Heap) -> None:
         if event.cards is not None:
@@ -49,7 +99,10 @@ class Layout:
             moved = list(event.cards)
             heap.known.reverse()
             for card in moved:
-                heap.known.remove(card)
+                place = heap.known.index(card)
+                for _ in range(min(event.text or 0, heap.known.count(card) - 1)):
+                    place = heap.known.index(card, place + 1)
+                del heap.known[place]
             heap.known.reverse()
         else:
             copies, staying = Counter(heap.known), heap.size - event.size

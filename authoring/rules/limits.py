@@ -1,4 +1,7 @@
-"""The most that a game may have. They hold for a match and for an observation alike."""
+"""The most that a game may have. They hold for a match and for an observation alike.
+
+A finished round counts as one event, and its piles and cards count no more.
+"""
 
 MAX_SEATS = 10
 MAX_PILES = 1000
@@ -11,5 +14,9 @@ MAX_CHOICES = 1000
 MAX_NAME = 100
 """Of a card, a pile or a move."""
 MAX_TEXT = 1000
+"""Of an announcement, a prompt, a note or the reason for a score."""
+MAX_ROUNDS = 1000
+MAX_RESULT = 1000
+"""Characters, in a round's result as JSON."""
 MAX_DIE = 1_000_000
 MAX_SCORE = 10**9

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from google.protobuf.json_format import MessageToDict
 
-from facedown.authoring.rules import limits
+from facedown.authoring.rules import limits, table
 from facedown.base.reading import read_message
 from facedown.base.text import fold, fold_name, quote, suggest
 from facedown.engine.registry import OWN
@@ -33,11 +33,21 @@ class Setup:
     sides: tuple[int, ...]
     side_count: int
     rules: OwnRules
+    plays_for_score: bool
+    lowest_wins: bool
+    start: Callable[[Any], object] = table.start
 
 
 class Definition:
     def __init__(
-        self, function: Any, seats: Any, sides: Any, options: Mapping[str, Any], versions: list[str]
+        self,
+        function: Any,
+        seats: Any,
+        sides: Any,
+        options: Mapping[str, Any],
+        versions: list[str],
+        goal: str | None,
+        lowest_wins: bool,
     ) -> None:
         """`versions` all name these rules. New data gets the first."""
         self.function, self.id = function, str(function.__name__)
@@ -47,6 +57,11 @@ class Definition:
             raise InvalidArgumentError("a game needs a function with a name of 1 to 64 characters")
         self.sides = {count: _read_sides(sides, count) for count in _read_counts(seats)}
         self.defaults = _read_defaults(options)
+        if goal not in (None, "win", "score"):
+            raise InvalidArgumentError(f'must be "win" or "score", not {quote(goal)}', "goal")
+        if type(lowest_wins) is not bool:
+            raise InvalidArgumentError("must be True or False", "lowest_wins")
+        self.goal, self.lowest_wins = goal, lowest_wins
         # The function may ask for it, though `table.seats` says the same.
         takes_players = _PLAYERS in {*self.defaults, *inspect.signature(function).parameters}
         self._keywords = {*self.defaults, *[_PLAYERS] * takes_players}
@@ -121,7 +136,18 @@ class Definition:
         complete.options.update(json.loads(json.dumps(self._offered(values))))
         options = {name: value for name, value in values.items() if name in self._keywords}
         sides = self.sides[seats]
-        return Setup(self.function, self.policy, options, seats, sides, max(sides) + 1, complete)
+        return Setup(
+            self.function,
+            self.policy,
+            options,
+            seats,
+            sides,
+            max(sides) + 1,
+            complete,
+            # One side always wins.
+            self.goal == "score" or max(sides) == 0,
+            self.lowest_wins,
+        )
 
     def _offered(self, values: Mapping[str, Any]) -> dict[str, Any]:
         has_choice = len(self.sides) > 1

@@ -7,26 +7,31 @@ from facedown.authoring.rules.events import (
     ANSWERED,
     LAID,
     MOVED,
+    NOTED,
     ROLLED,
+    SCORED,
     SHOWN,
     SHUFFLED,
     Event,
     seats_in,
 )
 from facedown.authoring.rules.layout import Heap
+from facedown.authoring.rules.values import spelled
 
 _MOST_KNOWN_CARDS = 8
 
 
 def tell(events: Sequence[Event], seat: int, seats: int) -> Iterator[str]:
-    piles = [event.text for event in events if event.kind == LAID]
+    piles: dict[int, str] = {}
 
     def who(other: int) -> str:
         return "you" if other == seat else f"seat {other}"
 
-    for kind, first, second, size, cards, text, _ in events:
+    for kind, first, second, size, cards, text, _, _ in events:
         which = _listed(cards) if cards else _count(size)
-        if kind == SHUFFLED:
+        if kind == LAID:
+            piles[first] = text
+        elif kind == SHUFFLED:
             yield _plain(f"{piles[first]} is shuffled")
         elif kind == MOVED:
             yield _plain(f"{which} from {piles[first]} to {piles[second]}")
@@ -38,6 +43,10 @@ def tell(events: Sequence[Event], seat: int, seats: int) -> Iterator[str]:
             yield f"A die of {first} shows {second}"
         elif kind == ANNOUNCED:
             yield _plain(text)
+        elif kind == SCORED:
+            yield _plain(f"Side {first} scores {text[0]}" + f" for {text[1]}" * bool(text[1]))
+        elif kind == NOTED and text[1] is not None:
+            yield _plain(text[0] + f" of {who(first)}" * (first >= 0) + f": {spelled(text[1])}")
         elif kind == ANSWERED:
             yield _plain(f"{who(first).capitalize()}: {text or 'a secret choice'}")
 

@@ -140,21 +140,22 @@ def answer_text(position: "DescribeResponse", answer: "GetMoveResponse | Analyze
         [(_, seen)] = position.observation.ListFields()
         game = GAMES.get(position.game)
         value_name = game.value_name_under(seen.rules) if game else GameSpec.value_name
-        parts.append(_candidates(answer, value_name))
+        if is_score := position.own.plays_for_score:
+            value_name = "expected score" + ", negated" * position.own.lowest_wins
+        rows = [[c.move, chance(c, is_score), f"{c.visits:,}"] for c in answer.candidates]
+        parts.append(columns([["move", value_name, "visits"], *rows]))
     if answer.beliefs:
         parts.append(_beliefs(answer))
     return "\n\n".join([*parts, _conditions(answer)]).rstrip()
 
 
-def chance(candidate: Any) -> str:
+def chance(candidate: Any, is_score: bool = False) -> str:
     if not candidate.HasField("value"):
         return "-"
-    error = (
-        f" +/- {100 * candidate.standard_error:4.1f}"
-        if candidate.HasField("standard_error")
-        else " " * 9
-    )
-    return f"{candidate.value:6.1%}{error}"
+    value, error = f"{candidate.value:6.1%}", f" +/- {100 * candidate.standard_error:4.1f}"
+    if is_score:
+        value, error = f"{candidate.value:6.2f}", f" +/- {candidate.standard_error:4.2f}"
+    return value + (error if candidate.HasField("standard_error") else " " * 9)
 
 
 def columns(rows: list[list[str]]) -> str:
@@ -164,11 +165,6 @@ def columns(rows: list[list[str]]) -> str:
     return "\n".join(
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
     )
-
-
-def _candidates(answer: "GetMoveResponse | AnalyzeResponse", value_name: str) -> str:
-    rows = [[c.move, chance(c), f"{c.visits:,}"] for c in answer.candidates]
-    return columns([["move", value_name, "visits"], *rows])
 
 
 def _beliefs(answer: "GetMoveResponse | AnalyzeResponse") -> str:
@@ -188,7 +184,7 @@ def _conditions(answer: "GetMoveResponse | AnalyzeResponse") -> str:
     if answer.stopped_by == pb.STOPPED_BY_NO_SEARCH:
         return "This bot does not search, so it gives no estimates."
     if not answer.iterations:
-        return ""
+        return printable(answer.fallback)
     seed = f", seed {answer.seed}" if answer.HasField("seed") else ""
     cut = ", cut short by the deadline" if answer.stopped_by == pb.STOPPED_BY_DEADLINE else ""
     return f"{answer.iterations:,} iterations in {answer.elapsed_ms:,.0f} ms{seed}{cut}"

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import facedown
-from facedown.authoring.rules.events import ASKED
-from facedown.authoring.rules.table import Recording
+from facedown.authoring.rules.events import ASKED, MOVED
+from facedown.authoring.rules.recording import Recording
 from facedown.engine import registry
 from facedown.engine.loading import load_file
 
@@ -54,15 +54,16 @@ def view_of(match, seat=None):
 def seen(events, seat):
     """A true log as one seat sees it, in the form of `view.events`."""
     log = []
-    for kind, first, second, size, cards, text, seats in events:
-        text = frozenset(text) if kind == ASKED else text
+    for kind, first, second, size, cards, text, seats, _ in events:
+        text = frozenset(text) if kind == ASKED else None if kind == MOVED else text
         told = (cards or None, text) if seats >> seat & 1 else (None, None)
         log.append((kind, first, second, size, *told))
     return log
 
 
 def as_logged(view):
-    return [(*event[:4], event.cards or None, event.text) for event in view.events]
+    """Which of several copies moved is left out, as the finder does not follow it."""
+    return [(*e[:4], e.cards or None, None if e.kind == MOVED else e.text) for e in view.live]
 
 
 class _Luck:
@@ -101,7 +102,7 @@ def every_game(view):
         run = Recording(view.setup, luck)
         while len(run.log) < len(logged) and seen(run.log, view.seat) == logged[: len(run.log)]:
             moves = sorted(set(run.log[-1].text))
-            answer = view.events[len(run.log)].text or luck.choose(moves)
+            answer = view.live[len(run.log)].text or luck.choose(moves)
             if answer not in moves:
                 break
             run.play(answer)
@@ -113,4 +114,6 @@ def every_game(view):
 
 
 def whole(events):
-    return tuple((event.cards, None if event.kind == ASKED else event.text) for event in events)
+    return tuple(
+        (event.cards, None if event.kind in (ASKED, MOVED) else event.text) for event in events
+    )

@@ -24,6 +24,8 @@ from tests.own.positions import (
 
 
 def sample(view, deals, stride=1):
+    while view.look_for_deal():
+        pass
     sampler = view.sampler(1)
     for _ in range(deals):
         for _ in range(stride):
@@ -147,12 +149,13 @@ def revoking_whist():
     return observation, (first - 1, second - 1)
 
 
-def test_a_log_that_no_deal_gives_is_refused_at_its_event():
+def test_of_a_log_that_no_deal_gives_the_event_is_named():
     observation, lines = revoking_whist()
-    with pytest.raises(facedown.InvalidArgumentError, match="no deal fits") as refusal:
-        facedown.best_move(observation, "random")
+    view = open_view(observation)
+    while view.look_for_deal():
+        pass
     # The two answers contradict each other, so either may be named.
-    assert refusal.value.field in [f"own.log[{line}]" for line in lines]
+    assert (view.finder.found, view.finder.line in lines) == (False, True)
 
 
 def test_a_log_that_goes_wrong_before_anything_is_hidden_is_refused_at_once():

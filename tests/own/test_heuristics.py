@@ -10,7 +10,7 @@ from tests.own.positions import position, sample_games, view_of  # noqa: F401
 # A game that needs it, and how many times the effort its last positions take without it, at least.
 NEEDS = {
     "construction": ("rummy", 3),
-    "restarts": ("boasting", 1.1),
+    "restarts": ("scrying", 1.1),
     "suspects": ("passing", 1.1),
     "offers": ("crazy_eights", 3),
     "counts": ("old_maid", 3),
@@ -25,7 +25,7 @@ DECK = Lexicon(tuple(suit + rank for suit in "SHD" for rank in "789K"))
 
 def effort(view, without):
     finder = Finder(view.setup, view.seat, view.events, without)
-    while not finder.finished and finder.effort < 300_000:
+    while not finder.finished and finder.effort < 500_000:
         finder.step()
     return finder.effort
 
@@ -33,7 +33,7 @@ def effort(view, without):
 @pytest.mark.parametrize("heuristic", HEURISTICS)
 def test_a_heuristic_saves_effort_in_a_game_that_needs_it(heuristic):
     game, ratio = NEEDS[heuristic]
-    views = [view_of(position(game, seed, 1)) for seed in range(10 if ratio > 2 else 20)]
+    views = [view_of(position(game, seed, 1)) for seed in range(10 if ratio >= 2 else 20)]
     with_it, without = (sum(effort(view, off) for view in views) for off in ([], [heuristic]))
     assert without > ratio * with_it
 

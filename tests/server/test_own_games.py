@@ -98,7 +98,7 @@ def test_every_call_answers_as_in_process(server, client):
     assert f"{client.describe(seen).text}\n\nBest move: {answer.move}\n" in shown
     seen.own.log[-1].asked.moves[0] = "nothing"
     with pytest.raises(facedown.InvalidArgumentError, match=r"own\.log"):
-        client.legal_moves(seen)
+        client.best_move(seen, iterations=1)
 
 
 def test_threads_that_get_none_of_the_time_do_no_harm(server, client):

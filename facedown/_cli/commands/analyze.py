@@ -65,7 +65,7 @@ def analyze(
                 if as_json:
                     print(position.as_json(last, indent=None), flush=True)
                 elif not last.stopped_by:
-                    print(_progress(last), file=sys.stderr)
+                    print(_progress(last, description.own.plays_for_score), file=sys.stderr)
         except KeyboardInterrupt:
             if last is None:
                 raise
@@ -73,6 +73,8 @@ def analyze(
         print(position.answer_text(description, last))
 
 
-def _progress(update: "AnalyzeResponse") -> str:
-    leaders = "   ".join(f"{printable(c.move)} {position.chance(c)}" for c in update.candidates[:2])
+def _progress(update: "AnalyzeResponse", is_score: bool) -> str:
+    leaders = "   ".join(
+        f"{printable(c.move)} {position.chance(c, is_score)}" for c in update.candidates[:2]
+    )
     return f"{update.elapsed_ms / 1000:5.2f} s {update.iterations:>11,}   {leaders}"

@@ -1,4 +1,4 @@
-# What an author's function is handed, and the run of that function behind it.
+# One run of an author's function, and the piles that it plays with.
 
 cimport cython
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
@@ -11,6 +11,7 @@ ctypedef uint16_t Card
 # The kinds of event, as in events.py.
 cdef enum:
     LAID, SHUFFLED, MOVED, SHOWN, ROLLED, ANNOUNCED, ASKED, ANSWERED, ENDED
+    SCORED, NOTED, BEGAN, FINISHED
 
 cdef enum:
     SEATS = 10
@@ -21,7 +22,7 @@ cdef enum:
 
 cdef struct Happening:
     int kind
-    int first               # the pile, the seat, or the die's sides
+    int first               # the pile, the seat, the side, the round, or the die's sides
     int second              # the pile moved to, the seats shown to or seeing, the roll, or secrecy
     uint32_t seen           # the seats that see the cards, the choices or the answer
     int count
@@ -37,6 +38,7 @@ cdef class Pile:
     cdef Run run
     cdef readonly str name
     cdef int number
+    cdef int round              # that laid it out, as in Run
     cdef uint32_t seen
     cdef Card* cards            # with the top one last
     cdef int size, room
@@ -44,11 +46,14 @@ cdef class Pile:
     cdef int indexed            # the place last read by its index, or -1
     cdef int read_at            # the events so far when the rules last read it, or -1
 
+    # The rules may touch a pile only in the round that laid it out.
+    cdef int touch(self) except -1
+    cdef tuple names(self)
     cdef tuple read(self)
     cdef int reserve(self, int more) except -1
     cdef int find(self, card, int* picked) except -1
     cdef Pile destination(self, to)
-    cdef int send(self, Pile to, const Card* cards, int count, int picked) except -1
+    cdef int send(self, Pile to, const Card* cards, int count, int picked, int above) except -1
 
 
 @cython.final
@@ -56,11 +61,18 @@ cdef class Question:
     cdef int seat
     cdef tuple moves
     cdef bint secret
+    cdef str prompt
+
+
+# How much there was of each when a round began.
+cdef struct Mark:
+    int events, kept, steps, piles, cards, announcements, answers
 
 
 cdef class Run:
     cdef readonly object function
     cdef readonly dict options
+    cdef object start               # calls the function, with a table for this run
     cdef readonly int seats
     cdef readonly int side_count
     cdef readonly object generator
@@ -73,21 +85,34 @@ cdef class Run:
     cdef list jottings              # or the events in a cheaper form, for `events_so_far`
     cdef list announcements
     cdef list history               # each open answer, with its seat
-    cdef Question question          # None once the game is over
-    cdef readonly tuple scores
+    cdef Question question          # None once the game is over, or has stopped before a round
+    cdef readonly tuple scores      # None until it is over
+    cdef readonly list totals       # what `table.score` has given each side
+    cdef dict notes
+    cdef readonly int rounds        # finished
+    cdef int round                  # the open one, from 1, or else 0
+    cdef int stop_after             # so many rounds; `advance` then takes what `given_round` gives
+    cdef bint has_asked, round_waits
+    cdef Mark before
+    cdef tuple outside              # `newest`, `namesakes` and `notes`, during a round
+    cdef object result              # of the last round
     cdef Rng rng
     cdef bint hashing
     cdef uint64_t sights[SEATS]     # what each seat has seen since hashing began
 
     cdef uint32_t seats_of(self, seen_by, str argument) except? 0
-    cdef int note(self, Happening* event, text) except -1
+    cdef int emit(self, Happening* event, text) except -1
     cdef _event(self, const Happening* event, const Card* cards, text)
     cdef list events_so_far(self)
     cdef int advance(self, answer) except -1
     cdef int _finish(self, result) except -1
     cdef int answer(self, str move) except -1
+    cdef int begin_round(self) except -1
 
     # What a kind of run may do in its own way.
+    # The result and the scores of the round that is about to begin, if it need not be played.
+    cdef tuple given_round(self)
+    cdef int end_round(self) except -1
     cdef int check(self, Happening* event, text) except -1
     cdef list names_of(self, cards)
     cdef int shuffle(self, Pile pile) except -1
@@ -103,3 +128,8 @@ cdef inline uint64_t mix(uint64_t state, uint64_t value) noexcept nogil:
 
 # Unlike Python's own hash, it is the same in every process.
 cdef uint64_t text_hash(str text) noexcept
+
+# They refuse what the rules may not pass, with `what` as its name in the error.
+cdef str checked_name(name, str what)
+cdef int checked_number(number, int low, int high, str what) except? -1
+cdef checked_score(score)

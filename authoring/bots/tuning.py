@@ -1,0 +1,36 @@
+"""The tunables of the searches of authors' games. search/tuning.py has those of any race.
+
+They were chosen by hand, unless it says otherwise.
+"""
+
+# Leaving the policy's move.
+EVIDENCE, EVIDENCE_PER_DOUBLING = 1.0, 0.35
+"""Another move must beat it by so many standard errors, and more for each doubling of the rivals,
+as one of many is sure to be lucky."""
+DEALS_PER_REVIEW = 3
+"""A deal is dear here, so moves are sent to rest sooner than in a compiled game."""
+
+# What a playout is worth.
+LEAD_WORTH, LEAD_DEALS = 0.5, 60
+"""A lead tells good moves from bad ones sooner than wins do, but is not what the game is played
+for. So a typical lead counts as this much of a win at first, and half as much after these deals."""
+FORECASTS, LONGEST_FORECAST = 8, 40
+"""How many playouts go on through made-up rounds, to find how many are left, and how far."""
+
+# Playouts.
+LONGEST_PLAYOUT = 3000
+"""A game that is still going after so many moves is judged by its scores."""
+STRICT_MOVES, RANDOM_EVERY = 300, 12
+"""After so many moves, one in so many ignores the policy, which may be going round in circles."""
+EXPANSION_VISITS, EXPLORATION = 12, 0.4
+"""The tree chooses at a node once each move has had so many visits, with this UCB constant."""
+ISMCTS_EXPLORATION = 0.7
+"""The textbook constant, as in the compiled `ismcts`."""
+
+# Deals.
+BURN_IN = 12
+"""Steps of the chain before its first deal is used. Beliefs take four times as many."""
+MOST_STEPS_A_DEAL = 4
+"""Between two deals it takes a step for each move that races, up to this."""
+EVENTS_FOR_BELIEFS, FEWEST_BELIEF_DEALS, MOST_BELIEF_DEALS = 400_000, 400, 6000
+"""Each deal is a replay of the log, so a long log gets fewer."""

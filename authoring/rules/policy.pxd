@@ -1,0 +1,4 @@
+from facedown.authoring.rules.run cimport Run
+
+
+cpdef str ask_policy(policy, Run run)
