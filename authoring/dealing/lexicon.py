@@ -10,7 +10,9 @@ from functools import lru_cache
 _WORD = re.compile(r"\d+|[^\W\d_]+|[^\w\s]")
 _MOST_TEXTS = 20_000
 _INITIALLED = "club diamond heart spade jack queen king ace ten red green blue yellow white purple"
+_NUMBERS = "zero one two three four five six seven eight nine"
 _SHORT = {word: word[0] for word in _INITIALLED.split()}
+_SHORT |= {word: str(number) for number, word in enumerate(_NUMBERS.split())}
 
 
 class Lexicon:
