@@ -30,6 +30,8 @@ from facedown.v1.game_pb2 import Observation
 ROOT = Path(__file__).resolve().parents[1]
 # Against `random`, and against the rule player.
 DEALS = {"whist": (15, 60), "go_fish": (8, 25), "crazy_eights": (40, 100), "poker": (50, 100)}
+PLURALS = "twos threes fours fives sixes sevens eights nines tens jacks queens kings aces"
+RANK_NAMES = dict(zip("23456789TJQKA", PLURALS.split(), strict=True))
 SIMULATIONS = 1000
 MOST_EFFORT = 500_000
 # The peer's rewards run from 0 to 17, so this explores as much as our 0.7 does.
@@ -114,10 +116,10 @@ def speed() -> None:
 def forgetful_fisher(observation: Observation) -> str:
     """Asks for the rank that it has most of, among the questions that have been put least."""
     piles = {pile.name: pile.cards for pile in facedown.describe(observation).own.piles}
-    held = Counter(card[1] for card in piles[f"hand {observation.own.seat}"])
+    held = Counter(RANK_NAMES[card[1]] for card in piles[f"hand {observation.own.seat}"])
     asked = [event.answered for event in observation.own.log]
     moves = observation.own.log[-1].asked.moves
-    return max(moves, key=lambda move: (-asked.count(move), held[move[-1]]))
+    return max(moves, key=lambda move: (-asked.count(move), held[move.split()[-1]]))
 
 
 def strength(game: str, out: Path) -> None:

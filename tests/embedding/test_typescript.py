@@ -104,7 +104,7 @@ def test_it_plays_a_game_of_your_own(node, tmp_path):
         const { bots, tables } = connect(given);
         const bot = { iterations: 20 };
         const { tableId, seatTokens } = await tables.createTable({
-          rules: rulesFromJson({ own: { game: "whist", options: { tricks: 2 } } }),
+          rules: rulesFromJson({ own: { game: "whist", options: { tricks: 1, target: 2 } } }),
           players: [{}, { bot }, { bot }, { bot }],
         });
         const seat = { tableId, seatToken: seatTokens[0] };
@@ -119,4 +119,4 @@ def test_it_plays_a_game_of_your_own(node, tmp_path):
     """
     whist = REPOSITORY / "examples" / "games" / "whist.py"
     with serving(tmp_path, "--load", whist, "--http-port", "0") as server:
-        assert sum(node(code, server.http_url)) == 2
+        assert max(node(code, server.http_url)) == 2

@@ -159,7 +159,7 @@ def test_of_a_log_that_no_deal_gives_the_event_is_named():
 
 
 def test_a_log_that_goes_wrong_before_anything_is_hidden_is_refused_at_once():
-    observation = position("whist", 1, 0.5).observation(0)
-    observation.own.log[1].pile.seen_by.append(1)
-    with pytest.raises(facedown.InvalidArgumentError, match=r"log\[1\]"):
+    observation = position("whist", 1, 0.1).observation(0)
+    observation.own.log[2].pile.seen_by.append(1)
+    with pytest.raises(facedown.InvalidArgumentError, match=r"log\[2\]"):
         open_view(observation)

@@ -16,7 +16,7 @@ NEEDS = {
     "counts": ("old_maid", 3),
     "hints": ("fireworks", 2),
     "named cards": ("long_fish", 2),
-    "patterns": ("go_fish", 1.1),
+    "patterns": ("long_fish", 1.5),
     "places": ("scrying", 3),
     "order": ("old_maid", 3),
 }
@@ -44,6 +44,7 @@ def test_a_heuristic_saves_effort_in_a_game_that_needs_it(heuristic):
         ("any kings?", {"SK", "HK", "DK"}),
         ("Hearts are trumps", {"H7", "H8", "H9", "HK"}),
         ("ask for 7", {"S7", "H7", "D7"}),
+        ("ask seat 1 for sevens", {"S7", "H7", "D7"}),
         ("play D9", {"D9"}),
         ("pass", set()),
     ],

@@ -114,12 +114,13 @@ def test_slow_beliefs_are_no_hang_and_keep_to_a_deadline(server, client):
 
 def test_a_whole_match_over_json_with_hints_a_review_and_a_record(server):
     players = [PERSON, *[{"bot": {"iterations": 20}}] * 3]
-    me = sit(over_json(server.http_url), "whist", players, rules=options(tricks=2))[0]
+    me = sit(over_json(server.http_url), "whist", players, rules=options(tricks=3, target=1))[0]
     assert me("GetHint", bot=QUICK, beliefs=True).beliefs
     end = me.play_out()
-    assert (list(end.sides), sum(end.description.scores)) == ([0, 1, 0, 1], 2)
-    assert [event.sequence for event in me.events()] == list(range(1, 10))
-    assert len(me("GetReview", bot=QUICK).review.moves) == 2
+    assert list(end.sides) == [0, 1, 0, 1]
+    assert sorted(end.description.scores) in ([0, 1], [0, 2])
+    assert [event.sequence for event in me.events()] == list(range(1, 14))
+    assert len(me("GetReview", bot=QUICK).review.moves) == 3
     replay = [*COMMAND, "replay", "-", "--load", WHIST]
     subprocess.run(replay, input=me("GetRecord").record, text=True, check=True)
 
@@ -188,7 +189,7 @@ def test_hangs_keep_to_the_cores_hold_up_nobody_and_die_with_the_server(tmp_path
         hangs += [pool.submit(client.best_move, looping) for _ in range(4)]
         wait_until(lambda: sum(w.status() == psutil.STATUS_STOPPED for w in workers(server)) > 1)
         assert (
-            sit(call, "whist", [PERSON, *[{"bot": QUICK}] * 3], rules=options(tricks=1))[0]
+            sit(call, "whist", [PERSON, *[{"bot": QUICK}] * 3], rules=options(tricks=1, target=1))[0]
             .play_out()
             .over
         )
