@@ -60,7 +60,7 @@ def go_fish(table):
 
 @go_fish.policy
 def listen(observation):
-    """Asks whoever last asked for one of its ranks, or else for the rank that it has most of."""
+    """Asks whoever last asked for one of its ranks, or else asks the least recent question."""
     held = [card[1] for card in observation.pile(f"hand {observation.seat}")]
     history = observation.history
     holders = {ASKS[move][1]: seat for seat, move in history}
@@ -68,6 +68,6 @@ def listen(observation):
 
     def promise(move):
         other, rank = ASKS[move]
-        return holders.get(rank) == other, held.count(rank), -last_asked.get(move, -1)
+        return holders.get(rank) == other, -last_asked.get(move, -1), held.count(rank)
 
     return max(observation.moves, key=promise)

@@ -21,6 +21,8 @@ SMALL, LARGE, STYLES = (
     re.findall(r"@facedown\.game.*\ndef (\w+)", file.read_text("utf-8")) for file in _FILES
 )
 EXAMPLES = [file.stem for file in _EXAMPLE_FILES]
+# Random players hardly ever knock.
+_STALL_AT_RANDOM = {"gin_rummy"}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -34,11 +36,14 @@ def sample_games():
 
 
 def positions(name, seed, rules=None):
-    """One match, before each of its random moves."""
+    """One match, before each of its moves, which are random as far as the game allows."""
     rng, match = random.Random(seed), facedown.new_match(name, rules=rules, seed=seed)
     while not match.over:
         yield match
-        match.play(rng.choice(match.legal_moves()))
+        if name in _STALL_AT_RANDOM and rng.random() < 0.8:
+            match.play(facedown.best_move(match.observation(match.turn), "greedy").move)
+        else:
+            match.play(rng.choice(match.legal_moves()))
 
 
 def position(name, seed, share, rules=None):
