@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from facedown.arena.wording import fault_name
+from facedown.base.text import exactly
 from facedown.engine.match import Match, replay, restore
 from facedown.engine.registry import GAMES, open_view
 from facedown.engine.spec import View
@@ -21,16 +22,20 @@ def transcript(record: Mapping[str, Any], positions: bool) -> Iterator[str]:
     for seat, name in enumerate(names[: end.seats]):
         yield f"Seat {seat}: {name}"
     faults = [fault for fault in _list(entry.get("faults")) if isinstance(fault, Mapping)]
-    shown_round, told = None, 0
+    shown_round, told = None, None
     for index, (match, seat, move) in enumerate(replay(record)):
         if match.round != shown_round:
+            if told:
+                ending = open_view(match.previous_round(seat), trusted=True)
+                yield from _announcements(ending, told)
+                told = ending
             shown_round = match.round
             yield ""
             if end.round:
                 yield f"Round {match.round + 1}, at {_scores(match)}"
         view = open_view(match.observation(seat), trusted=True)
-        yield from (news := _announcements(view, told))
-        told += len(news)
+        yield from _announcements(view, told)
+        told = view
         if positions:
             yield from (f"{'':6}| {line}" for line in view.describe().text.splitlines())
         for fault in faults:
@@ -40,6 +45,10 @@ def transcript(record: Mapping[str, Any], positions: bool) -> Iterator[str]:
         cards = view.private_cards()
         hand = (", " if any(" " in card for card in cards) else " ").join(cards)
         yield f"{index + 1:4}  seat {seat}  {move:13} {f'holding {hand}' if hand else ''}".rstrip()
+    if told and end.round != shown_round:
+        ending = open_view(end.previous_round(0), trusted=True)
+        yield from _announcements(ending, told)
+        told = ending
     yield from _announcements(open_view(end.observation(0), trusted=True), told)
     yield ""
     winners = " and ".join(f"seat {seat}" for seat in end.winners)
@@ -54,8 +63,8 @@ def failure_of(record: object) -> str:
     return str(entry.get("failure", "")) if isinstance(entry, Mapping) else ""
 
 
-def _announcements(view: View, skipped: int) -> list[str]:
-    return [f"{'':6}{text}" for text in view.announcements()[skipped:]]
+def _announcements(view: View, since: View | None) -> list[str]:
+    return [f"{'':6}{text}" for text in view.announcements(since)]
 
 
 def _plain_number(text: str) -> float:
@@ -64,7 +73,7 @@ def _plain_number(text: str) -> float:
 
 
 def _scores(match: Match) -> str:
-    return (", " if min(match.scores) < 0 else "-").join(map(str, match.scores))
+    return (", " if min(match.scores) < 0 else "-").join(map(exactly, match.scores))
 
 
 def _list(value: object) -> list[Any]:

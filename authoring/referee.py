@@ -1,6 +1,7 @@
 """The referee of an own game: one run of its function."""
 
-from facedown.authoring.rules.events import ASKED, BEGAN, FINISHED, Event, write_log
+from facedown.authoring.rules.events import BEGAN, Event, write_log
+from facedown.authoring.rules.layout import AFTERMATH
 from facedown.authoring.rules.options import Definition, Setup
 from facedown.authoring.rules.recording import Recording
 from facedown.authoring.rules.values import as_points
@@ -55,7 +56,7 @@ class AuthoredReferee(Referee):
 
     def observe_previous_round(self, seat: int, message: OwnObservation) -> None:
         log, end = self.run.log, self.run.last_round_at + 1
-        while end < len(log) and log[end].kind not in (BEGAN, FINISHED, ASKED):
+        while end < len(log) and log[end].kind in AFTERMATH:
             end += 1
         message.CopyFrom(self._with_last_round(seat, log[:end]))
 

@@ -12,6 +12,7 @@ from facedown.authoring.rules.events import (
     ANNOUNCED,
     ASKED,
     ENDED,
+    SCORED,
     Event,
     as_json,
     seats_in,
@@ -34,6 +35,7 @@ class AuthoredView(View):
     def __init__(self, definition: Definition, message: OwnObservation) -> None:
         self.game = definition.id
         self.setup = setup = definition.setup(message.rules)
+        self.values_are_scores = setup.plays_for_score
         self.seat = required_seat(message, "seat", setup.seats)
         self.events = LogReader(self.seat, setup.seats, setup.side_count, message.log).events
         self.layout = Layout(self.events, setup.side_count)
@@ -96,8 +98,8 @@ class AuthoredView(View):
             return f"the rules of {self.game} do not offer that move"
         return f"the rules of {self.game} give {as_json(instead, self.seat, self.live[:line])}"
 
-    def story(self) -> list[str]:
-        return list(story.tell(self.events, self.seat, self.setup.seats))
+    def story(self, since: View | None = None) -> list[str]:
+        return list(story.tell(self.events, self.seat, self.setup.sides, self._first_news(since)))
 
     def value_of(self, reward: float) -> float:
         return reward if self.setup.plays_for_score else min(max(reward, 0.0), 1.0)
@@ -106,8 +108,18 @@ class AuthoredView(View):
     def value_span(self) -> float:
         return 1.0
 
-    def announcements(self) -> list[str]:
-        return [event.text for event in self.events if event.kind == ANNOUNCED]
+    def announcements(self, since: View | None = None) -> list[str]:
+        news = self.events[self._first_news(since) :]
+        return [
+            event.text
+            if event.kind == ANNOUNCED
+            else next(story.tell([event], -1, self.setup.sides))
+            for event in news
+            if event.kind in (ANNOUNCED, SCORED)
+        ]
+
+    def _first_news(self, since: View | None) -> int:
+        return story.first_news(self.events, since.events) if isinstance(since, AuthoredView) else 0
 
     def private_cards(self) -> list[str]:
         private = (heap for heap in self.layout.heaps if heap.seen_by == 1 << self.seat)
@@ -130,7 +142,6 @@ class AuthoredView(View):
         final = last.text if last.kind == ENDED else ()
         description.scores.extend(map(round, final or layout.scores))
         description.winners.extend(winners_of(setup, final))
-        description.text = "\n".join(story.show(layout.heaps, self.seat))
         description.observation.own.CopyFrom(
             OwnObservation(rules=setup.rules, seat=self.seat, log=self._log)
         )
@@ -138,6 +149,8 @@ class AuthoredView(View):
         details.scores.extend(final or (layout.scores if layout.keeps_score else ()))
         details.lowest_wins, details.plays_for_score = setup.lowest_wins, setup.plays_for_score
         details.prompt = last.prompt
+        lines = story.show(layout, details.scores, last.prompt, self.seat, setup.sides)
+        description.text = "\n".join(lines)
         for result, scores in layout.sheet:
             details.rounds.add(result="" if result is None else encode(result), scores=scores)
         for key, value in layout.notes.items():

@@ -50,3 +50,8 @@ def quote(value: object) -> str:
     """Shows a user's value in an error: short, and with control characters escaped."""
     text = _SKETCH.repr(value)
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
+
+
+def exactly(score: float, sign: str = "") -> str:
+    """Every digit of a score, but for the dust that adding fractions leaves."""
+    return f"{round(score, 9) + 0:{sign}.15g}"

@@ -33,6 +33,8 @@ class View(ABC):
     """The seat's legal moves, by their number in compiled code. Empty when it is not to move."""
     info_set: InfoSet
     """For the compiled searches. A game that brings searches of its own has none."""
+    values_are_scores = False
+    """They have no bounds then."""
 
     def value_of(self, reward: float) -> float:
         """What a search's reward is worth, in the units that callers see."""
@@ -51,12 +53,12 @@ class View(ABC):
         """A move for a search that has played nothing out, and why. A compiled one always has."""
         raise NotImplementedError
 
-    def story(self) -> list[str] | None:
-        """A sentence for each thing seen so far, if the game keeps a log. It only ever grows."""
+    def story(self, since: "View | None" = None) -> list[str] | None:
+        """If the game keeps a log: a sentence for each thing seen, or seen since that view."""
         return None
 
-    def announcements(self) -> list[str]:
-        """What the rules have told everyone so far, in their own words."""
+    def announcements(self, since: "View | None" = None) -> list[str]:
+        """The same for what the rules have told everyone, in their own words."""
         return []
 
     def private_cards(self) -> list[str]:

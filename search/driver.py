@@ -11,10 +11,12 @@ from facedown.engine.registry import GAMES
 from facedown.engine.spec import View
 from facedown.search.bots import find_bot
 from facedown.search.budget import DEFAULT_MEMORY_MB, read_budget
+from facedown.search.estimate import Estimate
 from facedown.search.ranking import rank
 from facedown.search.seeds import derive
 from facedown.search.skills import Searcher
 from facedown.search.tree import Tree
+from facedown.search.tuning import ROUGH_ERROR, ROUGH_VISITS
 from facedown.search.weights import SHIPPED, Weights
 from facedown.search.worker import Cancel
 from facedown.v1 import bot_service_pb2 as pb
@@ -127,6 +129,7 @@ class Search:
                     standard_error=view.value_span * math.sqrt(estimate.reward.variance)
                     if estimate.visits > 1
                     else None,
+                    rough=self._is_rough(estimate),
                 )
             if not answer.candidates:
                 chosen, answer.fallback = view.fallback(self._seed_of_turn())
@@ -137,6 +140,12 @@ class Search:
             answer.candidates.add(move=rest[move])
         answer.move = answer.candidates[0].move
         return answer
+
+    def _is_rough(self, estimate: Estimate) -> bool:
+        error = self._view.value_span * math.sqrt(estimate.reward.variance)
+        is_exact = self.stopped_by == pb.STOPPED_BY_PROOF and not error
+        is_wide = error > ROUGH_ERROR and not self._view.values_are_scores
+        return is_wide or (estimate.visits < ROUGH_VISITS and not is_exact)
 
     def _seed_of_turn(self) -> int:
         return derive(self.budget.seed, self._view.fingerprint())

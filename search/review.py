@@ -21,9 +21,14 @@ from facedown.v1.game_pb2 import Observation
 from facedown.v1.table_service_pb2 import Review, ReviewedMove
 
 DEFAULT_ITERATIONS = 5_000
-# A mistake loses at least this much, and this many standard errors, in each of two searches.
+# An author's game is searched far more slowly, so a long match shares out a budget for each seat.
+_AUTHORED_ITERATIONS_A_SEAT = 60_000
+_FEWEST_ITERATIONS = 300
+# A mistake loses at least this much of a win, and this many standard errors, in each of two looks.
 _SMALLEST_MISTAKE = 0.03
 _STANDARD_ERRORS = 2.5
+# A move is left unjudged if rough values could hide a loss of this much of a win.
+_LARGE_MISTAKE = 0.1
 
 
 @dataclass
@@ -37,9 +42,12 @@ class Decision:
     seat: int
     forced: bool
     _judge: Bot
+    _for_score: bool
+    """Values are scores, which have no bounds."""
     _best: str = ""
     _looks: list[tuple[Candidate, Candidate]] = field(default_factory=list)
     """What each search made of the best move and of the move played."""
+    _in_doubt: bool = False
 
     @cached_property
     def view(self) -> View:
@@ -47,7 +55,7 @@ class Decision:
 
     def next_bot(self) -> Bot | None:
         # The first search picks the best move, and so flatters it. A suspect gets a fresh one.
-        if self._looks and not (len(self._looks) == 1 and _is_clear(*self._looks[0])):
+        if self._looks and not (len(self._looks) == 1 and self._is_clear(*self._looks[0])):
             return None
         bot = Bot()
         bot.CopyFrom(self._judge)
@@ -58,6 +66,8 @@ class Decision:
         self._best = self._best or answer.move
         candidates = {candidate.move: candidate for candidate in answer.candidates}
         self._looks.append((candidates[self._best], candidates[self.move]))
+        if rival := next((c for c in answer.candidates if c.move != self.move), None):
+            self._in_doubt = self._may_be_far_better(rival, candidates[self.move])
 
     def verdict(self) -> ReviewedMove:
         verdict = ReviewedMove(
@@ -68,34 +78,59 @@ class Decision:
             best_move=self._best,
             best_value=self._looks[0][0].value,
             forced=self.forced,
+            unjudged=self._in_doubt,
         )
         looks = [look for look in self._looks if all(c.HasField("value") for c in look)]
         if not looks:
             return verdict
         verdict.value = fmean(played.value for _, played in looks)
         verdict.best_value = fmean(best.value for best, _ in looks)
+        verdict.rough = any(candidate.rough for look in looks for candidate in look)
+        errors = (self._noise(played) for _, played in looks)
+        verdict.value_error = math.hypot(*errors) / len(looks)
         if verdict.best_value <= verdict.value:
             verdict.best_move, verdict.best_value = self.move, verdict.value
             return verdict
         verdict.loss = verdict.best_value - verdict.value
-        verdict.standard_error = math.hypot(*(_noise(*look) for look in looks)) / len(looks)
-        verdict.mistake = len(looks) == 2 and all(_is_clear(*look) for look in looks)
+        verdict.standard_error = math.hypot(*(self._noise(*look) for look in looks)) / len(looks)
+        verdict.mistake = len(looks) == 2 and all(self._is_clear(*look) for look in looks)
+        verdict.unjudged &= not verdict.mistake
         return verdict
 
+    def _stake(self, *candidates: Candidate) -> float:
+        """What stands for a whole win. Of scores it is their spread: two standard deviations."""
+        if not self._for_score:
+            return 1.0
+        spreads = (2 * c.standard_error * math.sqrt(c.visits) for c in candidates)
+        return max(*spreads, abs(candidates[0].value - candidates[-1].value), 1e-6)
 
-def _noise(*candidates: Candidate) -> float:
-    """The standard error of a difference. A few equal samples do not make it zero."""
-    return math.hypot(
-        *(max(c.standard_error, 1 / c.visits) if c.visits else c.standard_error for c in candidates)
-    )
+    def _noise(self, *candidates: Candidate) -> float:
+        """The standard error of a value or a gap. A few equal samples do not make it zero."""
+        stake = self._stake(*candidates)
+        return math.hypot(
+            *(max(c.standard_error, c.visits and stake / c.visits) for c in candidates)
+        )
+
+    def _is_clear(self, best: Candidate, played: Candidate) -> bool:
+        least = _SMALLEST_MISTAKE * self._stake(best, played)
+        least = max(least, _STANDARD_ERRORS * self._noise(best, played))
+        return played.HasField("value") and best.value - played.value >= least
+
+    def _may_be_far_better(self, rival: Candidate, played: Candidate) -> bool:
+        if not (rival.HasField("value") and played.HasField("value")):
+            return True
+        most = rival.value - played.value + 2 * self._noise(rival, played)
+        return (rival.rough or played.rough) and most >= _LARGE_MISTAKE * self._stake(rival, played)
 
 
-def _is_clear(best: Candidate, played: Candidate) -> bool:
-    least = max(_SMALLEST_MISTAKE, _STANDARD_ERRORS * _noise(best, played))
-    return played.HasField("value") and best.value - played.value >= least
+def _usual_iterations(game: GameSpec, match: Match) -> int:
+    if not game.supervised:
+        return DEFAULT_ITERATIONS
+    share = _AUTHORED_ITERATIONS_A_SEAT * match.seats // max(len(match.moves), 1)
+    return min(max(share, _FEWEST_ITERATIONS), DEFAULT_ITERATIONS)
 
 
-def _complete_judge(game: GameSpec, bot: Bot) -> Bot:
+def _complete_judge(game: GameSpec, bot: Bot, match: Match) -> Bot:
     """With a fixed budget and seed unless told otherwise, so that a review can be repeated."""
     spec = check_bot(game, bot)
     if not spec.worker:
@@ -105,7 +140,7 @@ def _complete_judge(game: GameSpec, bot: Bot) -> Bot:
     judge.MergeFrom(bot)
     judge.name = spec.name
     if not (bot.HasField("iterations") or bot.HasField("time_ms")):
-        judge.iterations = spec.fixed_iterations or DEFAULT_ITERATIONS
+        judge.iterations = spec.fixed_iterations or _usual_iterations(game, match)
     return judge
 
 
@@ -115,8 +150,9 @@ def plan_review(record: object, seat: int | None, bot: Bot) -> tuple[Review, lis
     if seat is not None:
         end.observation(seat)
     game = GAMES[end.game]
-    judge = _complete_judge(game, bot)
-    top_score = game.top_score(getattr(end.rules, game.field)) if game.top_score else None
+    judge = _complete_judge(game, bot, end)
+    rules = getattr(end.rules, game.field)
+    top_score = game.top_score(rules) if game.top_score else None
     decisions = [
         Decision(
             index,
@@ -126,11 +162,14 @@ def plan_review(record: object, seat: int | None, bot: Bot) -> tuple[Review, lis
             mover,
             len(match.legal_moves(mover)) == 1,
             judge,
+            top_score in (1, -1),
         )
         for index, (match, mover, move) in enumerate(replay(record))
         if seat in (None, mover)
     ]
-    return Review(value_name=game.value_name, top_score=top_score, bot=judge), decisions
+    return Review(
+        value_name=game.value_name_under(rules), top_score=top_score, bot=judge
+    ), decisions
 
 
 def review(
@@ -148,7 +187,8 @@ def review(
     """Values each move of a match, or of one `seat`, and marks the mistakes.
 
     `record` is a match, its record, or that as JSON. The budget is for each move: by default
-    5,000 iterations. `progress` is called with the moves done and the moves in all. `weights` is a
+    5,000 iterations, or fewer in a long match of an author's game.
+    `progress` is called with the moves done and the moves in all. `weights` is a
     folder from `facedown train`.
     """
     if isinstance(record, Match):

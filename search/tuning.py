@@ -40,3 +40,6 @@ ENOUGH_VISITS = 16
 """A move that was tried less can have the best move's mean by luck, so it is not its equal."""
 FINE_RESOLUTION = 1e-6
 """In a round that is all but decided, a larger gap is a line that loses, or the only win."""
+
+ROUGH_VISITS, ROUGH_ERROR = 30, 0.025
+"""A value is marked as rough with fewer visits, or if it is a chance, a larger standard error."""

@@ -84,7 +84,7 @@ class Playthrough:
         return fault
 
     def story(self, end: int) -> list[str]:
-        return list(tell(self.log[:end], -1, self.setup.seats))[-_STORY_LINES:]
+        return list(tell(self.log[:end], -1, self.setup.sides))[-_STORY_LINES:]
 
     def _choose(self, moves: Sequence[str]) -> str:
         moves = sorted(set(moves))

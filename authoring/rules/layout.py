@@ -13,6 +13,7 @@ from facedown.authoring.rules.events import (
     LAID,
     MOVED,
     NOTED,
+    ROLLED,
     SCORED,
     SHOWN,
     Event,
@@ -21,7 +22,8 @@ from facedown.authoring.rules.values import as_points
 from facedown.base.text import quote
 from facedown.errors import InvalidArgumentError
 
-_AFTERMATH = (ANNOUNCED, SCORED, NOTED, ENDED)
+AFTERMATH = (ANNOUNCED, ROLLED, SCORED, NOTED, ENDED)
+"""What may follow a round while its cards are still on the table."""
 
 
 @dataclass
@@ -55,7 +57,7 @@ class Layout:
         self._outside: tuple[int, Counter[str], dict[str | tuple[str, int], Any]] | None = None
         self._in_round = False
         for index, event in enumerate(events):
-            if self._outside and not self._in_round and event.kind not in _AFTERMATH:
+            if self._outside and not self._in_round and event.kind not in AFTERMATH:
                 piles, self.unplaced, self.notes = self._outside
                 self.heaps, self._outside = self.heaps[:piles], None
             try:

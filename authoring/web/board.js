@@ -2,52 +2,63 @@
 
 import { cardBack } from "../../js/art/cards.js";
 import { avatar } from "../../js/art/icons.js";
+import { endsRound } from "../../js/board.js";
 import { dialogLink } from "../../js/dialogs.js";
 import { classes, h } from "../../js/dom.js";
 import { fan, finalScore } from "../../js/felt.js";
 import { cardRows } from "../../js/hand.js";
-import { seatName, t } from "../../js/i18n.js";
-import { cardName, chip, compareCards, face, inPack, withChips } from "./cards.js";
+import { exactly, seatName, t } from "../../js/i18n.js";
+import { cardName, chip, compareCards, face, inPack } from "./cards.js";
 import { taps } from "./choices.js";
-import { clearing, isHand, isSeen, logOf, news, pilesOf } from "./piles.js";
-import { announcements, lastWords, playerOf } from "./recall.js";
-import { formatScore, narrate } from "./story.js";
+import { announcements, headline, lastRounds, notes } from "./facts.js";
+import { logOf, news } from "./log.js";
+import { clearing, ending, isHand, isSeen, pilesOf, playersOf } from "./piles.js";
+import { narrate } from "./story.js";
 
 const MOST_SPREAD = 5;
 const MOST_IN_A_HEAP = 2;
 const MOST_CHIPS = 13;
+const MOST_FACES_ON_A_PLATE = 5;
 const MOST_WITH_EMPTY_ONES = 12;
 const SIDE_COLOURS = 7;
 const RECENT_LINES = 3;
 
 export function board(scene) {
   const { view, history, lingering } = scene;
+  const before = history.at(-2)?.view;
+  const ended = !lingering && (view.over || endsRound({ view }));
   const { piles, log } = lingering
-    ? clearing(view, history.at(-2).view)
-    : { piles: pilesOf(view), log: logOf(view) };
+    ? clearing(view, before)
+    : ended
+      ? ending(view, before)
+      : { piles: pilesOf(view), log: logOf(view) };
+  // The scores and the notes change once the cards have been seen.
+  const facts = lingering ? before : view;
   const hands = piles.filter(isHand);
   const draw = cardDrawer(scene, hands);
   const ownedBy = (seat) => piles.filter((pile) => pile.owner === seat && !hands.includes(pile));
-  const said = lastWords(lingering ? history.at(-2).view : view);
-  const plates = view.sides.map((_, seat) => plate(scene, seat, said[seat], ownedBy(seat), draw));
+  const drawOwned = (seat) =>
+    ownedBy(seat).map((pile) => ownedPile(pile, draw, ended || lingering));
+  const plates = view.sides.map((_, seat) => plate(scene, seat, facts, drawOwned(seat)));
   const common = ownedBy(undefined).filter(
     ({ size }, _, all) => size || all.length <= MOST_WITH_EMPTY_ONES,
   );
   const isMinor = (pile) => pile.earlier || !(pile.size || isSeen(pile));
   const row = (drawn) => drawn.length > 0 && h("div", { class: "common" }, drawn);
-  const announcement = ({ text, fresh }) => h("li", { class: fresh && "fresh" }, withChips(text));
   return [
     h(
       "div",
       { class: "baize" },
-      h("div", { class: "plates" }, plates.slice(1)),
+      headline(facts),
+      h("div", { class: "plates rivals" }, plates.slice(1)),
       row(common.filter((pile) => !isMinor(pile)).map((pile) => commonPile(pile, draw, log, view))),
       row(common.filter(isMinor).map((pile) => smallPile(pile, draw))),
-      h("ol", { class: "announcements" }, announcements(view).map(announcement)),
+      announcements(facts),
       h("div", { class: "plates" }, plates[0]),
     ),
-    recent(history),
+    !ended && recent(history),
     hands.filter(({ size }) => size).map((pile) => hand(pile, draw, hands.length > 1)),
+    ended && lastRounds(view),
   ];
 }
 
@@ -63,7 +74,7 @@ function cardDrawer(scene, hands) {
   const offers = (pile) => isSeen(pile) && pile.cards.some((card) => moveOf(card, pile));
   const cards = (pile, shown, note) => {
     const choosing = offers(pile);
-    return shown.map((card) => {
+    return shown.map((card, place) => {
       drawn.push(card);
       const move = moveOf(card, pile);
       const source = arrivals.findLast((moved) => moved.cards?.includes(card))?.pile;
@@ -73,7 +84,7 @@ function cardDrawer(scene, hands) {
         "data-piece": `card-${card}-${drawn.filter((other) => other === card).length}`,
         "data-from": source && `pile-${source}`,
       };
-      return scene.piece(move, attributes, face(card), note?.(card));
+      return scene.piece(move, attributes, face(card), note?.(place));
     });
   };
   return { offers, cards };
@@ -86,8 +97,8 @@ const group = (pile, name, ...parts) =>
     parts,
   );
 
-const caption = (pile) =>
-  h("span", { class: "caption" }, h("span", {}, pile.label), h("b", {}, pile.size));
+const caption = (pile, count = pile.size) =>
+  h("span", { class: "caption" }, h("span", {}, pile.label), h("b", {}, count));
 
 const listLink = (pile, title, cards) =>
   dialogLink(title, `list-${pile.name}`, () => h("p", { class: "chips" }, cards.map(chip)));
@@ -100,15 +111,18 @@ function chips(pile, cards, title) {
   );
 }
 
+const wasShown = ({ name }, log) => log.some(({ shown }) => shown?.pile === name && shown.cards);
+
 function commonPile(pile, draw, log, view) {
   const { cards, size } = pile;
   if (draw.offers(pile)) return spreadPile(pile, draw);
   const heaped = size > (isSeen(pile) ? Math.max(MOST_SPREAD, view.sides.length) : 1);
   const top = heaped ? cards.slice(-MOST_IN_A_HEAP) : cards;
-  const player = (card) => {
-    const seat = heaped ? undefined : playerOf(card, pile, log, view);
-    return seat !== undefined && h("span", { class: "tag" }, seatName(seat));
-  };
+  const players = heaped || !isSeen(pile) ? [] : playersOf(pile, log, view);
+  const player = (place) =>
+    players[place] !== undefined && h("span", { class: "tag" }, seatName(players[place]));
+  if (size && size === pile.known.length && size <= MOST_SPREAD && wasShown(pile, log))
+    return faceUp(pile, pile.known, draw);
   let picture = h("div", { class: "spot" });
   if (size && isSeen(pile)) picture = draw.cards(pile, top, player);
   else if (size)
@@ -140,13 +154,37 @@ function smallPile(pile, draw) {
     pile,
     "small-pile",
     !seen && pile.size > 0 && fan(pile.size),
-    caption(pile),
+    // "books 24" would pass for 24 books.
+    caption(pile, seen ? t.own.cards(pile.size) : pile.size),
     seen ? chips(pile, pile.cards, t.own.all) : chips(pile, pile.known, t.own.known),
   );
 }
 
-function plate({ view, lingering }, seat, said, piles, draw) {
+/** A few cards of a seat's are drawn in full, and so is a whole hand that is on show. */
+function ownedPile(pile, draw, paused) {
+  const cards = isSeen(pile) ? pile.cards : pile.known;
+  const isOnShow = paused && pile.seenBy.length === 1 && cards.length === pile.size;
+  const fits = cards.length <= (isOnShow ? MOST_CHIPS : MOST_FACES_ON_A_PLATE);
+  return cards.length && fits && !draw.offers(pile)
+    ? faceUp(pile, cards, draw)
+    : smallPile(pile, draw);
+}
+
+function faceUp(pile, cards, draw) {
+  const hidden = pile.size - cards.length;
+  const inOrder = isSeen(pile) ? cards : cards.toSorted(compareCards);
+  return group(
+    pile,
+    "small-pile face-up",
+    hidden > 0 && fan(hidden),
+    caption(pile, t.own.cards(pile.size)),
+    h("div", { class: "spread" }, draw.cards(pile, inOrder)),
+  );
+}
+
+function plate({ view, lingering }, seat, facts, piles) {
   const side = view.sides[seat];
+  const score = facts.own.scores?.[side];
   const active = !lingering && view.toMove.includes(seat);
   return h(
     "div",
@@ -160,13 +198,13 @@ function plate({ view, lingering }, seat, said, piles, draw) {
     h(
       "div",
       { class: "facts" },
-      // The author's own texts know the seats by number.
-      h("span", {}, t.own.seat(seat)),
       seat > 0 && side === view.sides[0] && h("span", {}, t.partner),
-      view.over && !lingering && finalScore(view, seat, formatScore(view.own.scores[side])),
+      score !== undefined && finalScore(facts, seat, exactly(score)),
+      notes(facts, seat),
+      // An author's texts may know the seats by a bare number.
+      h("span", { class: "number" }, t.own.seat(seat)),
     ),
-    said && h("q", { class: classes("said", said.fresh && "fresh") }, withChips(said.move)),
-    piles.map((pile) => smallPile(pile, draw)),
+    piles,
   );
 }
 

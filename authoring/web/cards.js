@@ -46,5 +46,13 @@ export function face(card) {
   return h("div", { class: "card lettered", ...lettered(card), vars }, h("span", {}, card));
 }
 
-/** A text with each word that is a card of the pack drawn as one. */
-export const withChips = (text) => partsOf(text).map((word) => (inPack(word) ? chip(word) : word));
+/** A text's parts, with `card` applied to each that is a card of the pack. "As" may be English. */
+function mapCards(text, card) {
+  const parts = partsOf(text);
+  const isWord = (place) => !place && /^A[sh]$/.test(parts[0]) && /^[a-zS]/.test(parts[2] ?? "");
+  return parts.map((part, place) => (inPack(part) && !isWord(place) ? card(part) : part));
+}
+
+export const withChips = (text) => mapCards(text, chip);
+
+export const withCardNames = (text) => mapCards(text, cardName).join("");

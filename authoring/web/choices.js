@@ -3,13 +3,14 @@
 import { h } from "../../js/dom.js";
 import { t } from "../../js/i18n.js";
 import { suitChip } from "../../js/pack.js";
-import { cardName, compareTexts, inPack, partsOf, withChips } from "./cards.js";
+import { compareTexts, inPack, withCardNames, withChips } from "./cards.js";
 import { filter } from "./filter.js";
 import { isHand, isSeen, pilesOf } from "./piles.js";
+import { withNames } from "./words.js";
 
 const MOST_UNFILTERED = 24;
 
-export const moveName = (move) => partsOf(move).map(cardName).join("");
+export const moveName = (move) => withCardNames(withNames(move));
 
 /**
  * The `moves` by card that a tap makes. They are the cards themselves, or else the choices of the
@@ -30,6 +31,8 @@ export function taps(view) {
   return { verb, moves: new Map(uses.map(([move, , card]) => [card, move])) };
 }
 
+export const usesPack = (view) => pilesOf(view).some(({ cards }) => cards.some(inPack));
+
 const isNumber = (text) => /^\d+$/.test(text);
 
 export function buttonMoves(view) {
@@ -39,13 +42,14 @@ export function buttonMoves(view) {
 
 export function choices(scene) {
   const moves = buttonMoves(scene.view).filter((move) => scene.allows(move));
-  const inPlay = pilesOf(scene.view).some(({ cards }) => cards.some(inPack));
   // "H", "S" and "D" alone may be hit, stand and double.
   const letters = moves.filter((move) => /^[CDSH]$/.test(move));
-  const suits = inPlay && letters.length > 2 && letters.includes("C") ? letters : [];
+  const suits = usesPack(scene.view) && letters.length > 2 && letters.includes("C") ? letters : [];
   const choice = (move) => {
     const label = suits.includes(move) ? t.pack.suits[move] : moveName(move);
-    const picture = suits.includes(move) ? suitChip(move) : h("span", {}, withChips(move));
+    const picture = suits.includes(move)
+      ? suitChip(move)
+      : h("span", {}, withChips(withNames(move)));
     return scene.piece(move, { class: "button choice", label }, picture);
   };
   if (!moves.length) return undefined;

@@ -4,16 +4,18 @@ import { dialogLink } from "../../js/dialogs.js";
 import { h } from "../../js/dom.js";
 import { seatName, t } from "../../js/i18n.js";
 import { cardName, face } from "./cards.js";
-import { clearing, isSeen, news, pileName } from "./piles.js";
-import { playerOf } from "./recall.js";
+import { news } from "./log.js";
+import { clearing, isSeen, pileName, playersOf } from "./piles.js";
 import { narrate } from "./story.js";
 
 const MOST_CARDS = 26;
 
 export function lastCleared({ history }) {
   const before = (index) => history[index - 1]?.view;
-  const index = history.findLastIndex(({ view }, at) => clearing(view, before(at)));
-  if (index < 0) return undefined;
+  const index = history.findLastIndex(
+    ({ view, kind }, at) => kind === "deal" || clearing(view, before(at)),
+  );
+  if (history[index].kind === "deal") return undefined;
   const { view } = history[index];
   const { piles, log, lit } = clearing(view, before(index));
   // At a showdown the person's own hand and the common cards matter as much as the hands shown.
@@ -22,8 +24,9 @@ export function lastCleared({ history }) {
   const relevant = piles.filter(
     (pile) => (lit.has(pile.name) || (showdown && isSeen(pile))) && cardsOf(pile).length > 0,
   );
-  const played = (pile, card) => {
-    const seat = pile.owner === undefined ? playerOf(card, pile, log, view) : undefined;
+  const players = (pile) =>
+    pile.owner === undefined && isSeen(pile) ? playersOf(pile, log, view).slice(-MOST_CARDS) : [];
+  const played = (card, seat) => {
     const picture = h(
       "div",
       { class: "spot", role: "img", "aria-label": cardName(card) },
@@ -40,7 +43,7 @@ export function lastCleared({ history }) {
         h(
           "ol",
           { class: "last-trick" },
-          cardsOf(pile).map((card) => played(pile, card)),
+          cardsOf(pile).map((card, place) => played(card, players(pile)[place])),
         ),
       ]),
       narrate(history[index], before(index)).map(

@@ -3,8 +3,9 @@
 import { button, fill, h } from "../../js/dom.js";
 import { t } from "../../js/i18n.js";
 import { compareCards, partsOf, withChips } from "./cards.js";
+import { withNames } from "./words.js";
 
-const wordsOf = (move) => partsOf(move).filter((part, index) => part && index % 2 === 0);
+const wordsOf = (move) => partsOf(withNames(move)).filter((part, index) => part && index % 2 === 0);
 
 /** The words picked at each decision, which outlast a redraw. */
 const pickedAt = new WeakMap();
@@ -19,6 +20,8 @@ export function filter(view, buttons, list) {
   if (words.length > moves.length / 2) return undefined;
   if (!pickedAt.has(view)) pickedAt.set(view, new Set());
   const picked = pickedAt.get(view);
+  // A player's name changes with the language.
+  for (const word of picked) if (!words.includes(word)) picked.delete(word);
   const toggles = words.map((word) =>
     button(withChips(word), () => narrow(word), { "data-key": `word-${word}` }),
   );

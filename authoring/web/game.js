@@ -6,8 +6,10 @@ import { board } from "./board.js";
 import { chip, compareCards, face } from "./cards.js";
 import { buttonMoves, choices, moveName, taps } from "./choices.js";
 import { lastCleared } from "./cleared.js";
+import { sheetLink } from "./facts.js";
+import { logOf } from "./log.js";
 import { lobbyPart } from "./options.js";
-import { clearing, logOf, pileName } from "./piles.js";
+import { clearing, pileName } from "./piles.js";
 import { narrate } from "./story.js";
 
 /** A docstring's lines are joined, except where one begins an item of a list or is indented. */
@@ -17,13 +19,19 @@ const paragraphs = (text) =>
     .map((paragraph) => paragraph.trim().replace(/\n(?![-*•・\s]|\d+[.)] )/g, " "))
     .filter(Boolean);
 
+const expectedScore = (score) => {
+  const digits = Math.abs(score) < 10 ? 2 : 1;
+  return Number(score.toFixed(digits)).toFixed(digits);
+};
+
 function prompt(view) {
   const { prompts } = t.own;
   const { moves, verb } = taps(view);
   const tap = buttonMoves(view).length ? prompts.either : prompts.card;
   const secret = logOf(view).at(-1).asked.secret;
+  const own = view.own.prompt && prompts.own(moveName(view.own.prompt));
   const words = [
-    moves.size ? tap : prompts.move,
+    own || (moves.size ? tap : prompts.move),
     verb && prompts.verb(verb),
     secret && prompts.secret,
   ];
@@ -41,7 +49,7 @@ export default (offer) => ({
   ...lobbyPart(offer),
   board,
   choices,
-  links: (scene) => [lastCleared(scene)],
+  links: (scene) => [lastCleared(scene), sheetLink(scene)],
   prompt,
   narrate,
   lingers: (event, viewBefore) => Boolean(clearing(event.view, viewBefore)),
@@ -49,5 +57,8 @@ export default (offer) => ({
   placeName: pileName,
   chip,
   compareCards,
-  formatValue: percent,
+  valuesAreScores: ({ own }) => own.playsForScore,
+  valueName: ({ own }) => (own.playsForScore ? t.own.value(own.lowestWins) : t.winningChance),
+  formatValue: (value, { own }) =>
+    own.playsForScore ? expectedScore(own.lowestWins ? -value : value) : percent(value),
 });

@@ -1,6 +1,7 @@
 // An own game's options in the lobby. The type of its default tells what each one takes.
 
 import { checkbox, numberField, textField } from "../../js/fields.js";
+import { t } from "../../js/i18n.js";
 
 /** Keeps an option called "level" apart from the lobby's own. */
 const keyOf = (name) => `option-${name}`;
@@ -57,6 +58,19 @@ export function lobbyPart({ id, seatCounts, defaultRules }) {
       ...Object.fromEntries(options.map(([name, usual]) => [keyOf(name), written(usual)])),
     }),
     fields: (setup) => options.map((option) => field(setup, option)),
+    refusal({ code, message }, setup) {
+      const at = (name) => ({ field: name === "players" ? name : keyOf(name) });
+      for (const name of [...Object.keys(others), "players"]) {
+        const prefix = `rules.${name}: `;
+        if (message.startsWith(prefix)) return { ...at(name), words: message.slice(prefix.length) };
+      }
+      // Rules that fail as they deal may never have been meant for such an option.
+      const [changed] =
+        options.find(([name, usual]) => setup[keyOf(name)] !== written(usual)) ?? [];
+      const mayBeAtFault =
+        changed && code === "failed_precondition" && /may not allow/.test(message);
+      return mayBeAtFault ? { ...at(changed), words: t.own.cannotDeal } : undefined;
+    },
     rules(setup) {
       const chosen = options.map(([name, usual]) => [name, read(setup[keyOf(name)], usual)]);
       if (seatCounts.length > 1) chosen.push(["players", setup.players]);

@@ -1,6 +1,8 @@
 // The piles of an own game: which are in use, whose they are, and how they lay earlier in a move.
 
+import { endsRound } from "../../js/board.js";
 import { seatName, t } from "../../js/i18n.js";
+import { logOf, news, origins, remaining, steps } from "./log.js";
 
 const complete = (pile) => ({ cards: [], seenBy: [], known: [], size: 0, ...pile });
 
@@ -12,21 +14,6 @@ const splitNumber = (name) => name.match(/^(.*?)[ _:-]*(\d+)$/)?.slice(1) ?? [];
 export const isSeen = (pile) => pile.seenBy.includes(0);
 
 export const isHand = (pile) => isSeen(pile) && pile.owner === 0 && pile.seenBy.length === 1;
-
-export const logOf = (view) => view?.observation.own.log ?? [];
-
-/** The entries that a move added to the log. */
-export const news = (view, viewBefore) => logOf(view).slice(logOf(viewBefore).length);
-
-/** The log, cut before each answer: the deal, and then each move with all that came of it. */
-export function steps(log) {
-  const cut = [[]];
-  for (const entry of log) {
-    if ("answered" in entry) cut.push([]);
-    cut.at(-1).push(entry);
-  }
-  return cut;
-}
 
 /**
  * Marks a pile `earlier` if a later move has laid out another of its name. It is also `gone` if it
@@ -94,10 +81,17 @@ function pilesByName(view) {
 
 export const pilesOf = (view) => inUse(pilesByName(view));
 
-export const ownerOf = (name, view) => pilesByName(view).get(name).owner;
+/** A view may tell of a round whose piles have been cleared since. */
+const pileOf = (name, view) => pilesByName(view).get(name) ?? { label: name };
+
+export const ownerOf = (name, view) => pileOf(name, view).owner;
+
+/** For each card of a pile in sight, the seat that put it there, if one did. */
+export const playersOf = (pile, log, view) =>
+  origins(pile.name, log).map((origin) => origin && ownerOf(origin, view));
 
 export function pileName(name, view) {
-  const { owner, label } = pilesByName(view).get(name);
+  const { owner, label } = pileOf(name, view);
   if (owner === undefined) return t.own.quoted(label);
   return owner ? t.own.pileOf(seatName(owner), label) : t.own.yourPile(label);
 }
@@ -115,35 +109,65 @@ export function clearing(view, viewBefore) {
 }
 
 function findClearing(view, viewBefore) {
-  const piles = structuredClone(pilesByName(viewBefore));
-  const log = [...logOf(viewBefore)];
   const lit = new Set();
-  for (const entry of news(view, viewBefore)) {
+  for (const { entry, table, piles } of replay(view, viewBefore)) {
     const { pile, moved, shown, shuffled } = entry;
     const replaced = pile && [...lit].some((name) => baseName(name) === baseName(pile.name));
-    if (replaced || lit.has((moved ?? shuffled)?.pile))
-      return { piles: inUse(arrange(piles.values(), log, view.sides.length)), log, lit };
-    log.push(entry);
-    if (pile) piles.set(pile.name, complete({ ...pile, size: pile.cards?.length ?? 0 }));
-    if (shown?.cards && !isSeen(piles.get(shown.pile))) {
-      piles.get(shown.pile).known = shown.cards;
-      lit.add(shown.pile);
-    }
-    if (moved) {
-      const to = piles.get(moved.to);
-      carry(moved, piles.get(moved.pile), to);
-      if (isSeen(to) && !isHand(to)) lit.add(to.name);
-    }
+    if (replaced || lit.has((moved ?? shuffled)?.pile)) return { ...table(), lit };
+    if (shown?.cards && !isSeen(piles.get(shown.pile))) lit.add(shown.pile);
+    if (moved && isOpen(piles.get(moved.to))) lit.add(moved.to);
   }
   return undefined;
 }
 
-function carry({ cards = [], count = 0 }, from, to) {
-  const without = (all) =>
-    cards.reduce((rest, card) => rest.filter((_, at) => at !== rest.lastIndexOf(card)), all);
-  from.cards = without(from.cards);
-  from.known = cards.length ? without(from.known) : [];
+/** The `piles` and the `log` to pause on when a round ends: before any tidying hid the last cards. */
+export function ending(view, viewBefore) {
+  let untidied;
+  const shownPiles = new Set();
+  for (const { entry, table, piles } of replay(view, viewBefore)) {
+    const { moved, shown, shuffled } = entry;
+    if (shown?.cards) shownPiles.add(shown.pile);
+    const source = (moved ?? shuffled)?.pile;
+    const inSight = source && (shownPiles.has(source) || isSeen(piles.get(source)));
+    if (shown?.cards || (moved && isOpen(piles.get(moved.to)))) untidied = undefined;
+    else if (inSight && !(moved && isSeen(piles.get(moved.to)))) untidied ??= table();
+    // Rules that go on after their last round clear its piles.
+    else if (entry.finished && [...piles.keys()].some((name) => !pilesByName(view).has(name)))
+      return untidied ?? table();
+  }
+  return untidied ?? { piles: pilesOf(view), log: logOf(view) };
+}
+
+const isOpen = (pile) => isSeen(pile) && !isHand(pile);
+
+/** Each entry of a move, with the `piles` by name and the `table()` as they were before it. */
+function* replay(view, viewBefore) {
+  if (!viewBefore || endsRound({ view: viewBefore })) return;
+  const piles = structuredClone(pilesByName(viewBefore));
+  const log = [...logOf(viewBefore)];
+  const table = () => ({
+    piles: inUse(arrange(piles.values(), log, view.sides.length)),
+    log: [...log],
+  });
+  for (const entry of news(view, viewBefore)) {
+    yield { entry, table, piles };
+    const { pile, moved, shown } = entry;
+    log.push(entry);
+    if (pile) piles.set(pile.name, complete({ ...pile, size: pile.cards?.length ?? 0 }));
+    if (shown?.cards && !isSeen(piles.get(shown.pile))) {
+      const showing = piles.get(shown.pile);
+      showing.known = [...remaining(showing.known, shown), ...shown.cards];
+    }
+    if (moved) carry(moved, piles.get(moved.pile), piles.get(moved.to));
+  }
+}
+
+function carry(moved, from, to) {
+  const { cards = [], count = 0 } = moved;
+  from.cards = remaining(from.cards, moved);
+  from.known = cards.length ? remaining(from.known, moved) : [];
   from.size -= count;
   if (isSeen(to)) to.cards = [...to.cards, ...cards];
+  else to.known = [...to.known, ...cards];
   to.size += count;
 }

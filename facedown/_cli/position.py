@@ -140,22 +140,28 @@ def answer_text(position: "DescribeResponse", answer: "GetMoveResponse | Analyze
         [(_, seen)] = position.observation.ListFields()
         game = GAMES.get(position.game)
         value_name = game.value_name_under(seen.rules) if game else GameSpec.value_name
-        if is_score := position.own.plays_for_score:
-            value_name = "expected score" + ", negated" * position.own.lowest_wins
-        rows = [[c.move, chance(c, is_score), f"{c.visits:,}"] for c in answer.candidates]
+        if position.own.plays_for_score:
+            value_name = "expected score" + " (lowest is best)" * position.own.lowest_wins
+        rows = [[c.move, chance(c, position), f"{c.visits:,}"] for c in answer.candidates]
         parts.append(columns([["move", value_name, "visits"], *rows]))
     if answer.beliefs:
         parts.append(_beliefs(answer))
     return "\n\n".join([*parts, _conditions(answer)]).rstrip()
 
 
-def chance(candidate: Any, is_score: bool = False) -> str:
+def chance(candidate: Any, position: "DescribeResponse") -> str:
+    """A rough one has a ~. A few playouts that happen to agree give no error at all."""
     if not candidate.HasField("value"):
         return "-"
-    value, error = f"{candidate.value:6.1%}", f" +/- {100 * candidate.standard_error:4.1f}"
-    if is_score:
-        value, error = f"{candidate.value:6.2f}", f" +/- {candidate.standard_error:4.2f}"
-    return value + (error if candidate.HasField("standard_error") else " " * 9)
+    value = f"{candidate.value:.{int(not candidate.rough)}%}"
+    error = f" +/- {100 * candidate.standard_error:4.1f}"
+    if position.own.plays_for_score:
+        score = -candidate.value if position.own.lowest_wins else candidate.value
+        value, error = f"{score:z.2f}", f" +/- {candidate.standard_error:4.2f}"
+    has_error = (
+        candidate.standard_error > 1e-6 if candidate.rough else candidate.HasField("standard_error")
+    )
+    return f"{'~' * candidate.rough + value:>6}" + (error if has_error else " " * 9)
 
 
 def columns(rows: list[list[str]]) -> str:
@@ -183,7 +189,7 @@ def _conditions(answer: "GetMoveResponse | AnalyzeResponse") -> str:
         return "It is the only legal move."
     if answer.stopped_by == pb.STOPPED_BY_NO_SEARCH:
         return "This bot does not search, so it gives no estimates."
-    if not answer.iterations:
+    if answer.fallback or not answer.iterations:
         return printable(answer.fallback)
     seed = f", seed {answer.seed}" if answer.HasField("seed") else ""
     cut = ", cut short by the deadline" if answer.stopped_by == pb.STOPPED_BY_DEADLINE else ""

@@ -1,7 +1,7 @@
 """A match against bots in the terminal, for any registered game."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -32,6 +32,7 @@ class TerminalMatch:
     """A person in `seat`, and `bot` in every other. `pace` is the least seconds a bot's move takes.
 
     All that is shown during play comes from the seat's own observations and the moves made.
+    If it `waits`, the end of a round of an author's game stays until the person presses Enter.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class TerminalMatch:
         bot: Bot,
         *,
         pace: float = 0,
+        waits: bool = False,
         weights: Path | None = None,
         console: Console | None = None,
         ask: Callable[[str], str] = keyboard.ask,
@@ -48,7 +50,7 @@ class TerminalMatch:
         self._match = match
         self._seat = seat
         self._bot = bot
-        self._pace = pace
+        self._pace, self._waits = pace, waits
         self._weights_folder, self._weights = weights, read_weights(weights)
         self._console = console or Console()
         self._ask = ask
@@ -67,7 +69,7 @@ class TerminalMatch:
         """
         match = self._match
         opening = [phrase(HELP)] if self._game.familiar else self._help()
-        self._say([self._welcome(), *opening, *(self._sight.story or [])])
+        self._say([self._welcome(), *opening, *(self._sight.view.story() or [])])
         try:
             # Where seats choose at once the person goes first, so no choice is shown early.
             for turn in turns(match, first=self._seat):
@@ -83,7 +85,10 @@ class TerminalMatch:
         if not match.over:
             self._say([phrase(_TOO_LONG, moves=f"{MAX_MOVES:,}")], "bold")
             return False
-        if len(self._totals) > 1:
+        if self._game.keeps_log:
+            self._totals = _scores_before_each_round(match)
+            self._say([*self._sheet(), ""] if any(map(any, self._totals)) else [])
+        elif len(self._totals) > 1:
             self._say([*self._narrator.sheet([*self._totals, match.scores]), ""])
         self._say([self._narrator.result(match.winners, match.scores)], "bold")
         return True
@@ -121,7 +126,7 @@ class TerminalMatch:
         return [phrase(self._game.how_to_play), phrase(HELP)]
 
     def _ask_for_moves(self) -> list[str]:
-        menu = Menu(self._sight.menu(), self._game.parse_move)
+        menu = Menu(self._sight.view.menu(), self._game.parse_move)
         most = self._sight.detail("cards_to_pass", 1)
         self._show(menu)
         while True:
@@ -182,11 +187,14 @@ class TerminalMatch:
         moved()
         move = phrase("chooses in secret") if hidden else move
         self._sight = _sight(match.observation(self._seat))
-        if self._sight.story is not None:
-            self._say(self._sight.story[len(before.story or []) :])
-            return
         new_round = match.round != round_before
         after = _sight(match.previous_round(self._seat)) if new_round else self._sight
+        if self._game.keeps_log:
+            self._say(after.view.story(before.view) or [])
+            if new_round:
+                self._end_round(after)
+                self._say(self._sight.view.story(after.view) or [])
+            return
         line = self._narrator.move(turn.seat, move)
         if not hidden or line != self._last_said:
             self._say([line])
@@ -199,12 +207,23 @@ class TerminalMatch:
             if self._seat not in match.to_move:
                 time.sleep(3 * self._pace)
 
+    def _end_round(self, ending: Sight) -> None:
+        """Of an author's game, in which one move may end several."""
+        self._totals = _scores_before_each_round(self._match)
+        sheet = [*self._narrator.sheet(self._totals), ""] if ending.detail("scores", ()) else []
+        self._say(["", ending.description.text, "", *sheet])
+        if self._waits:
+            self._ask(phrase("Press Enter for the next round> "))
+
     def _say(self, lines: Iterable[str], style: str | None = None) -> None:
         say(self._console, lines, style)
 
 
-def _scores_before_each_round(match: Match) -> list[list[int]]:
-    scores: dict[int, list[int]] = {}
+def _scores_before_each_round(match: Match) -> list[Sequence[float]]:
+    if GAMES[match.game].keeps_log:
+        rounds = _sight(match.observation(0)).detail("rounds", ())
+        return [[0] * len(match.scores), *(list(each.scores) for each in rounds)]
+    scores: dict[int, Sequence[float]] = {}
     for earlier, _, _ in replay(match.record()) if match.moves else ():
         scores.setdefault(earlier.round, earlier.scores)
     scores.setdefault(match.round, match.scores)

@@ -10,7 +10,9 @@ from typing import Any, Self
 from rich.cells import cell_len
 from rich.console import Console
 
+from facedown._terminal.figures import Figures
 from facedown.base.phrases import phrase
+from facedown.base.text import exactly
 from facedown.engine.spec import GameSpec, View
 from facedown.v1.bot_service_pb2 import Belief, GetMoveResponse
 from facedown.v1.table_service_pb2 import Review
@@ -32,8 +34,7 @@ class Sight:
 
     def __init__(self, view: View) -> None:
         self.description = view.describe()
-        self.story = view.story()
-        self.menu = view.menu
+        self.view = view
         self.unseen = Counter(card for _, card in view.unseen())
         self._field = self.description.WhichOneof("details") or ""
         self.hand = Counter(getattr(getattr(self.description.observation, self._field), "hand", ()))
@@ -45,7 +46,7 @@ class Sight:
 
 @dataclass(frozen=True)
 class Narrator:
-    """Speaks to `seat`. With a `top_score`, values are shares of it and not chances."""
+    """Speaks to `seat`. With a `top_score`, values are multiples of it and not chances."""
 
     seat: int
     sides: Sequence[int]
@@ -91,7 +92,9 @@ class Narrator:
             yield phrase("No points")
 
     def result(self, winners: Sequence[int], scores: Sequence[float]) -> str:
-        if self.seat not in winners:
+        if len(set(self.sides)) == 1:
+            verdict = phrase("The match is over")
+        elif self.seat not in winners:
             verdict = phrase("You lose to {who}", who=self._seats(winners))
         elif rivals := [seat for seat in winners if self.sides[seat] != self.sides[self.seat]]:
             verdict = phrase("You share the win with {who}", who=self._seats(rivals))
@@ -104,19 +107,20 @@ class Narrator:
         sides = range(len(totals[0]))
         rows = [[phrase("Round"), *(self._side(side).capitalize() for side in sides)]]
         for number, (old, new) in enumerate(pairwise(totals), 1):
-            rows.append([str(number), *(f"{new[side] - old[side]:+.10g}" for side in sides)])
-        rows.append([phrase("Total"), *(f"{score:.10g}" for score in totals[-1])])
+            rows.append([str(number), *(exactly(new[side] - old[side], "+") for side in sides)])
+        rows.append([phrase("Total"), *map(exactly, totals[-1])])
         widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
             cells = zip(row, widths, strict=True)
             yield "   ".join(" " * (width - cell_len(cell)) + cell for cell, width in cells)
 
     def hint(self, answer: GetMoveResponse) -> Iterator[str]:
-        yield phrase("Best first, with your {value}:", value=self._value_title())
-        width = max(len(candidate.move) for candidate in answer.candidates)
-        for candidate in answer.candidates:
-            value = self._value(candidate.value) if candidate.HasField("value") else "-"
-            yield f"  {candidate.move:<{width}}  {value:>5}"
+        if any(candidate.HasField("value") for candidate in answer.candidates):
+            yield from self._ranking(answer)
+        else:
+            yield phrase("No move could be valued. Without a search: {move}", move=answer.move)
+            if answer.fallback:
+                yield f"  {answer.fallback}"
         if answer.beliefs:
             yield phrase("The likeliest cards in each place:")
             yield from _likeliest(answer.beliefs)
@@ -124,13 +128,19 @@ class Narrator:
     def review(self, review: Review) -> Iterator[str]:
         mistakes = sorted((move for move in review.moves if move.mistake), key=lambda m: -m.loss)
         choices = sum(not move.forced for move in review.moves)
-        yield phrase(
-            "Review: clear mistakes in {mistakes} of your {choices} choices.",
-            mistakes=len(mistakes),
-            choices=choices,
-        )
+        unjudged = sum(move.unjudged for move in review.moves)
+        if not unjudged:
+            summary = "Review: clear mistakes in {mistakes} of your {choices} choices."
+        elif unjudged < choices:
+            summary = (
+                "Review: clear mistakes in {mistakes} of your {choices} choices, "
+                "and too few playouts to judge {unjudged}."
+            )
+        else:
+            summary = "Review: too few playouts to judge any of your {choices} choices."
+        yield phrase(summary, mistakes=len(mistakes), choices=choices, unjudged=unjudged)
         if mistakes:
-            yield phrase("The costliest, with your {value}:", value=self._value_title())
+            yield phrase("The costliest, with your {value}:", value=self._figures.title)
         has_rounds = any(move.round for move in review.moves)
         for move in mistakes[:_MISTAKES_SHOWN]:
             own = [m.index for m in review.moves if m.round == move.round]
@@ -139,9 +149,9 @@ class Narrator:
                 "  {where}: {move} ({value}); {best} was better ({best_value})",
                 where=phrase(where, round=move.round + 1, number=own.index(move.index) + 1),
                 move=move.move,
-                value=self._value(move.value),
+                value=self._figures.value(move.value, move.rough),
                 best=move.best_move,
-                best_value=self._value(move.best_value),
+                best_value=self._figures.value(move.best_value, move.rough),
             )
 
     def _side(self, side: int) -> str:
@@ -151,15 +161,23 @@ class Narrator:
         own_first = sorted(seats, key=lambda seat: seat != self.seat)
         return phrase(" and ").join(map(self.name, own_first))
 
-    def _value_title(self) -> str:
-        return phrase("expected score" if self.top_score else self.value_name)
+    @property
+    def _figures(self) -> Figures:
+        return Figures(self.value_name, self.top_score)
 
-    def _value(self, value: float) -> str:
-        return f"{value * self.top_score:.1f}" if self.top_score else f"{value:.1%}"
+    def _ranking(self, answer: GetMoveResponse) -> Iterator[str]:
+        figures, candidates = self._figures, answer.candidates
+        yield phrase("Best first, with your {value}:", value=figures.title)
+        width = max(len(candidate.move) for candidate in candidates)
+        for c in candidates:
+            value = figures.value(c.value, c.rough) if c.HasField("value") else "-"
+            yield f"  {c.move:<{width}}  {value:>5} {figures.margin(c)}".rstrip()
+        if rough := [c.visits for c in candidates if c.rough]:
+            yield phrase("~ marks a rough figure. Playouts: as few as {fewest}", fewest=min(rough))
 
 
 def _score(scores: Sequence[float]) -> str:
-    return (", " if min(scores) < 0 else "-").join(f"{score:.10g}" for score in scores)
+    return (", " if min(scores) < 0 else "-").join(map(exactly, scores))
 
 
 def _likeliest(beliefs: Sequence[Belief]) -> Iterator[str]:

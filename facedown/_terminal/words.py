@@ -45,7 +45,37 @@ JAPANESE = {
     "Last trick: {cards}; seat {seat} won": "前のトリック：{cards}。席{seat}が獲得",
     "Seat {seat} bid {bid} and has taken {tricks}": "席{seat}：ビッド {bid}、獲得 {tricks}",
     "The round is over and scores {gains}": "ラウンド終了。得点は {gains}",
+    # Authors' games.
+    "Round {round} is over": "第{round}ラウンド終了",
+    "Press Enter for the next round> ": "Enter で次のラウンドへ> ",
+    "The match is over": "対戦終了です",
+    "Score: {scores}": "得点：{scores}",
+    "everyone": "全員",
+    "nobody": "誰でもない相手",
+    "a secret choice": "伏せて選びました",
+    "1 card": "1枚",
+    "{count} cards": "{count}枚",
+    "{count}, among them {cards}": "{count}（{cards} を含む）",
+    "{pile} is shuffled": "{pile} をシャッフル",
+    "{cards} from {pile} to {to}": "{pile} から {to} へ {cards}",
+    "{pile} shows {cards} to {who}": "{pile} の {cards} を{who}に公開",
+    "A die of {sides} shows {result}": "{sides}面のサイコロで{result}が出ました",
     # Hints and the review.
+    "expected score (lowest is best)": "期待得点（低いほど良い）",
+    "~ marks a rough figure. Playouts: as few as {fewest}": (
+        "~ は大まかな値です（試行は最少で{fewest}回）"
+    ),
+    "No move could be valued. Without a search: {move}": (
+        "どの手も評価できませんでした。探索なしで選んだ手：{move}"
+    ),
+    "Review: too few playouts to judge any of your {choices} choices.": (
+        "振り返り：試行が少なく、{choices}回の選択のどれも判定できませんでした。"
+    ),
+    "Review: clear mistakes in {mistakes} of your {choices} choices, "
+    "and too few playouts to judge {unjudged}.": (
+        "振り返り：{choices}回の選択のうち、はっきりしたミスは{mistakes}回でした。"
+        "{unjudged}回は試行が少なく、判定できませんでした。"
+    ),
     "winning chance": "勝率",
     "expected score": "期待得点",
     "Best first, with your {value}:": "良い順の手と、その{value}：",

@@ -1,8 +1,10 @@
 """Plays a table's match, and notes each event. For an author's game this runs in a worker."""
 
-from collections.abc import Callable, Collection, Mapping
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from facedown.engine.chance import Chance
 from facedown.engine.match import Match, require_as_recorded
@@ -15,6 +17,11 @@ from facedown.v1.game_pb2 import Observation
 from facedown.v1.table_service_pb2 import Attempt
 
 _Result = TypeVar("_Result")
+
+_DEALERS_KEPT = 32
+_OBSERVATIONS_KEPT = 32
+_dealers: dict[tuple[str, int | None], "Dealer"] = {}
+"""A worker's, by table and by the seat that they describe it for. The last used is last."""
 
 
 class _WatchedChance(Chance):
@@ -64,34 +71,64 @@ class Setup(NamedTuple):
     people: tuple[int, ...]
     watched: tuple[int, ...]
     """The seats whose observations are kept."""
-    only_at: Collection[int] | None = None
-    """The sequence numbers at which they are, if not at all of them."""
+    key: str
+    """Tells this table from any other that a worker has seen."""
 
 
 class Dealer:
-    """It starts where a record ends, and refuses one that no longer plays as it did."""
+    """It follows a record, and refuses one that no longer plays as it did."""
 
-    def __init__(self, setup: Setup, record: Mapping[str, Any]) -> None:
-        self._setup = setup
+    def __init__(self, setup: Setup, record: Mapping[str, Any], observe_from: int = 1) -> None:
+        self._setup, self._observe_from = setup, observe_from
         self._game = game = GAMES[record["game"]]
         self._chance = _WatchedChance(setup.seed, record["chance"])
         rules = complete_rules(game, record["rules"])
         self.moments: list[Moment] = []
-        try:
+        self._moves: list[list[Any]] = []
+        with self._replaying(record):
             self._match = Match(game, rules, self._chance)
             self._note_deal()
-            for seat, move in record["moves"]:
+
+    def follow(self, record: Mapping[str, Any], until: float = math.inf) -> Self:
+        """Plays on to the record's end, or until there are so many events."""
+        with self._replaying(record):
+            for seat, move in record["moves"][len(self._moves) :]:
+                if len(self.moments) >= until:
+                    return self
                 self._play(seat, move)
             # A new table's record has only its rules.
             if "version" in record:
                 require_as_recorded(self._match, record)
+        return self
+
+    def leads_to(self, record: Mapping[str, Any]) -> bool:
+        """It does not after a move that was never stored."""
+        return bool(record["moves"][: len(self._moves)] == self._moves)
+
+    def can_describe(self, sequences: range) -> bool:
+        return all(m.observations for m in self.moments[sequences[0] - 1 : sequences[-1]])
+
+    def describe(
+        self, record: Mapping[str, Any], seat: int, sequences: range
+    ) -> list[DescribeResponse]:
+        self._observe_from, known = sequences[0], len(self.moments)
+        self.follow(record, until=sequences[-1])
+        descriptions = [self.moments[sequence - 1].describe(seat) for sequence in sequences]
+        for moment in self.moments[max(known - _OBSERVATIONS_KEPT, 0) : -_OBSERVATIONS_KEPT]:
+            moment.observations.clear()
+        return descriptions
+
+    @contextmanager
+    def _replaying(self, record: Mapping[str, Any]) -> Iterator[None]:
+        try:
+            yield
         except (InvalidArgumentError, GameOverError, NotYourTurnError):
-            if not game.version or "version" not in record:
+            if not self._game.version or "version" not in record:
                 raise
             # A version may be set by hand. The cause is left out, as it could name a hidden card.
             raise RulesError(
-                f"the rules of {game.id} have changed, though their version has not: this table's "
-                "match no longer plays as it did. Nothing is lost: load the earlier rules"
+                f"the rules of {self._game.id} have changed, though their version has not: this "
+                "table's match no longer plays as it did. Nothing is lost: load the earlier rules"
             ) from None
 
     def progress(self, after: int = 0) -> Progress:
@@ -111,14 +148,12 @@ class Dealer:
         self._match.legal_moves(seat)
         return self._match.observation(seat)
 
-    def describe(self, seat: int, sequences: Collection[int]) -> list[DescribeResponse]:
-        return [self.moments[sequence - 1].describe(seat) for sequence in sequences]
-
     def _play(self, seat: int, move: str) -> None:
         match = self._match
         scores, number, secret = match.scores, match.round, match._is_secret(seat)
         self._chance.attempts.clear()
         match.play(move, seat)
+        self._moves.append([seat, move])
         new_round = match.round != number
         gains = tuple(
             round(now) - round(before) for now, before in zip(match.scores, scores, strict=True)
@@ -144,8 +179,7 @@ class Dealer:
         self.moments.append(Moment(seen, match.to_move, match.round, match.over))
 
     def _observe(self, observe: Callable[[int], Observation]) -> dict[int, bytes]:
-        only_at = self._setup.only_at
-        if only_at is not None and len(self.moments) + 1 not in only_at:
+        if len(self.moments) + 1 < self._observe_from:
             return {}
         return {seat: observe(seat).SerializeToString() for seat in self._setup.watched}
 
@@ -153,5 +187,31 @@ class Dealer:
 def with_dealer(
     setup: Setup, record: Mapping[str, Any], method: Callable[..., _Result], *arguments: object
 ) -> _Result:
-    """A worker keeps no table, so that any of them can serve any, and its death loses nothing."""
-    return method(Dealer(setup, record), *arguments)
+    """Any worker can serve any table, and its death loses nothing.
+
+    It keeps a few dealers, so as not to replay a match for each call. One that fails is dropped.
+    """
+    dealer = _dealers.pop((setup.key, None), None)
+    if not (dealer and dealer.leads_to(record)):
+        dealer = Dealer(setup, record)
+    result = method(dealer.follow(record), *arguments)
+    _keep((setup.key, None), dealer)
+    return result
+
+
+def describe_events(
+    setup: Setup, record: Mapping[str, Any], seat: int, sequences: range
+) -> list[DescribeResponse]:
+    """The same, with a dealer that goes only as far as the seat has read."""
+    dealer = _dealers.pop((setup.key, seat), None)
+    if not (dealer and dealer.leads_to(record) and dealer.can_describe(sequences)):
+        dealer = Dealer(setup._replace(watched=(seat,)), record, sequences[0])
+    descriptions = dealer.describe(record, seat, sequences)
+    _keep((setup.key, seat), dealer)
+    return descriptions
+
+
+def _keep(key: tuple[str, int | None], dealer: Dealer) -> None:
+    _dealers[key] = dealer
+    if len(_dealers) > _DEALERS_KEPT:
+        del _dealers[next(iter(_dealers))]

@@ -1,6 +1,7 @@
 """One table's match as a list of events, and what each seat may see of them."""
 
 import asyncio
+import uuid
 from collections.abc import AsyncGenerator, Callable, Mapping
 from typing import Any, Self, TypeVar
 
@@ -13,7 +14,14 @@ from facedown.errors import (
     ResourceExhaustedError,
 )
 from facedown.server.runner import Runner
-from facedown.server.tables.dealer import Dealer, Moment, Progress, Setup, with_dealer
+from facedown.server.tables.dealer import (
+    Dealer,
+    Moment,
+    Progress,
+    Setup,
+    describe_events,
+    with_dealer,
+)
 from facedown.server.tables.seating import Seating
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.bot_service_pb2 import DescribeResponse
@@ -41,7 +49,8 @@ class History:
         seats = range(len(self._players))
         people = tuple(seat for seat in seats if not seating.is_bot(seat))
         watched = tuple(seat for seat in seats if seating.seat_hashes[seat])
-        self._setup = Setup(seating.seed, people, () if self.game.keeps_log else watched)
+        watched = () if self.game.keeps_log else watched
+        self._setup = Setup(seating.seed, people, watched, uuid.uuid4().hex)
         self._dealer: Dealer | None = None
         self._moments: list[Moment] = []
         self._sequences: list[list[int]] = [[] for _ in seats]
@@ -122,16 +131,8 @@ class History:
     async def _describe(self, seat: int, sequences: range) -> list[DescribeResponse]:
         if not self.game.keeps_log:
             return [self._moments[sequence - 1].describe(seat) for sequence in sequences]
-        setup = self._setup._replace(watched=(seat,), only_at=sequences)
         return await self._runner.in_worker(
-            self.game,
-            with_dealer,
-            setup,
-            self._record,
-            Dealer.describe,
-            seat,
-            sequences,
-            for_table=True,
+            self.game, describe_events, self._setup, self._record, seat, sequences, for_table=True
         )
 
     def _event(self, seat: int, sequence: int, description: DescribeResponse) -> pb.TableEvent:
@@ -174,5 +175,7 @@ class History:
                 for_table=True,
             )
         if self._dealer is None or len(self._dealer.moments) != self.sequence:
-            self._dealer = await asyncio.to_thread(Dealer, self._setup, self._record)
+            self._dealer = await asyncio.to_thread(
+                Dealer(self._setup, self._record).follow, self._record
+            )
         return method(self._dealer, *arguments)

@@ -120,7 +120,11 @@ class TableService:
             turn = table.history.next_turn(seat)
         answer = await self._search(observation, request.bot, request.beliefs, call.deadline)
         return pb.GetHintResponse(
-            turn=turn, move=answer.move, candidates=answer.candidates, beliefs=answer.beliefs
+            turn=turn,
+            move=answer.move,
+            candidates=answer.candidates,
+            beliefs=answer.beliefs,
+            fallback=answer.fallback,
         )
 
     async def get_record(self, request: pb.GetRecordRequest, call: Call) -> pb.GetRecordResponse:

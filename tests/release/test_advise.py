@@ -129,8 +129,8 @@ def test_the_advice_is_that_of_the_bot(advise):
     observation["moves"] = ["trump:Y", "predict:pass", "play:B5", "predict:pass"]
     answer = facedown.best_move({"hasp": observation}, iterations=50, seed=1)
     out = advise("hasp", [*HASP, "ok"]).out
-    shown = re.findall(r"^  (play:\w+) +(.*%)$", out, re.MULTILINE)
-    assert shown == [(c.move, f"{c.value:.1%}") for c in answer.candidates]
+    shown = re.findall(r"^  (play:\w+) +(\S*%)", out, re.MULTILINE)
+    assert shown == [(c.move, f"~{c.value:.0%}") for c in answer.candidates]
     assert f"You: {answer.move}\nSeat 2's move" in out
 
 

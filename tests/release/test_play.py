@@ -115,7 +115,7 @@ def test_the_other_tip_off_card_comes_only_after_ours(seat):
 def test_a_hint_values_every_move_and_places_the_cards(game):
     sitting = Sitting(game, "HINT")
     for move in sitting.match.legal_moves(0):
-        assert re.search(rf"^  {move} +\d+\.\d", sitting.text, re.MULTILINE)
+        assert re.search(rf"^  {move} +(\d+\.\d|~\d+)", sitting.text, re.MULTILINE)
     assert re.search(r"^  Seat 1: .+ \d+%$", sitting.text, re.MULTILINE)
     assert sitting.match.moves == []
 
@@ -188,3 +188,28 @@ def test_the_review_puts_the_costliest_mistake_first():
         "  Round 2, your move 2: play:B1 (20.0%); play:B2 was better (50.0%)",
         "  Round 2, your move 1: play:B1 (40.0%); play:B2 was better (50.0%)",
     ]
+
+
+def test_a_rough_figure_looks_rough():
+    candidates = [
+        {"move": "a", "value": 0.6, "visits": 900, "standard_error": 0.01},
+        {"move": "b", "value": 0.49, "visits": 12, "standard_error": 0.14, "rough": True},
+    ]
+    narrator = Narrator(0, (0, 1), "winning chance", None)
+    assert list(narrator.hint(GetMoveResponse(candidates=candidates)))[1:] == [
+        "  a  60.0% ± 2.0%",
+        "  b   ~49% ± 28%",
+        "~ marks a rough figure. Playouts: as few as 12",
+    ]
+    assert list(narrator.review(Review(moves=[ReviewedMove(unjudged=True)] * 2))) == [
+        "Review: too few playouts to judge any of your 2 choices."
+    ]
+
+
+@pytest.mark.parametrize("iterations", [150, 20_000])
+def test_the_figures_of_a_pass_agree_with_their_order(iterations):
+    seen = facedown.new_match("hearts", seed=3).observation(0)
+    candidates = facedown.best_move(seen, iterations=iterations, seed=1).candidates
+    values = [candidate.value for candidate in candidates]
+    assert values == sorted(values, reverse=True)
+    assert candidates[0].rough == (iterations == 150)

@@ -56,6 +56,7 @@ def test_a_blunder_is_the_worst_move(blunder):
     worst = max(result.moves, key=lambda move: move.loss)
     assert (worst.move, worst.best_move, worst.mistake) == ("predict:all", "predict:pass", True)
     assert worst.loss == pytest.approx(worst.best_value - worst.value)
+    assert not worst.unjudged
     assert result == review(json.dumps(blunder), "ismcts", iterations=5000)
 
 
@@ -83,6 +84,7 @@ def test_a_tiny_budget_finds_no_mistakes_in_sound_play():
     moves = review(match, "ismcts", iterations=100).moves
     assert sum(move.loss > 0.05 for move in moves) > 10
     assert not any(move.mistake for move in moves)
+    assert sum(move.unjudged for move in moves) > len(moves) / 2
 
 
 def test_hidden_cards_do_not_change_a_verdict():

@@ -14,7 +14,7 @@ def finish(visitor, choose=None):
     """Plays on, at random by default, and checks the ending against the saved record."""
     page = visitor.page
     made = visitor.play_to_the_end(choose or random.Random(1).choice)
-    expect(page.locator(".chart .dot")).to_have_count(len(made))
+    expect(page.locator(".chart :is(.dot, .unvalued)")).to_have_count(len(made))
     page.click("[data-key=save]")
     match = restore(json.loads(visitor.last_call("GetRecord")["answer"]["record"]))
     assert match.over

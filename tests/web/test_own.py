@@ -40,7 +40,7 @@ def sit(visit):
 
 
 def test_whist_is_played_by_tapping_cards(sit):
-    visitor = sit("whist", tricks=3)
+    visitor = sit("whist", tricks=3, target=1)
     moves = visitor.offered()
     assert visitor.page.locator(".hand button").count() == len(moves) == 3
     assert visitor.page.locator(".choice").count() == 0
@@ -77,7 +77,7 @@ def test_the_last_trick_can_be_looked_up(sit):
 def test_poker_is_played_by_buttons(sit):
     visitor = sit("poker", hands=2)
     finish(visitor, min)
-    assert sum(line.startswith("Chips after") for line in visitor.log()) == 2
+    assert sum(" is over." in line for line in visitor.log()) == 2
 
 
 def test_a_hint_places_the_unseen_cards_in_piles(sit):

@@ -2,14 +2,15 @@
 
 import { icon } from "./art/icons.js";
 import { classes, h } from "./dom.js";
-import { listed, seatName, t } from "./i18n.js";
+import { figure, spokenFigure } from "./figures.js";
+import { exactly, listed, seatName, t } from "./i18n.js";
 
 /**
  * What a game needs to draw itself.
  *
  * `event` is the one on show and `history` all events up to it. While `lingering`, the game shows
  * the outcome of the event before it is cleared away. Without `play`, no move can be chosen.
- * `chosen` are the moves picked or on their way. `advice` has the `best` move, and `values` by move.
+ * `chosen` are the moves picked or on their way. `advice` has the `best` move, and `estimates` by move.
  */
 export class Scene {
   constructor(game, history, { lingering = false, play, chosen = [], advice } = {}) {
@@ -24,13 +25,19 @@ export class Scene {
 
   /** A button if the move can be chosen now, and otherwise a picture named by `label`. */
   piece(move, { label, ...attributes }, ...children) {
-    const value = this.allows(move) ? this.advice?.values.get(move) : undefined;
+    const estimate = this.allows(move) && this.advice?.estimates.get(move);
     const best = this.allows(move) && this.advice?.best === move;
-    const figure = value !== undefined && this.game.formatValue(value, this.view);
+    const valued = estimate?.value !== undefined;
     const badge =
-      figure &&
-      h("span", { class: classes("badge", best && "best") }, best && icon("star"), figure);
-    const name = [label, figure, best && t.hint.best].filter(Boolean).join(", ");
+      (valued || best) &&
+      h(
+        "span",
+        { class: classes("badge", best && "best", estimate?.rough && "rough") },
+        best && icon("star"),
+        valued && figure(this.game, this.view, estimate),
+      );
+    const spoken = valued && spokenFigure(this.game, this.view, estimate);
+    const name = [label, spoken, best && t.hint.best].filter(Boolean).join(", ");
     const chosen = this.chosen.includes(move);
     attributes.class = classes(attributes.class, chosen && "chosen");
     if (!this.play || !this.allows(move)) {
@@ -72,7 +79,7 @@ export const endsRound = ({ view }) => view.phase === "round_over";
 export function sideName({ sides }, side) {
   const seats = sides.flatMap((own, seat) => (own === side ? [seat] : []));
   if (seats.length === 1) return seatName(seats[0]);
-  return new Set(sides).size === 2
+  return new Set(sides).size <= 2
     ? t.teams[Number(side !== sides[0])]
     : listed(seats.map(seatName));
 }
@@ -81,7 +88,9 @@ export function sideName({ sides }, side) {
 export const bySide = (view, scores) =>
   scores.map((score, side) => `${sideName(view, side)}\u00a0${score}`).join(", ");
 
-export function verdict({ winners, sides }) {
+export function verdict({ winners, sides, scores, own }) {
+  // With one side there is nobody to beat.
+  if (new Set(sides).size === 1) return t.result.scored(exactly((own?.scores ?? scores)[0]));
   if (!winners.includes(0)) return t.result.lost(listed(winners.map(seatName)));
   return winners.every((seat) => sides[seat] === sides[0]) ? t.result.won : t.result.shared;
 }

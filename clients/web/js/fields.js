@@ -86,14 +86,17 @@ export const checkbox = (label, values, key) =>
 export function showFault(form) {
   form.querySelector(".fault")?.remove();
   const input = form.querySelector("input:invalid");
-  if (!input) return false;
-  const words = input.max ? t.wholeNumberIn(input.min, input.max) : t.aNumber;
+  if (input) pointAt(input, input.max ? t.wholeNumberIn(input.min, input.max) : t.aNumber);
+  return Boolean(input);
+}
+
+/** Says under a field what is wrong with it, until it is changed. */
+export function pointAt(input, words) {
   const fault = h("p", { class: "fault", id: "fault", role: "status" }, words);
   input.closest("details")?.setAttribute("open", "");
-  input.closest(".field, details").append(fault);
+  input.closest(".field, .check, details").append(fault);
   input.setAttribute("aria-describedby", fault.id);
   input.addEventListener("input", () => fault.remove(), { once: true });
   fault.scrollIntoView({ block: "nearest" });
   input.focus();
-  return true;
 }

@@ -16,6 +16,8 @@
 //   picks(view)                  the `count` of moves to choose together, and their button's `label`
 //   links(scene)                 buttons that look something up, such as the last trick
 //   valueName(view), placeName(place, view)   what a value means, and where a belief puts a card
+//   valuesAreScores(view)        whether values have no bounds
+//   refusal(error, setup)        the lobby's `field` that the server refused, and the `words` for it
 //   about()                      its title and how to play, in place of those in its texts
 
 import { h } from "./dom.js";

@@ -1,30 +1,58 @@
 // A hint: the value of each move, and where the bot thinks the unseen cards are.
 
 import { icon } from "./art/icons.js";
-import { h } from "./dom.js";
+import { classes, h } from "./dom.js";
+import { figure, margin, scale } from "./figures.js";
 import { percent, seatName, t, valueName } from "./i18n.js";
+import { explanation } from "./notices.js";
 
 export const hintAdvice = (hint) =>
   hint?.candidates && {
     best: hint.move,
-    values: new Map(hint.candidates.map(({ move, value }) => [move, value])),
+    estimates: new Map(hint.candidates.map((candidate) => [candidate.move, candidate])),
   };
 
-export function hintPanel(game, view, { pending, move, candidates, beliefs }) {
+const isValued = ({ value }) => value !== undefined;
+
+/** What to bear in mind about the figures, if anything. */
+export function caveat({ candidates }) {
+  if (!candidates.some(isValued)) return t.hint.unvalued;
+  const rough = candidates.filter(({ rough }) => rough).map(({ visits }) => visits);
+  return rough.length > 0 && t.hint.rough(Math.min(...rough));
+}
+
+function ranking(game, view, { move, candidates }) {
+  const ends = candidates
+    .filter(isValued)
+    .flatMap(({ value, standardError = 0 }) => [
+      value - 2 * standardError,
+      value + 2 * standardError,
+    ]);
+  const [low, high] = game.valuesAreScores?.(view) ? scale(game, view, ends) : [0, 1];
   const row = (candidate) =>
     h(
       "li",
-      { class: candidate.move === move && "best", vars: { share: candidate.value ?? 0 } },
+      {
+        class: classes(candidate.move === move && "best", candidate.rough && "rough"),
+        vars: { share: isValued(candidate) ? (candidate.value - low) / (high - low) : 0 },
+      },
       h("span", {}, candidate.move === move && icon("star"), game.moveName(candidate.move)),
-      h("b", {}, candidate.value === undefined ? "–" : game.formatValue(candidate.value, view)),
+      h("b", {}, isValued(candidate) ? figure(game, view, candidate) : "–"),
+      h("small", {}, margin(game, view, candidate)),
     );
+  return h("ol", { class: "ranking" }, candidates.map(row));
+}
+
+export function hintPanel(game, view, hint) {
+  const { pending, fallback, beliefs } = hint;
+  const remark = pending ? t.hint.pending : caveat(hint);
   return h(
     "section",
     { class: "panel hint" },
     h("h2", {}, t.hint.ask, h("small", {}, valueName(game, view))),
-    pending
-      ? h("p", { class: "small" }, t.hint.pending)
-      : h("ol", { class: "ranking" }, candidates.map(row)),
+    !pending && ranking(game, view, hint),
+    remark && h("p", { class: "small" }, remark),
+    fallback && explanation(fallback),
     beliefs && [h("h3", {}, t.hint.beliefs), beliefTable(game, view, beliefs)],
   );
 }

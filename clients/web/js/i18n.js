@@ -22,7 +22,10 @@ export const listed = (words) => new Intl.ListFormat(language()).format(words);
 
 export const percent = (share) => `${Math.round(share * 100)}%`;
 
-export const signed = (number) => (number > 0 ? `+${number}` : String(number));
+/** Every digit of a score, but for the dust that adding fractions leaves. */
+export const exactly = (score) => String(Number(score.toFixed(9)));
+
+export const signed = (number) => (exactly(number) > 0 ? "+" : "") + exactly(number);
 
 /** What the page calls a seat. The person always sits in seat 0. */
 export const seatName = (seat) => t.seats[seat];

@@ -2,10 +2,10 @@
 
 import { report } from "./api.js";
 import { button, h, refill } from "./dom.js";
-import { segments, showFault } from "./fields.js";
+import { pointAt, segments, showFault } from "./fields.js";
 import { GAMES } from "./games.js";
 import { about, t } from "./i18n.js";
-import { dismiss } from "./notices.js";
+import { dismiss, notify } from "./notices.js";
 import { Setup } from "./setup.js";
 import { kept } from "./store.js";
 import { createTable, forgetTable, savedKeys } from "./table.js";
@@ -135,16 +135,22 @@ export class Lobby {
     const setup = this.#setup.values;
     this.#dealing = true;
     this.draw();
+    let refusal;
     try {
       await createTable(game.id, game.rules(setup), setup.players, setup.level);
       if (!this.#closing.signal.aborted) this.#open(game, false);
     } catch (error) {
+      refusal = game.refusal?.(error, setup);
+      if (refusal) return dismiss("error");
       // A refusal begins with the path of the option at fault.
       const option = error.message.match(/^[\w.]*?(\w+):/)?.[1];
       report(error, () => about(game).refusals?.[option] ?? about(game).troubles?.[error.code]);
     } finally {
       this.#dealing = false;
       this.draw();
+      const input = refusal && this.element.querySelector(`[name="${CSS.escape(refusal.field)}"]`);
+      if (input) pointAt(input, refusal.words);
+      else if (refusal) notify("error", () => refusal.words);
     }
   }
 }

@@ -4,7 +4,7 @@ import { report } from "./api.js";
 import { endsRound, prompt, Scene } from "./board.js";
 import { dock, hintButton, onwardButton, say, saySending, sayTurn } from "./dock.js";
 import { fill, h, refill } from "./dom.js";
-import { hintAdvice, hintPanel } from "./hint.js";
+import { caveat, hintAdvice, hintPanel } from "./hint.js";
 import { about, t } from "./i18n.js";
 import { settle } from "./intent.js";
 import { offerFocus } from "./keyboard.js";
@@ -81,7 +81,9 @@ export class MatchScreen {
       const hint = await this.#table.hint();
       if (this.#hint !== asked) return;
       this.#hint = hint;
-      announce(t.hint.spoken(this.game.moveName(hint.move)));
+      announce(
+        t.sentences([t.hint.spoken(this.game.moveName(hint.move)), caveat(hint) || ""]).trim(),
+      );
       this.#drawPlay();
     } catch (error) {
       if (this.#hint !== asked) return;

@@ -35,7 +35,7 @@ export function drawNotices() {
   fill(byId("notices"), [...shown].map(notice));
 }
 
-function explanation(detail) {
+export function explanation(detail) {
   const words = h("p", { class: "small", lang: "en" }, detail);
   return language() === "en" ? words : h("details", {}, h("summary", {}, t.trouble.detail), words);
 }

@@ -1,27 +1,45 @@
 // After a match: a chart of the person's prospects, move by move, with the mistakes marked.
 
 import { button, classes, h, svg } from "./dom.js";
+import { figure, scale } from "./figures.js";
 import { t, valueName } from "./i18n.js";
 
 const PLOT = { left: 38, right: 328, top: 14, bottom: 150 };
 
 /** Another move is called better only if the difference is too large to be noise. */
-export function judgement(game, { move, bestMove, mistake, forced }) {
+export function judgement(game, { move, bestMove, mistake, forced, unjudged }) {
   if (mistake) return t.review.instead(game.moveName(move), game.moveName(bestMove));
-  return t.review[forced ? "forced" : "fine"](game.moveName(move));
+  return t.review[forced ? "forced" : unjudged ? "unjudged" : "fine"](game.moveName(move));
 }
 
-export const reviewAdvice = ({ move, value, bestMove, bestValue, mistake }) => ({
+export const reviewAdvice = ({ move, value, bestMove, bestValue, mistake, rough }) => ({
   best: mistake && bestMove,
-  values: new Map([[move, value], ...(mistake ? [[bestMove, bestValue]] : [])]),
+  estimates: new Map([
+    [move, { value, rough }],
+    ...(mistake ? [[bestMove, { value: bestValue, rough }]] : []),
+  ]),
 });
 
+/** Finding no mistake is no praise if there were too few playouts to find one. */
+function summary(moves) {
+  const count = (wanted) => moves.filter(wanted).length;
+  const [mistakes, unjudged] = [count((move) => move.mistake), count((move) => move.unjudged)];
+  const choices = count((move) => !move.forced);
+  const parts = [
+    mistakes > 0 && t.review.mistakes(mistakes),
+    unjudged > 0 && t.review.tooFew(unjudged, choices),
+    !mistakes && !unjudged && t.review.clean,
+    !mistakes && unjudged > 0 && unjudged < choices && t.review.restClean,
+  ];
+  return t.sentences(parts.filter(Boolean));
+}
+
 export function reviewPanel(game, view, review, { studied, study, retry, save }) {
-  const format = (value) => game.formatValue(value, view);
+  const format = (value, rough) => figure(game, view, { value, rough });
   const moves = (review.moves ?? []).map((move, index) => ({
     round: 0,
-    value: 0,
     bestValue: 0,
+    valueError: 0,
     ...move,
     number: index + 1,
   }));
@@ -31,7 +49,7 @@ export function reviewPanel(game, view, review, { studied, study, retry, save })
       [
         h("span", { class: "marker" }, index + 1),
         h("span", {}, judgement(game, move)),
-        h("b", {}, `${format(move.bestValue)} → ${format(move.value)}`),
+        h("b", {}, `${format(move.bestValue, move.rough)} → ${format(move.value, move.rough)}`),
       ],
       () => study(move),
       {
@@ -47,12 +65,10 @@ export function reviewPanel(game, view, review, { studied, study, retry, save })
     review.pending && h("p", { class: "small" }, t.review.pending),
     review.failed && button(t.retry, retry),
     moves.length > 0 && [
-      chart(moves, mistakes, format, studied, study),
-      h(
-        "p",
-        { class: "small" },
-        mistakes.length ? t.review.mistakes(mistakes.length) : t.review.clean,
-      ),
+      moves.some(isValued) &&
+        chart(moves, format, (values) => scale(game, view, values), studied, study),
+      h("p", { class: "small" }, summary(moves)),
+      moves.some(({ rough }) => rough) && h("p", { class: "small" }, t.review.rough),
       h(
         "ol",
         { class: "mistakes" },
@@ -63,16 +79,30 @@ export function reviewPanel(game, view, review, { studied, study, retry, save })
   );
 }
 
-function chart(moves, mistakes, format, studied, study) {
+const isValued = ({ value }) => value !== undefined;
+
+function chart(moves, format, scaleOf, studied, study) {
+  const [valued, mistakes] = [moves.filter(isValued), moves.filter((move) => move.mistake)];
   const { left, right, top, bottom } = PLOT;
   const step = (right - left) / moves.length;
   const x = (move) => left + (move.number - 0.5) * step;
-  // Where points can be lost, a value can be below 0.
-  const lowest = Math.min(0, ...moves.map(({ value }) => value));
-  const y = (value) => bottom - ((value - lowest) / (1 - lowest)) * (bottom - top);
-  const line = moves.map((move) => `${x(move)},${y(move.value)}`).join(" ");
-  const [first, last] = [moves[0], moves.at(-1)];
+  const [low, high] = scaleOf([...valued.map((m) => m.value), ...mistakes.map((m) => m.bestValue)]);
+  const share = (value) => Math.min(Math.max((value - low) / (high - low), 0), 1);
+  const y = (value) => bottom - share(value) * (bottom - top);
+  const line = valued.map((move) => `${x(move)},${y(move.value)}`).join(" ");
+  const [first, last] = [valued[0], valued.at(-1)];
+  const shown = (move) => (isValued(move) ? format(move.value, move.rough) : "–");
 
+  const point = (move) => {
+    const { value, valueError, rough } = move;
+    const r = Math.min(3, step / 4);
+    if (!isValued(move)) return svg("path", { class: "unvalued", d: `M${x(move)} ${bottom}v5` });
+    const range = `M${x(move)} ${y(value - 2 * valueError)}V${y(value + 2 * valueError)}`;
+    return [
+      rough && svg("path", { class: "range", d: range, "stroke-width": Math.min(step, 6) }),
+      svg("circle", { class: classes("dot", rough && "rough"), cx: x(move), cy: y(value), r }),
+    ];
+  };
   const level = (value) => [
     svg("path", { class: "grid", d: `M${left} ${y(value)}H${right}` }),
     svg("text", { class: "level", x: left - 5, y: y(value) + 4 }, format(value)),
@@ -98,19 +128,17 @@ function chart(moves, mistakes, format, studied, study) {
         height: bottom - top,
         on: { click: () => study(move) },
       },
-      svg("title", {}, `${move.number}: ${format(move.value)}`),
+      svg("title", {}, `${move.number}: ${shown(move)}`),
     );
-  const summary = t.review.summary(format(first.value), format(last.value), moves.length);
+  const label = t.review.summary(shown(first), shown(last), moves.length);
   return svg(
     "svg",
-    { class: "chart", viewBox: "0 0 336 174", role: "img", "aria-label": summary },
-    [0, 0.5, 1].map(level),
+    { class: "chart", viewBox: "0 0 336 174", role: "img", "aria-label": label },
+    (high === 1 ? [0, 0.5, 1] : [low, (low + high) / 2, high]).map(level),
     moves.filter((move, index) => index && move.round !== moves[index - 1].round).map(newRound),
     svg("polygon", { class: "area", points: `${x(first)},${bottom} ${line} ${x(last)},${bottom}` }),
     svg("polyline", { class: "line", points: line }),
-    moves.map((move) =>
-      svg("circle", { class: "dot", cx: x(move), cy: y(move.value), r: Math.min(3, step / 4) }),
-    ),
+    moves.map(point),
     mistakes.map(marker),
     svg("text", { x: (left + right) / 2, y: bottom + 20 }, t.review.axis(moves.length)),
     moves.map(column),

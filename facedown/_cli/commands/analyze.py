@@ -8,7 +8,7 @@ import typer
 from facedown._cli import position, printable, rules
 
 if TYPE_CHECKING:
-    from facedown.v1.bot_service_pb2 import AnalyzeResponse
+    from facedown.v1.bot_service_pb2 import AnalyzeResponse, DescribeResponse
 
 _DEFAULT_TIME_MS = 3000
 
@@ -65,7 +65,7 @@ def analyze(
                 if as_json:
                     print(position.as_json(last, indent=None), flush=True)
                 elif not last.stopped_by:
-                    print(_progress(last, description.own.plays_for_score), file=sys.stderr)
+                    print(_progress(last, description), file=sys.stderr)
         except KeyboardInterrupt:
             if last is None:
                 raise
@@ -73,8 +73,8 @@ def analyze(
         print(position.answer_text(description, last))
 
 
-def _progress(update: "AnalyzeResponse", is_score: bool) -> str:
+def _progress(update: "AnalyzeResponse", description: "DescribeResponse") -> str:
     leaders = "   ".join(
-        f"{printable(c.move)} {position.chance(c, is_score)}" for c in update.candidates[:2]
+        f"{printable(c.move)} {position.chance(c, description)}" for c in update.candidates[:2]
     )
     return f"{update.elapsed_ms / 1000:5.2f} s {update.iterations:>11,}   {leaders}"

@@ -116,7 +116,10 @@ def _play_in_terminal(
     else:
         session = Session.new(game, options, choices)
     match = session.match
-    terminal = TerminalMatch(match, session.seat, session.bot, pace=pace_ms / 1000, weights=weights)
+    waits = pace_ms > 0 and sys.stdin.isatty() and sys.stdout.isatty()
+    terminal = TerminalMatch(
+        match, session.seat, session.bot, pace=pace_ms / 1000, waits=waits, weights=weights
+    )
     if file:
         file.save(session.to_json(), or_fail=True)
     finished = terminal.play(moved=lambda: file.save(session.to_json()) if file else None)

@@ -27,7 +27,9 @@ def review(
     seat: Annotated[int | None, typer.Option(help="Only this seat's moves.")] = None,
     top: Annotated[int, typer.Option(min=1, help="The most mistakes to list.")] = 10,
     bot: Annotated[str | None, typer.Option(help="Who judges. Default: the strongest.")] = None,
-    iterations: Annotated[int | None, typer.Option(help="For each move. Default: 5,000.")] = None,
+    iterations: Annotated[
+        int | None, typer.Option(help="For each move. Default: up to 5,000.")
+    ] = None,
     time_ms: Annotated[int | None, typer.Option(help="For each move.")] = None,
     threads: Annotated[int | None, typer.Option(help="Workers for each search.")] = None,
     seed: Annotated[int | None, typer.Option(help="The judge's seed. Default: 0.")] = None,
@@ -75,18 +77,22 @@ def _read_record(file: str, line: int | None) -> str:
 
 
 def _report(result: "Review", top: int) -> Iterator[str]:
-    scored = result.HasField("top_score")
+    from facedown._terminal.figures import Figures
 
-    def show(value: float) -> str:
-        return f"{value * result.top_score:.1f}" if scored else f"{value:.1%}"
-
+    figures = Figures(result.value_name, result.top_score or None)
     choices = [move for move in result.moves if not move.forced]
     mistakes = sorted((move for move in choices if move.mistake), key=lambda move: -move.loss)
-    yield (
-        f"{result.bot.name} judged {len(choices)} choices by "
-        f"{'expected score' if scored else result.value_name}. "
-        f"Clear mistakes: {len(mistakes) or 'none'}."
-    )
+    judged = sum(not move.unjudged for move in choices)
+    if judged or not choices:
+        yield (
+            f"{result.bot.name} judged {judged} choices by {figures.title}. "
+            f"Clear mistakes: {len(mistakes) or 'none'}."
+        )
+    if judged < len(choices):
+        yield (
+            f"Too few playouts to judge {len(choices) - judged} of the {len(choices)} choices: "
+            "raise --iterations."
+        )
     if not mistakes:
         return
     rows = [("Move", "Round", "Seat", "Played", "Value", "Better", "Value", "Lost")]
@@ -96,10 +102,10 @@ def _report(result: "Review", top: int) -> Iterator[str]:
             str(move.round + 1),
             str(move.seat),
             printable(move.move),
-            show(move.value),
+            figures.value(move.value, move.rough),
             printable(move.best_move),
-            show(move.best_value),
-            f"{show(move.loss)} ± {show(2 * move.standard_error)}",
+            figures.value(move.best_value, move.rough),
+            f"{figures.gap(move.loss)} ± {figures.gap(2 * move.standard_error)}",
         )
         for move in mistakes[:top]
     ]

@@ -32,7 +32,12 @@ export default {
   playAgain: "Play again",
   points: (number) => count(number, "pt"),
   finalScore: (scores) => `Final score: ${scores}.`,
-  result: { won: "You win!", shared: "You share the win!", lost: (who) => `${who} won.` },
+  result: {
+    won: "You win!",
+    shared: "You share the win!",
+    lost: (who) => `${who} won.`,
+    scored: (score) => `Final score: ${score}`,
+  },
 
   pack: {
     suits: { C: "Clubs", D: "Diamonds", S: "Spades", H: "Hearts" },
@@ -79,6 +84,9 @@ export default {
     pending: "Thinking…",
     best: "best",
     spoken: (move) => `Hint: ${move}.`,
+    roughly: (figure) => `roughly ${figure}`,
+    rough: (fewest) => `~ marks a rough figure, from as few as ${count(fewest, "playout")}.`,
+    unvalued: "No move could be valued, so this one was chosen without a search.",
     beliefs: "Where the bot thinks the cards are",
     card: "Card",
     places: { stock: "Out", pile: "Pile" },
@@ -91,6 +99,11 @@ export default {
     mistakes: (number) =>
       `${count(number, "mistake")}, judged by what you knew then. Choose one to see the position.`,
     clean: "No clear mistakes. Well played.",
+    tooFew: (number, choices) =>
+      `There were too few playouts to judge ${number} of your ${count(choices, "choice")}.`,
+    restClean: "The rest show no clear mistake.",
+    rough: "A figure with a bar is rough: it may lie anywhere along the bar.",
+    unjudged: (move) => `You chose ${move}. There were too few playouts to judge it.`,
     instead: (move, better) => `You chose ${move}. Better: ${better}.`,
     fine: (move) => `You chose ${move}, and nothing was clearly better.`,
     forced: (move) => `${move} was your only move.`,

@@ -41,7 +41,12 @@ export default {
   playAgain: "もう一度遊ぶ",
   points: (number) => `${number}点`,
   finalScore: (scores) => `最終得点：${scores}`,
-  result: { won: "あなたの勝ち！", shared: "同点で1位！", lost: (who) => `${who}の勝ちです。` },
+  result: {
+    won: "あなたの勝ち！",
+    shared: "同点で1位！",
+    lost: (who) => `${who}の勝ちです。`,
+    scored: (score) => `最終得点：${score}`,
+  },
 
   pack: {
     suits: { C: "クラブ", D: "ダイヤ", S: "スペード", H: "ハート" },
@@ -88,6 +93,9 @@ export default {
     pending: "考えています…",
     best: "最善",
     spoken: (move) => `ヒント：${move}`,
+    roughly: (figure) => `およそ${figure}`,
+    rough: (fewest) => `~ は大まかな値です（試行は最少で${fewest}回）。`,
+    unvalued: "どの手も評価できなかったため、探索なしで選んだ手です。",
     beliefs: "ボットが予想するカードのありか",
     card: "カード",
     places: { stock: "場外", pile: "山札" },
@@ -100,6 +108,11 @@ export default {
     mistakes: (number) =>
       `その時点の情報で判断すると、ミスは${number}回でした。選ぶと局面が見られます。`,
     clean: "はっきりしたミスはありません。お見事です。",
+    tooFew: (number, choices) =>
+      `${choices}回の選択のうち${number}回は、試行が少なく判定できません。`,
+    restClean: "残りの手に、はっきりしたミスはありません。",
+    rough: "縦の帯がある値は大まかで、帯の範囲のどこかにあります。",
+    unjudged: (move) => `「${move}」は試行が少なく、判定できませんでした。`,
     instead: (move, better) => `「${move}」より「${better}」が有利でした。`,
     fine: (move) => `「${move}」をはっきり上回る手はありませんでした。`,
     forced: (move) => `「${move}」しか選べませんでした。`,
