@@ -24,7 +24,8 @@ def test_move_shows_the_position_and_ranks_every_move(run, file):
     assert GAMES[description.game].value_name in result.out
     assert "unseen card" in result.out
     rows = [line.split()[:2] for line in result.out.splitlines() if "+/-" in line]
-    assert rows == [[c.move, f"{c.value:.1%}"] for c in answer.candidates]
+    figures = [f"~{c.value:.0%}" if c.rough else f"{c.value:.1%}" for c in answer.candidates]
+    assert rows == [[c.move, figure] for c, figure in zip(answer.candidates, figures, strict=True)]
 
 
 def test_move_reads_stdin_and_asks_a_server_with_a_token(run, start_server, monkeypatch):
