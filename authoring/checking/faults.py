@@ -14,9 +14,38 @@ MEND_ENDLESS = (
     "Make sure that the loop's condition comes to fail, whatever the seats choose. If they can "
     "pass or draw for ever, count the turns, and score the game as it stands after the last."
 )
+MEND_EXCEPTION = (
+    "End a round with `return`, and let its result say what happened. Catch the exception inside "
+    "the round."
+)
+_MEND_ROUND = "Write `result = yield from table.round(function, argument)`."
+_MEND_SCORES = (
+    "table.score(side, points) adds to a score, and table.scores is a copy of all of them, to read."
+)
+_PLAIN = "Turn a set into sorted(...), and an object into a list or a dict of what matters."
 MEND_MEMORY = "Look for a list or a text that grows in a loop which never ends."
 # By a part of the error's own words.
 _ADVICE = {
+    "was never played": _MEND_ROUND,
+    "the function itself": f"Do not call it: table.round does, with the table first. {_MEND_ROUND}",
+    "rounds do not nest": "Call table.round only from the game's own function. Inside a round, "
+    "call a part of it with plain `yield from part(table)`.",
+    "may not touch": "Lay out the round's piles inside it. If cards carry over, return their "
+    "names from one round, and give them to the next to lay out.",
+    "was cleared when": "Return what the game needs of the pile, such as list(pile) or len(pile). "
+    "Everyone sees a round's result.",
+    "a round's result must": f"Everyone sees it, and it travels as JSON. {_PLAIN}",
+    "a round's result may": "Return only what later rounds need. Points go to table.score.",
+    "a note must": f"Write table.note(name, value, seat=None). {_PLAIN}",
+    "a note's name": "Write table.note(name, value, seat=None), with the name first.",
+    "the side must": "Write table.score(side, points). Sides count from 0, and with sides=, a "
+    "seat's side is its entry in that list.",
+    "a score must": f"{_MEND_SCORES} The game ends with `return table.scores`, or other numbers.",
+    "attribute 'scores' of": _MEND_SCORES,
+    "a prompt may": "Say only what is asked for. Facts of the game belong in table.note.",
+    "not generator": "Write `yield from` before table.round(...), or a function that asks.",
+    "cython_function_or_method' object": "This is a method of the table or a pile, to call. "
+    + _MEND_SCORES,
     "has no move": "Give the seat a move for this case, as in table.ask(seat, moves or ['pass']), "
     "or do not ask it.",
     "too few to deal": "Test the pile first, as in `if deck:`, and say what happens when it runs "
@@ -42,6 +71,13 @@ _ADVICE = {
     "MemoryError": MEND_MEMORY,
     "RecursionError": "Write the turns as a loop, and not as a function that calls itself.",
 }
+# For a `TypeError`, by a part of its line.
+_CALLS = {
+    ".round(": "table.round(function, a, b) calls function(table, a, b). Do not pass the table.",
+    ".scores(": _MEND_SCORES,
+    ".score(": "Write table.score(side, points, why=None).",
+    ".note(": "Write table.note(name, value, seat=None). A policy reads it in observation.notes.",
+}
 
 
 @dataclass
@@ -57,11 +93,9 @@ class Fault:
     is_endless: bool = False
 
 
-NO_DEAL = Fault(
-    "The rules are sound, but a bot found no deal that fits what a seat saw, and could not move",
-    advice="It helps to show the cards that a text or a score is worked out from, with "
-    "pile.show(), and to name cards in texts as they are named in the piles.",
-)
+class FaultFoundError(Exception):
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
 
 
 def with_callers(stack: Stack) -> list[tuple[Line, str]]:
@@ -69,8 +103,8 @@ def with_callers(stack: Stack) -> list[tuple[Line, str]]:
     return [(line, "called from here" if depth else "") for depth, line in enumerate(lines)]
 
 
-def stack_of(source: Source, error: BaseException) -> Stack:
-    frames = traceback.walk_tb(error.__traceback__)
+def stack_of(source: Source, error: BaseException | None) -> Stack:
+    frames = traceback.walk_tb(error.__traceback__ if error else None)
     lines: list[tuple[str, int | None]] = [(f.f_code.co_filename, line) for f, line in frames]
     if isinstance(error, SyntaxError):
         lines.append((error.filename or "", error.lineno))
@@ -84,6 +118,8 @@ def raised(who: str, error: BaseException, stack: Stack) -> Fault:
     else:
         problem = f"{who} raised {type(error).__name__}: {detail}".removesuffix(": ")
     advice = next((text for words, text in _ADVICE.items() if words in problem), "")
+    if not advice and isinstance(error, TypeError) and stack:
+        advice = next((text for words, text in _CALLS.items() if words in stack[-1].text), "")
     return Fault(problem, with_callers(stack), advice)
 
 

@@ -1,16 +1,18 @@
 """Finds luck that does not come from the table: by its calls, or by where two runs part."""
 
+import operator
 import random
 import sys
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import islice, pairwise
-from types import CodeType, FrameType, FunctionType, ModuleType
+from itertools import count, islice, pairwise
+from types import CodeType, FrameType, FunctionType, GeneratorType, ModuleType
 from typing import Any, NamedTuple
 
 from facedown.authoring.checking.faults import Fault
 from facedown.authoring.checking.source import Line, Source
+from facedown.authoring.rules.run import Pile
 
 _WHY = "A bot plays the rules again from their start, and must get the same game. "
 _MEND_LUCK = _WHY + (
@@ -33,7 +35,8 @@ _OUTSIDE = {
 }
 _HOMES = (ModuleType, type)
 _SHARED_DICE = random.random.__self__  # type: ignore[attr-defined]
-_MOST_STEPS, _MOST_ITEMS, _DEEPEST = 20_000, 200, 3
+_MOST_STEPS, _MOST_ITEMS, _DEEPEST = 20_000, 200, 4
+_EVENTS_BEFORE = 60
 _GLOBAL = "global "
 
 
@@ -96,11 +99,15 @@ class Trace(NamedTuple):
 
 
 @contextmanager
-def tracing(source: Source, steps: list[Step], events: Callable[[], int]) -> Iterator[None]:
+def tracing(
+    source: Source, steps: list[Step], events: Callable[[], int], since: int = 0
+) -> Iterator[None]:
     def follow(frame: FrameType, event: str, result: object) -> Any:
         code = frame.f_code
         if len(steps) >= _MOST_STEPS or not source.owns(code.co_filename):
             return None
+        if events() < since:
+            return follow
         values = {name: value for name, value in frame.f_locals.items() if name[:2] != "__"}
         if code.co_name != "<module>":
             shared = frame.f_globals
@@ -110,7 +117,7 @@ def tracing(source: Source, steps: list[Step], events: Callable[[], int]) -> Ite
             if frame.f_back and source.owns(frame.f_back.f_code.co_filename):
                 frame = frame.f_back
         if event in ("line", "return"):
-            digests = {name: digest(_plain(value, _DEEPEST)) for name, value in values.items()}
+            digests = {name: fingerprint(value) for name, value in values.items()}
             steps.append(Step(Line(frame.f_code.co_filename, frame.f_lineno), events(), digests))
         return follow
 
@@ -126,6 +133,24 @@ def digest(value: object) -> int:
     return zlib.crc32(ascii(value).encode())
 
 
+def fingerprint(value: object) -> int:
+    """Of what a variable holds."""
+    return digest(_plain(value, _DEEPEST))
+
+
+def first_difference(one: Sequence[object], other: Sequence[object]) -> int | None:
+    pairs = zip(one, other, strict=False)
+    return next((place for place, (a, b) in enumerate(pairs) if a != b), None)
+
+
+def later_start(one: Trace, other: Trace) -> int:
+    """The event from which to trace again, if the steps gave out before the runs parted. Or 0."""
+    event = first_difference(one.transcript, other.transcript) or 0
+    is_full = len(one.steps) >= _MOST_STEPS and one.steps[-1].events <= event
+    is_alike = (one.importing, one.steps) == (other.importing, other.steps)
+    return max(event - _EVENTS_BEFORE, 0) if is_full and is_alike else 0
+
+
 def unexplained() -> Fault:
     problem = "Luck that does not come from the table: the same cards and moves gave another game"
     return Fault(problem, [], f"{_MEND_LUCK} Keep nothing from one game to the next.", is_luck=True)
@@ -133,8 +158,7 @@ def unexplained() -> Fault:
 
 def explain(one: Trace, other: Trace, *, across_processes: bool) -> Fault | None:
     """None if the two runs gave the same game."""
-    pairs = zip(one.transcript, other.transcript, strict=False)
-    event = next((place for place, (a, b) in enumerate(pairs) if a != b), None)
+    event = first_difference(one.transcript, other.transcript)
     if event is None:
         return None
     fault = unexplained()
@@ -153,7 +177,8 @@ def explain(one: Trace, other: Trace, *, across_processes: bool) -> Fault | None
             what = f": {names[0]} differs after it" if names and a.line == b.line else ""
             fault.lines.append((steps[max(place - 1, 0)].line, f"two runs part here{what}"))
         break
-    shown = [step.line for step in one.steps if step.events <= event][-1:]
+    is_reached = len(one.steps) < _MOST_STEPS or one.steps[-1].events > event
+    shown = [step.line for step in one.steps if step.events <= event and is_reached][-1:]
     fault.lines += [(line, "it shows here") for line in shown if line not in dict(fault.lines)]
     return fault
 
@@ -172,12 +197,24 @@ def _plain(value: Any, depth: int) -> object:
         return value
     if not depth or isinstance(value, ModuleType):
         return None
+    if isinstance(value, Pile):
+        # Only its own round may read it.
+        return value.name
+    if isinstance(value, random.Random):
+        return hash(value.getstate()[1])
+    if isinstance(value, GeneratorType) and value.gi_frame:
+        return value.gi_frame.f_lasti, _plain(value.gi_frame.f_locals, depth - 1)
+    if isinstance(value, Iterator):
+        return repr(value) if isinstance(value, count) else operator.length_hint(value)
+    if isinstance(value, FunctionType):
+        return _plain((vars(value), value.__defaults__, value.__kwdefaults__), depth - 1)
     if isinstance(value, set | frozenset):
         return sorted(ascii(_plain(item, depth - 1)) for item in value)
     if isinstance(value, Mapping):
         return [_plain(item, depth) for item in islice(value.items(), _MOST_ITEMS)]
     if isinstance(value, Sequence):
         return [_plain(item, depth - 1) for item in islice(value, _MOST_ITEMS)]
-    if type(value).__module__ == "numpy" and not isinstance(value, FunctionType | type):
+    if type(value).__module__ == "numpy" and not isinstance(value, type):
         return repr(value)
-    return _plain(getattr(value, "__dict__", None), depth - 1)
+    slots = {name: getattr(value, name, None) for name in getattr(type(value), "__slots__", ())}
+    return _plain(getattr(value, "__dict__", slots), depth - 1)

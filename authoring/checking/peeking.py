@@ -1,7 +1,7 @@
-"""Finds choices that give a hidden thing away.
+"""Finds choices and prompts that give a hidden thing away.
 
 It plays a game again with unseen cards in other places, or with another secret answer. A seat that
-has seen no difference must be offered the same moves. So an alarm is never false.
+has seen no difference must be asked the same question. So an alarm is never false.
 """
 
 import random
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from facedown.authoring.checking.faults import Fault, with_callers
 from facedown.authoring.checking.luck import CallWatch
-from facedown.authoring.checking.playthrough import Playthrough
+from facedown.authoring.checking.playthrough import Playthrough, Rerun
 from facedown.authoring.checking.source import Stack, makers_of_choices
 from facedown.authoring.checking.tracking import Tracker
 from facedown.authoring.rules.events import ASKED, LAID, Event
@@ -22,6 +22,10 @@ _FEWEST_TWINS, _MOST_TWINS, _MOST_LISTED = 8, 40, 6
 # A swap of two seldom shows to the seat, and a new deal of all is likeliest to change its choices.
 _CARDS_TO_MOVE = (2, 2, 3, 6, 1000, 1000)
 _EVERY_SEAT = -1
+_MEND_PROMPT = (
+    "A seat sees its prompt, so it would give the hidden thing away. Make it only from what the "
+    "seat has seen. If it should see those cards, call pile.show(to=seat) first."
+)
 _MEND_PEEK = (
     "A seat sees its choices, so they would give the hidden thing away. Make them only from what "
     "it has seen. If it should see those cards, give their pile seen_by=seat, or call "
@@ -56,7 +60,7 @@ class Examiner:
             twin, leak = self._play(change)
             if leak is not None:
                 return self._explain(*self._simplest(change, twin, leak))
-            if twin.fault():
+            if twin.error and not twin.limit:
                 # Only a watched run knows the line of a wrong `return`.
                 watch = CallWatch(self._game.source)
                 with watch:
@@ -70,19 +74,23 @@ class Examiner:
         for event, stack in self._game.questions.items():
             by_place[stack].append(event)
         places = self._dice.sample(list(by_place.values()), len(by_place))
-        for events in islice(cycle(places), min(_FEWEST_TWINS + len(places), _MOST_TWINS)):
+        game, dice = self._game, self._dice
+        count = min(_FEWEST_TWINS + len(places) + len(game.rounds), _MOST_TWINS)
+        for events in islice(cycle(places), count):
+            if chosen := game.round_of(dice.choice(events)):
+                events = [event for event in events if event in chosen]
             # Early ones most: once a thing has leaked, the seat knows it.
-            yield events[int(len(events) * self._dice.random() ** 2)]
+            yield events[int(len(events) * dice.random() ** 2)]
 
     def _change_before(self, question: int) -> Change | None:
         log, dice = self._game.log, self._dice
-        seat = log[question].first
+        seat, live = log[question].first, self._game.live_before(question)
         secrets = [
             event
-            for event in self._game.questions
-            if event < question and log[event].second and log[event].first != seat
+            for event in live
+            if log[event].kind == ASKED and log[event].second and log[event].first != seat
         ]
-        shuffles = [event for event in self.tracker.shuffles if event < question]
+        shuffles = [event for event in live if event in self.tracker.shuffles]
         for events in dice.sample([secrets, shuffles], 2):
             while events:
                 event = events.pop(-1 - int(len(events) * dice.random() ** 3))
@@ -98,9 +106,11 @@ class Examiner:
         """The twin, as far as some seat takes it for the game; and the question that leaks."""
         log = self._game.log
         twin = _Twin(self._game, change)
+        # All that leaves a round is seen by everyone.
+        end = min((self._game.round_of(change.event) or range(len(log))).stop, len(log))
         alike, compared = (1 << twin.setup.seats) - 1, change.event
         for _ in twin.steps():
-            for place in range(compared, min(len(twin.log), len(log))):
+            for place in range(compared, min(len(twin.log), end)):
                 ours, theirs = log[place], twin.log[place]
                 if ours == theirs:
                     continue
@@ -110,8 +120,8 @@ class Examiner:
                 if ours[:4] == theirs[:4] and ours.kind == LAID and alike & ~ours.second:
                     self.laid_out = ours.text
                 alike &= ~noticing
-            compared = len(twin.log)
-            if not alike or compared >= len(log):
+            compared = max(len(twin.log), compared)
+            if not alike or compared >= end:
                 break
         return twin, None
 
@@ -142,20 +152,24 @@ class Examiner:
             for verb, moves in (("lose", offered - other), ("gain", other - offered))
             if moves
         ]
+        what, depend, advice = "choices", "depend", _MEND_PEEK
+        if not effects:
+            what, depend, advice = "prompt", "depends", _MEND_PROMPT
+            effects = [f"be {twin.log[leak].prompt!r} in place of {log[leak].prompt!r}"]
         problem = (
-            f"The choices of seat {seat} depend on {hidden} that it has not seen. If {supposing}, "
-            f"the game would look the same to it, but its choices would {' and '.join(effects)}"
+            f"The {what} of seat {seat} {depend} on {hidden} that it has not seen. If {supposing}, "
+            f"the game would look the same to it, but its {what} would {' and '.join(effects)}"
         )
-        makers = [(line, "goes into the choices") for line in makers_of_choices(stack)]
-        return Fault(problem, with_callers(stack) + makers, _MEND_PEEK, self._game.story(leak))
+        makers = [(line, f"goes into the {what}") for line in makers_of_choices(stack)]
+        return Fault(problem, with_callers(stack) + makers, advice, self._game.story(leak))
 
 
-class _Twin(Playthrough):
+class _Twin(Rerun):
     """Keeps to the moves of a game as closely as the change allows."""
 
     def __init__(self, game: Playthrough, change: Change) -> None:
-        super().__init__(game.source, game.setup, game.seed, game.pulse)
-        self._game, self._change = game, change
+        super().__init__(game, skips=game.rounds_before(change.event))
+        self._change, self._dice = change, random.Random(game.seed)
         self.chance = _Redealt(self, change)
         self._stand_ins: Mapping[str, str] = {}
         if change.places:
@@ -168,7 +182,7 @@ class _Twin(Playthrough):
         event = len(self.log) - 1
         if event == self._change.event:
             return self._change.answer
-        question, answer = self._game.log[event : event + 2]
+        question, answer = self.game.log[event : event + 2]
         if answer.text in moves:
             return str(answer.text)
         if (stand_in := self._stand_ins.get(answer.text, "")) in moves:
@@ -196,7 +210,7 @@ def _seats_that_notice(ours: Event, theirs: Event) -> int:
     if ours[:4] != theirs[:4]:
         return _EVERY_SEAT
     if ours.kind == ASKED and set(ours.text) == set(theirs.text):
-        return 0
+        return ours.seen * (ours.prompt != theirs.prompt)
     return ours.seen
 
 

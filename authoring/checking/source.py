@@ -4,15 +4,17 @@ import ast
 import linecache
 import sys
 import sysconfig
+import traceback
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
+from types import FrameType
 from typing import Any, NamedTuple
 
 _HERE = Path(__file__).resolve()
 _NOT_THEIRS = [
     *(Path(sysconfig.get_path(name)).resolve() for name in ("stdlib", "purelib", "platlib")),
-    *(_HERE.parents[3] / folder for folder in ("base", "engine", "facedown", "games", "search")),
+    *(_HERE.parents[2] / part for part in ("authoring", "base", "engine", "facedown", "search")),
 ]
 _MOST_MAKERS = 4
 
@@ -52,10 +54,21 @@ class Source:
             generator = generator.gi_yieldfrom
         return self.stack(lines)
 
+    def frames(self) -> list[FrameType]:
+        """The author's that are running now, with the innermost last."""
+        running = [frame for frame, _ in traceback.walk_stack(sys._getframe())]
+        return [frame for frame in reversed(running) if self.owns(frame.f_code.co_filename)]
+
+    def running_at(self) -> Stack:
+        return self.stack((frame.f_code.co_filename, frame.f_lineno) for frame in self.frames())
+
+    def namespaces(self) -> dict[str, dict[str, Any]]:
+        """The globals of each file that this process has imported."""
+        spaces = (getattr(module, "__dict__", {}) for module in list(sys.modules.values()))
+        return {path: each for each in spaces if (path := each.get("__file__")) and self.owns(path)}
+
     def files(self) -> list[str]:
-        """Those that this process has imported."""
-        paths = (getattr(module, "__dict__", {}).get("__file__") for module in sys.modules.values())
-        return sorted({str(self.path), *(path for path in paths if path and self.owns(path))})
+        return sorted({str(self.path), *self.namespaces()})
 
 
 def uses_hashes(file: str) -> bool:
@@ -81,7 +94,7 @@ def endless_loop(stacks: Sequence[Stack]) -> Line | None:
 
 
 def makers_of_choices(stack: Stack) -> list[Line]:
-    """The nearest lines before a question that set the names in its list of moves."""
+    """The nearest lines before a question that set the names in its moves or its prompt."""
     if not stack:
         return []
     question = stack[-1]
@@ -90,7 +103,7 @@ def makers_of_choices(stack: Stack) -> list[Line]:
     asks = [node for node in around if isinstance(node, ast.Call) and name_of(node.func) == "ask"]
     if not (functions and asks):
         return []
-    moves = [*asks[0].args[1:2], *(keyword.value for keyword in asks[0].keywords)]
+    moves = [*asks[0].args[1:], *(keyword.value for keyword in asks[0].keywords)]
     wanted = {name_of(node) for part in moves for node in ast.walk(part)} - {None}
     numbers = set()
     for parent in ast.walk(functions[-1]):

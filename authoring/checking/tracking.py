@@ -18,13 +18,22 @@ class Card:
 class Tracker:
     def __init__(self, log: Sequence[Event]) -> None:
         self._log = log
-        self._piles: list[list[Card]] = []
-        self._names = [event.text for event in log if event.kind == LAID]
+        # A round's piles pass their numbers on when it ends.
+        self._piles: dict[int, list[Card]] = {}
+        self._destinations: dict[int, str] = {}
         self.cards: list[Card] = []
         self.shuffles: dict[int, list[Card]] = {}
         """The order that each gave, by its place in the log."""
+        self.origins: dict[int, Event] = {}
+        """For each event with cards, the one that laid out the pile where they lay."""
+        laid: dict[int, Event] = {}
         for place, event in enumerate(log):
             if event.kind <= SHOWN:
+                if event.kind == LAID:
+                    laid[event.first] = event
+                self.origins[place] = laid[event.first]
+                pile = event.second if event.kind == MOVED else event.first
+                self._destinations[place] = laid[pile].text
                 for card in self._follow(place, event):
                     card.events.append(place)
 
@@ -35,23 +44,23 @@ class Tracker:
             for place, card in enumerate(self.shuffles[shuffle])
             if not any(
                 self._log[event].seen >> seat & 1
-                for event in card.events[bisect_left(card.events, shuffle) :]
-                if event < until
+                for event in card.events[
+                    bisect_left(card.events, shuffle) : bisect_left(card.events, until)
+                ]
             )
         ]
 
     def describe(self, shuffle: int, place: int, at: int) -> str:
         card = self.shuffles[shuffle][place]
-        last = self._log[card.events[bisect_left(card.events, at) - 1]]
-        pile = last.second if last.kind == MOVED else last.first
-        return f"{card.name!r} in {self._names[pile]!r}"
+        last = card.events[bisect_left(card.events, at) - 1]
+        return f"{card.name!r} in {self._destinations[last]!r}"
 
     def _follow(self, place: int, event: Event) -> list[Card]:
         names = event.cards or ()
         if event.kind == LAID:
-            self._piles.append([Card(name) for name in names])
-            self.cards += self._piles[-1]
-            return self._piles[-1]
+            pile = self._piles[event.first] = [Card(name) for name in names]
+            self.cards += pile
+            return pile
         pile, copies = self._piles[event.first], defaultdict[str, list[Card]](list)
         for card in pile:
             copies[card.name].append(card)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from facedown.authoring.checking import faults
-from facedown.authoring.checking.faults import Fault
+from facedown.authoring.checking.faults import Fault, FaultFoundError
 from facedown.authoring.checking.source import Source
 from facedown.authoring.checking.workbench import Workbench
 from facedown.base.supervisor import DiedError, HungError, MemoryLimitError, Supervisor
@@ -20,11 +20,6 @@ _SAMPLES = 8
 _MOST_STRETCHES = 20
 
 _workbench: Workbench
-
-
-class FaultFoundError(Exception):
-    def __init__(self, fault: Fault) -> None:
-        self.fault = fault
 
 
 class Watched(Supervisor):

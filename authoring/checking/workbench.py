@@ -6,22 +6,20 @@ from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from itertools import islice
 from typing import Any, NamedTuple, cast
 
-from facedown.authoring.checking import faults, luck, notes
+from facedown.authoring.checking import carrying, dealing, faults, luck, notes
+from facedown.authoring.checking.ending import Unfinished, unfinished
 from facedown.authoring.checking.faults import Fault
 from facedown.authoring.checking.peeking import Examiner
+from facedown.authoring.checking.players import Plan
 from facedown.authoring.checking.playthrough import Playthrough
 from facedown.authoring.checking.source import Source
 from facedown.authoring.declaring import AuthoredGame
-from facedown.authoring.rules.events import write_log
 from facedown.base.child import pulse
 from facedown.engine.loading import load_file
 from facedown.engine.registry import complete_rules
-from facedown.errors import FacedownError, InvalidArgumentError, RulesError
-from facedown.search.calls import best_move
-from facedown.v1.game_pb2 import Observation
-from facedown.v1.own_pb2 import OwnObservation
+from facedown.errors import InvalidArgumentError
 
-_COMPANION_MOVES, _BOT_ITERATIONS = 12, 8
+_COMPANION_MOVES, _DEALS_REFUSED = 12, 20
 RulesReader = Callable[[str], Mapping[str, Any]]
 """Gives a game's options. It runs where that game is loaded."""
 
@@ -41,11 +39,13 @@ class Loaded(NamedTuple):
 
 
 class Played(NamedTuple):
+    plan: Plan
     digest: int
     events: int
     moves: int
     twins: int
     notes: list[Fault]
+    scoring: notes.Scoring
 
 
 class Workbench:
@@ -77,51 +77,46 @@ class Workbench:
         game = self._games[case.game]
         self._setup = game.definition.setup(complete_rules(game, case.rules, case.seats))
 
-    def play(self, seed: int, shows_prints: bool) -> Played | Fault:
-        game, again, watch = self._deal(seed), self._deal(seed), luck.CallWatch(self._source)
+    def play(self, plan: Plan, shows_prints: bool, must_end: bool) -> Played | Unfinished | Fault:
+        """Raises `InvalidArgumentError` if the rules refuse their options."""
+        game, again, watch = self._deal(plan), self._deal(plan), luck.CallWatch(self._source)
         with watch, redirect_stdout(sys.stderr if shows_prints else sys.stdout):
             game.play()
-        if watch.fault:
-            return watch.fault
+        if fault := watch.fault or self._refusal(game) or carrying.by_exception(game):
+            return fault
+        if must_end and (so_far := unfinished(game)):
+            return so_far
         self._play_in_company(again, nullcontext)
         if (transcript := game.transcript()) != again.transcript():
             return luck.unexplained()
-        examiner = Examiner(game)
-        if fault := game.fault(watch.returns) or examiner.examine():
+        examiner, carrier = Examiner(game), carrying.Inspector(game)
+        if fault := game.fault(watch.returns) or carrier.inspect() or examiner.examine():
             return fault
         counts = len(game.log), len(game.questions), examiner.twins
-        return Played(luck.digest(transcript), *counts, list(notes.in_play(game, examiner)))
+        noted = [*notes.in_play(game, examiner), *carrier.notes()]
+        return Played(plan, luck.digest(transcript), *counts, noted, notes.scoring_of(game))
 
-    def ask_a_bot(self, seed: int) -> Fault | bool:
-        """Says whether a bot could move at one of the game's later choices."""
-        game = self._deal(seed)
+    def attempt(self, plan: Plan) -> Unfinished | None:
+        """Only sees whether the game comes to an end. One that fails has come to one."""
+        game = self._deal(plan)
         game.play()
-        choices = [event for event in game.questions if len(set(game.log[event].text)) > 1]
-        for event in choices[len(choices) * (4 + seed % 4) // 8 :][:1]:
-            seat = game.log[event].first
-            seen = OwnObservation(rules=self._setup.rules, seat=seat)
-            observation = Observation(own=write_log(game.log[: event + 1], seat, seen))
-            try:
-                answer = best_move(observation, iterations=_BOT_ITERATIONS, seed=seed % 2**32)
-                return not answer.fallback
-            except FacedownError as error:
-                cause = error.__cause__ if isinstance(error, RulesError) else None
-                stack = faults.stack_of(self._source, cause) if cause else ()
-                return (
-                    faults.raised("In a bot's search, the game", cause, stack) if cause else False
-                )
-        return True
+        return unfinished(game)
 
-    def digest(self, seed: int) -> int:
-        game = self._deal(seed)
+    def ask_a_bot(self, plan: Plan, positions: int, searches: bool) -> dealing.Tally | Fault:
+        game = self._deal(plan)
+        game.play()
+        return dealing.ask_a_bot(game, positions, searches)
+
+    def digest(self, plan: Plan) -> int:
+        game = self._deal(plan)
         game.play()
         return luck.digest(game.transcript())
 
-    def trace(self, seed: int, in_company: bool) -> luck.Trace:
-        game, steps = self._deal(seed), list[luck.Step]()
+    def trace(self, plan: Plan, in_company: bool, since: int) -> luck.Trace:
+        game, steps = self._deal(plan), list[luck.Step]()
 
         def traced() -> AbstractContextManager[None]:
-            return luck.tracing(self._source, steps, lambda: len(game.log))
+            return luck.tracing(self._source, steps, lambda: len(game.log), since)
 
         if in_company:
             self._play_in_company(game, traced)
@@ -130,14 +125,29 @@ class Workbench:
                 game.play()
         return luck.Trace(self._importing, steps, game.transcript())
 
-    def _deal(self, seed: int) -> Playthrough:
-        return Playthrough(self._source, self._setup, seed, pulse)
+    def _deal(self, plan: Plan) -> Playthrough:
+        return Playthrough(self._source, self._setup, plan, pulse)
+
+    def _refusal(self, game: Playthrough) -> Fault | None:
+        if not isinstance(game.error, InvalidArgumentError):
+            return None
+        for seed in range(game.seed + 1, game.seed + _DEALS_REFUSED):
+            other = self._deal(Plan(seed))
+            next(other.steps(), False)
+            if not isinstance(other.error, InvalidArgumentError):
+                return Fault(
+                    f"The rules refuse their options after some deals only: {game.error}",
+                    faults.with_callers(faults.stack_of(self._source, game.cause)),
+                    "Test the options before the first shuffle. After a bad deal, deal again.",
+                )
+        raise game.error
 
     def _play_in_company(
         self, game: Playthrough, around: Callable[[], AbstractContextManager[None]]
     ) -> None:
         """Another game runs between its first moves, as a bot's replays would."""
-        steps, companion = game.steps(), islice(self._deal(game.seed + 1).steps(), _COMPANION_MOVES)
+        steps = game.steps()
+        companion = islice(self._deal(Plan(game.seed + 1)).steps(), _COMPANION_MOVES)
         while True:
             with around():
                 if not next(steps, False):

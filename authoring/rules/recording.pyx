@@ -18,13 +18,14 @@ from facedown.authoring.rules.values import encode
 cdef class Recording(Run):
     """It takes its luck from a `Chance`, and keeps the events. A finished round is one of them."""
 
-    cdef object chance
+    cdef object chance, observer
     cdef dict draws             # how many of each kind of luck there have been, by its name's stem
     cdef readonly list last_round
     cdef readonly int last_round_at
     cdef bint last_round_asked
 
-    def __init__(self, _setup, chance):
+    def __init__(self, _setup, chance, observer=None):
+        self.observer = observer
         self.chance, self.draws, self.log, self.last_round = chance, {}, [], []
         self.advance(None)
 
@@ -48,7 +49,13 @@ cdef class Recording(Run):
         if event.kind in (NOTED, FINISHED) and len(encode(text[event.kind == NOTED])) > most:
             what = "a note" if event.kind == NOTED else "a round's result"
             raise MisuseError(f"{what} may have {most:,} characters at most, as JSON")
+        if self.observer is not None:
+            told = self.question if event.kind == ASKED else text
+            self.observer.log.append(self._event(event, event.cards, told))
         return 0
+
+    cdef tuple given_round(self):
+        return None if self.observer is None else self.observer.before_round()
 
     cdef int end_round(self) except -1:
         # One move may end several rounds. The first is the one that a seat has played.
@@ -56,7 +63,10 @@ cdef class Recording(Run):
             self.last_round_at = self.before.events
             self.last_round = self.log[self.last_round_at:]
             self.last_round_asked = any([event.kind == ASKED for event in self.last_round])
-        return Run.end_round(self)
+        Run.end_round(self)
+        if self.observer is not None:
+            self.observer.after_round()
+        return 0
 
     cdef str _name_of_draw(self, str kind):
         # Each round counts anew, so that a reshuffle in one leaves the deals of the next alone.

@@ -40,15 +40,15 @@ def check_game(
             min=1,
             max=10**6,
             help="For each number of seats. With 1, it shows what your code prints.",
-            show_default="20 to 1000, by their length",
+            show_default="6 to 1000, by their length",
         ),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="Of the first game.")] = 0,
 ) -> None:
     """Play each game of a file many times, and explain what is wrong. Exits 1 on a fault."""
     from facedown.authoring.checking.checker import Checker
+    from facedown.authoring.checking.faults import FaultFoundError
     from facedown.authoring.checking.source import Source
-    from facedown.authoring.checking.watchdog import FaultFoundError
     from facedown.base.text import quote, suggest
 
     if not file.is_file():
@@ -56,7 +56,7 @@ def check_game(
     read = partial(rules.read_rules, file=rules_file, flags=rule) if rule or rules_file else None
     flags = [f"--rules={rules_file}"] * bool(rules_file) + [f"--rule={text}" for text in rule or ()]
     command = ["facedown", "check-game", str(file)]
-    verdicts = []
+    verdicts, noted = [], set[tuple[str, str]]()
     with Checker(Source(file)) as checker:
         try:
             known = checker.games()
@@ -67,7 +67,7 @@ def check_game(
             for name in dict.fromkeys(game or known):
                 for verdict in checker.check(name, read, seed, games):
                     verdicts.append(verdict)
-                    _report(verdict, command + flags)
+                    _report(verdict, command + flags, noted)
         except FaultFoundError as found:
             _explain(str(file), found.fault, command)
             raise typer.Exit(1) from None
@@ -79,19 +79,28 @@ def check_game(
     print(f"No fault found. To play: {printable(play)}")
 
 
-def _report(verdict: "Verdict", command: list[str]) -> None:
+def _report(verdict: "Verdict", command: list[str], noted: set[tuple[str, str]]) -> None:
     (game, _, seats, is_one_of_several), played, seeds = verdict.case, verdict.played, verdict.seeds
     title = f"{game}, {seats} seat{'s' * (seats > 1)}"
+    if verdict.refusal:
+        _say(f"{title}: the rules refuse these options. {verdict.refusal}", "skip")
+        return
     if verdict.fault:
         command += ["--game", game, *[f"--rule=players={seats}"] * is_one_of_several]
         command += ["--seed", str(seeds.start), "--games", str(len(seeds))]
         _explain(title, verdict.fault, command)
         return
     moves, twins = sum(each.moves for each in played), sum(each.twins for each in played)
-    counts = f"{len(played):,} game{'s' * (len(played) > 1)}, {moves:,} moves, {twins:,} trials"
+    rounds = sum(each.scoring.rounds for each in played)
+    counts = f"{len(played):,} game{'s' * (len(played) > 1)}, "
+    counts += f"{rounds:,} round{'s' * (rounds > 1)}, " * bool(rounds)
+    counts += f"{moves:,} moves, {twins:,} trials"
     print(f"ok    {printable(title)}: {counts} with the hidden things changed", flush=True)
     for note in verdict.notes():
-        _note(note)
+        # Once is enough for all the numbers of seats.
+        if (game, note.problem) not in noted:
+            noted.add((game, note.problem))
+            _note(note)
 
 
 def _note(note: "Fault") -> None:
