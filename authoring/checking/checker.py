@@ -20,6 +20,8 @@ MOVE_SECONDS, SLOW_STEP_SECONDS = 3.0, 15.0
 _WITNESSES_OF_SETS = 6
 _GAMES_FOR_EVERY_WITNESS, _EVENTS_FOR_EVERY_WITNESS = 8, 10_000
 _POSITIONS, _MOST_POSITIONS_A_GAME, _GAMES_FOR_DEALS, _GAMES_FOR_A_SEARCH = 48, 6, 12, 4
+# Before a difference that comes too late to be traced from the start.
+_EVENTS_TRACED = (200, 20, 0)
 # Unless told how many, it plays games until they add up to so many events.
 _EVENTS, _FEWEST_GAMES, _MOST_GAMES = 80_000, 20, 1000
 # Fewer will do once they have taken so many times those events.
@@ -44,7 +46,12 @@ class Verdict:
         """The first of each kind."""
         found = {note.advice: note for game in self.played[::-1] for note in game.notes}
         scoring = notes.on_scoring([game.scoring for game in self.played])
-        return [*found.values(), *scoring, *filter(None, [self.limit]), *dealing.notes(self.tallies)]
+        return [
+            *found.values(),
+            *scoring,
+            *filter(None, [self.limit]),
+            *dealing.notes(self.tallies),
+        ]
 
 
 class Checker:
@@ -159,7 +166,9 @@ class Checker:
         for place, played in enumerate(games):
             searches = place < _GAMES_FOR_A_SEARCH
             try:
-                tally = main.run(SLOW_STEP_SECONDS, Workbench.ask_a_bot, played.plan, each, searches)
+                tally = main.run(
+                    SLOW_STEP_SECONDS, Workbench.ask_a_bot, played.plan, each, searches
+                )
             except FaultFoundError as found:
                 self._start_afresh()
                 # A slow search looks like a loop of the rules, but is none.
@@ -194,8 +203,9 @@ class Checker:
         first = trace(0, 0)
         for number in (0, *self._witnesses):
             one, other = first, trace(number, 0, in_company=not number)
-            if since := luck.later_start(one, other):
-                one, other = trace(0, since), trace(number, since, in_company=not number)
+            for back in _EVENTS_TRACED:
+                if (event := luck.beyond_the_steps(one, other)) and (since := event - back) > 0:
+                    one, other = trace(0, since), trace(number, since, in_company=not number)
             if fault := luck.explain(one, other, across_processes=bool(number)):
                 return fault
         return None

@@ -36,7 +36,6 @@ _OUTSIDE = {
 _HOMES = (ModuleType, type)
 _SHARED_DICE = random.random.__self__  # type: ignore[attr-defined]
 _MOST_STEPS, _MOST_ITEMS, _DEEPEST = 20_000, 200, 4
-_EVENTS_BEFORE = 60
 _GLOBAL = "global "
 
 
@@ -143,12 +142,12 @@ def first_difference(one: Sequence[object], other: Sequence[object]) -> int | No
     return next((place for place, (a, b) in enumerate(pairs) if a != b), None)
 
 
-def later_start(one: Trace, other: Trace) -> int:
-    """The event from which to trace again, if the steps gave out before the runs parted. Or 0."""
-    event = first_difference(one.transcript, other.transcript) or 0
-    is_full = len(one.steps) >= _MOST_STEPS and one.steps[-1].events <= event
+def beyond_the_steps(one: Trace, other: Trace) -> int | None:
+    """The event at which the runs differ, if the steps gave out before they parted."""
+    event = first_difference(one.transcript, other.transcript)
+    is_full = len(one.steps) >= _MOST_STEPS and one.steps[-1].events <= (event or 0)
     is_alike = (one.importing, one.steps) == (other.importing, other.steps)
-    return max(event - _EVENTS_BEFORE, 0) if is_full and is_alike else 0
+    return event if is_full and is_alike else None
 
 
 def unexplained() -> Fault:

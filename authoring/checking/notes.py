@@ -103,6 +103,9 @@ def _face_down_but_named(game: Playthrough, examiner: Examiner) -> int | None:
             holders = examiner.tracker.origins[laid].second
             for place in range(laid - 1, max(before, laid - _EVENTS_BEFORE_A_MOVE), -1):
                 answer = log[place]
+                # An answer before a card that moved in the open was about that card.
+                if answer.kind == MOVED and answer.seen == everyone:
+                    break
                 is_holders = answer.kind == ANSWERED and holders >> answer.first & 1
                 if is_holders and named.search(answer.text):
                     if not log[place - 1].second:

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Sequence
 from enum import Enum, auto
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from facedown.authoring.checking.source import Stack
 
@@ -18,15 +18,15 @@ _NUMBER = re.compile(r"\d+")
 
 
 class Manner(Enum):
-    """All from `COLLECTOR` on take a move that is seldom offered, as people knock or go out."""
+    """All from `LOW_SETS` on take a move that is seldom offered, as people knock or go out."""
 
     RANDOM = auto()
     LOOSE_POLICY = auto()
     POLICY = auto()
-    COLLECTOR = auto()
-    LAST = auto()
-    HIGH_COLLECTOR = auto()
+    LOW_SETS = auto()
     FIRST = auto()
+    HIGH_SETS = auto()
+    LAST = auto()
     MODEST = auto()
     MIDDLING = auto()
     HABIT = auto()
@@ -55,15 +55,23 @@ def _by_ending(move: str) -> str:
     return move[::-1]
 
 
+class _Order(NamedTuple):
+    key: Callable[[str], str]
+    share: float
+    """How far along that order the chosen move lies."""
+    kind: int
+    """Which of several kinds of move it mostly takes, as people keep to one way of drawing."""
+
+
 # Always to part with the card at one end of an order is to collect a suit, or sets of a rank.
 # A place in the middle makes a bid that can be met.
-_ORDERS: dict[Manner, tuple[Callable[[str], Any], float]] = {
-    Manner.COLLECTOR: (_by_ending, 1),
-    Manner.LAST: (_by_text, 1),
-    Manner.HIGH_COLLECTOR: (_by_ending, 0),
-    Manner.FIRST: (_by_text, 0),
-    Manner.MODEST: (_by_text, 0.2),
-    Manner.MIDDLING: (_by_text, 0.5),
+_ORDERS = {
+    Manner.LOW_SETS: _Order(_by_ending, 1, kind=0),
+    Manner.FIRST: _Order(_by_text, 0, kind=-1),
+    Manner.HIGH_SETS: _Order(_by_ending, 0, kind=-1),
+    Manner.LAST: _Order(_by_text, 1, kind=0),
+    Manner.MODEST: _Order(_by_text, 0.2, kind=0),
+    Manner.MIDDLING: _Order(_by_text, 0.5, kind=-1),
 }
 
 
@@ -90,11 +98,12 @@ class Players:
                 return advice if dice.random() < 0.7 else dice.choice(moves)
             return self._by_habit(moves) if style == 2 else dice.choice(moves)
         manner = manners[-1]
-        if manner.value >= Manner.COLLECTOR.value:
-            moves = self._of_the_rarest_kind(moves, place)
-        if manner in _ORDERS:
-            order, share = _ORDERS[manner]
-            return sorted(moves, key=order)[round(share * (len(moves) - 1))]
+        if order := _ORDERS.get(manner):
+            kinds = self._rarest_kinds(moves, place)
+            moves = kinds[order.kind] if dice.random() < 0.9 else dice.choice(kinds)
+            return sorted(moves, key=order.key)[round(order.share * (len(moves) - 1))]
+        if manner in (Manner.HABIT, Manner.EAGER):
+            moves = [move for kind in self._rarest_kinds(moves, place) for move in kind]
         if manner is Manner.HABIT:
             return self._by_habit(moves)
         is_led = manner is Manner.POLICY or (manner is Manner.LOOSE_POLICY and dice.random() < 0.95)
@@ -105,15 +114,14 @@ class Players:
             return max(moves, key=lambda move: self._liking.setdefault(move, self._dice.random()))
         return self._dice.choice(moves)
 
-    def _of_the_rarest_kind(self, moves: Sequence[str], place: Stack) -> list[str]:
+    def _rarest_kinds(self, moves: Sequence[str], place: Stack) -> list[list[str]]:
+        """The moves of each kind that this line of the rules has offered least often."""
         kinds, offers = defaultdict[str, list[str]](list), self._offers[place]
         for move in moves:
             kinds[self._kind(move)].append(move)
         offers.update(kinds.keys())
         fewest = min(offers[kind] for kind in kinds)
-        rarest = [kind for kind in kinds if offers[kind] == fewest]
-        # People keep to one way of drawing, for the most part.
-        return kinds[self._by_habit(rarest)]
+        return [kinds[kind] for kind in kinds if offers[kind] == fewest]
 
     def _kind(self, move: str) -> str:
         """Its first word, unless that is a card or a number."""

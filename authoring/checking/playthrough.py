@@ -187,9 +187,9 @@ def comparable(event: Event) -> Event:
 
 
 def stack_at(game: Playthrough, place: int) -> Stack:
-    """The lines that gave an event."""
-    if place in game.questions:
-        return game.questions[place]
+    """The lines that gave an event. An answer has those of its question."""
+    for question in {place, place - 1} & game.questions.keys():
+        return game.questions[question]
     stacks: list[Stack] = [()]
 
     class Log(list[Event]):

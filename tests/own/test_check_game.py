@@ -122,7 +122,7 @@ def check(*arguments):
 def assert_taught(file, words, *flags):
     code, flowing, output = check(file, *flags)
     assert code == 1, output
-    assert words in flowing, output
+    assert words in flowing if isinstance(words, str) else words.search(flowing), output
     with open(file) as source:  # noqa: PTH123
         for number, line in enumerate(source, 1):
             if "# here" in line:
