@@ -17,7 +17,7 @@ from facedown.v1.game_pb2 import Observation
 from facedown.v1.own_pb2 import OwnObservation
 
 _EFFORT = 200_000
-"""About what a finder gets through in a bot's usual time. It is counted, so every machine agrees."""
+"""About what a finder gets through in a bot's usual time. Counted, so all machines agree."""
 _ITERATIONS = 8
 
 

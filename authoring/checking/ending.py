@@ -17,7 +17,7 @@ from facedown.authoring.rules.events import ASKED, BEGAN, MOVED, ROLLED, SHUFFLE
 
 _STANDSTILL = 2000
 """So many events."""
-_FAR_LONGER = 20
+_FAR_LONGER = 10
 """A game or a round that is so many times as long as others has gone another way than they."""
 _SHORT_GAMES, _OTHER_DEALS = 30, 2
 _POLICIES = (Manner.LOOSE_POLICY, Manner.POLICY)
@@ -94,8 +94,9 @@ class Finisher:
         """
         self.events += first.events
         manners = [manner for manner in Manner if first.has_policy or manner not in _POLICIES]
-        found = first.stuck is not None and self._break_out(plan, first, manners)
-        found = found or self._play_on(plan, manners) or self._give_up(plan, first, manners)
+        found = self._break_out(plan, first, manners) or self._play_on(plan, manners)
+        if not found:
+            return self._give_up(plan, first, manners)
         if first.limit and not self.note:
             self.note = Fault(
                 f"Aimless play can pass a limit: {first.limit}",
@@ -111,8 +112,9 @@ class Finisher:
         return outcome
 
     def _break_out(self, plan: Plan, first: Unfinished, manners: list[Manner]) -> Plan | None:
-        """From well inside a standstill. None if the game goes on from there, but does not end."""
-        assert first.stuck is not None
+        """From well inside a standstill. None if there is none, or if leaving it ends nothing."""
+        if first.stuck is None:
+            return None
         move = first.stuck.start + len(first.stuck) // 4
         for manner in manners:
             outcome = self._try(other := plan.then(move, manner))
@@ -134,14 +136,21 @@ class Finisher:
         seeds = range(plan.seed + 1, plan.seed + 1 + _SHORT_GAMES)
         short = first.moves // _FAR_LONGER
         if any(not self._try(Plan(s, ((0, Manner.RANDOM),), most_moves=short)) for s in seeds):
-            return self._to_the_limit(plan, "Other games end soon, but this one took a turn")
+            return self._to_the_limit(plan, "Other games end soon, unlike this one")
         others = (Plan(s, ((0, manner),)) for s in seeds[:_OTHER_DEALS] for manner in manners[1:])
         if self._can_end or not all(map(self._try, others)):
+            self.note = Fault(
+                f"The game of seed {plan.seed} went on for {first.moves:,} moves, and no manner of "
+                "play that was tried could end it. Other games did end",
+                first.fault.lines[:1],
+                "See that the end can be reached from every position.",
+            )
             return plan._replace(most_moves=2 * OPENING)
         return self._to_the_limit(plan.then(OPENING, manners[1]), "It goes on")
 
     def _to_the_limit(self, plan: Plan, how: str) -> Plan:
-        if outcome := self._try(plan := plan._replace(most_events=inf)):
+        plan = plan._replace(most_events=inf)
+        if outcome := self._try(plan):
             raise FaultFoundError(_tried(outcome.fault, how))
         self._usual = plan
         return plan

@@ -322,6 +322,15 @@ def test_what_is_seldom_meant_gets_a_note(write, words, parts):
     assert re.search(words, passes(write(**parts), "--games", "4"))
 
 
+def test_an_answer_about_a_card_that_was_then_played_openly_gets_no_note(write):
+    inside = (
+        "pair = table.pile('pair', 'KK', seen_by=0)\n"
+        "pair.move((yield table.ask(0, pair)), table.pile('up', seen_by=facedown.EVERYONE))\n"
+        "pair.move_all(table.pile('down'))"
+    )
+    assert "note" not in passes(write(inside=inside), "--games", "2")
+
+
 def test_a_reshuffle_of_the_discards_is_no_new_hand(write):
     inside = "hands[0].move((yield table.ask(0, hands[0], secret=True)), deck)\ndeck.shuffle()"
     file = write(inside=inside, play="yield from hand(table, number, kept)")
@@ -368,6 +377,14 @@ def test_a_standstill_that_a_seat_can_leave_is_a_note(write):
         "    steps = (steps + 1) * ((yield table.ask(0, ['back', 'on', 'halt'])) == 'on')"
     )
     assert "Aimless play can pass a limit" in passes(write(inside=inside), "--games", "1")
+
+
+def test_a_late_end_that_one_game_misses_is_a_note(write):
+    file = write(
+        before="hands = 400 if table.roll(2) == 1 else 10**6",
+        inside="for _ in range(30):\n    table.announce('Well')",
+    )
+    assert "Other games did end" in passes(file, "--games", "2")
 
 
 REFUSING = "if hands > {most}:\n    raise facedown.InvalidArgumentError('is too many', 'hands')"
