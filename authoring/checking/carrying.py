@@ -39,6 +39,7 @@ class Inspector:
         # A bot plays one round after skipping all before it. A few runs stand for all of those.
         every, some = set(range(count)), random.Random(game.seed).randrange(count)
         played = [(), (count - 1,), (some,), range(0, count, 2), range(1, count, 2)]
+        self._play_another_game()
         for numbers in dict.fromkeys(map(tuple, played)):
             rerun = _Watcher(game, every.difference(numbers))
             if (place := rerun.follow()) is not None:
@@ -54,7 +55,14 @@ class Inspector:
             )
             yield Fault(problem, self._culprits({variable: number}), _MEND)
 
+    def _play_another_game(self) -> None:
+        """What this game's rounds have left in a global would hide that they are skipped."""
+        game = self._game
+        plan = game.plan._replace(seed=game.seed + 1, most_moves=len(game.questions))
+        Playthrough(game.source, game.setup, plan, game.pulse).play()
+
     def _explain(self, rerun: Rerun, place: int) -> Fault:
+        self._play_another_game()
         game, watcher = self._game, _Watcher(self._game, with_globals=True)
         watcher.follow(place + 1)
         changes = {key: n for key, n in watcher.changes.items() if game.rounds[n].stop <= place}
@@ -80,6 +88,8 @@ class Inspector:
     def _culprits(self, changes: dict[_Variable, int]) -> list[tuple[Line, str]]:
         lines = []
         for variable, number in changes.items():
+            if isinstance(variable[0], str):
+                self._play_another_game()
             tracer = _ChangeTracer(self._game, variable, number)
             with _tracing(tracer.trace):
                 tracer.follow(self._game.rounds[number].stop)

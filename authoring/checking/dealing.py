@@ -10,7 +10,7 @@ from facedown.authoring.checking.source import Stack
 from facedown.authoring.rules.events import write_log
 from facedown.authoring.view import AuthoredView
 from facedown.engine.registry import open_view
-from facedown.errors import RulesError
+from facedown.errors import InvalidArgumentError, RulesError
 from facedown.search.driver import think
 from facedown.v1.bot_service_pb2 import Bot
 from facedown.v1.game_pb2 import Observation
@@ -37,14 +37,16 @@ def ask_a_bot(game: Playthrough, positions: int, searches: bool) -> Tally | Faul
         seat, live = game.log[event].first, game.live_before(event + 1)
         seen = OwnObservation(rules=game.setup.rules, seat=seat)
         write_log([game.log[place] for place in live], seat, seen)
-        view = cast(AuthoredView, open_view(Observation(own=seen), trusted=True))
         try:
+            view = cast(AuthoredView, open_view(Observation(own=seen)))
             while view.look_for_deal() and view.finder.effort < _EFFORT:
                 game.pulse()
             if not view.finder.found:
                 misses.append(stack_at(game, live[min(view.finder.line, len(live) - 1)]))
             elif searches and event == events[game.seed % len(events)]:
                 think(view, Bot(iterations=_ITERATIONS, seed=game.seed % 2**32))
+        except InvalidArgumentError:
+            misses.append(game.questions[event])
         except RulesError as error:
             cause = error.__cause__ or error
             stack = faults.stack_of(game.source, cause)

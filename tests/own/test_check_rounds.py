@@ -141,6 +141,15 @@ FAULTS = {
             "play": f"{PLAY}\ntable.announce(last)",
         },
     ),
+    "a global that each game overwrites": (
+        f"{CARRIES} TOPS",
+        {
+            "top": "TOPS = {}",
+            "play": f"for number in range(4 * number, 4 * number + 4):\n    {PLAY}",
+            "inside": "if number == 15:\n    TOPS['last'] = deck[-1]  # here",
+            "after": "table.announce(TOPS)",
+        },
+    ),
     "an exception before the next round": (
         "left by KeyError, which the game catches",
         {
@@ -384,7 +393,7 @@ def test_a_late_end_that_one_game_misses_is_a_note(write):
         before="hands = 400 if table.roll(2) == 1 else 10**6",
         inside="for _ in range(30):\n    table.announce('Well')",
     )
-    assert "Other games did end" in passes(file, "--games", "2")
+    assert "Other games did end" in passes(file, "--seed", "2", "--games", "1")
 
 
 REFUSING = "if hands > {most}:\n    raise facedown.InvalidArgumentError('is too many', 'hands')"
