@@ -83,10 +83,10 @@ def pegging(table, seat, hands, target):
                 count, last = count + VALUE[card], seat
                 for why, points in pegging_points(ranks_of(in_play)):
                     table.score(seat, points, why)
-            elif seat not in stuck:
-                stuck.add(seat)
-                if hands[seat]:
+            else:
+                if hands[seat] and not stuck:
                     table.announce(f"Seat {seat} says go")
+                stuck.add(seat)
             seat = 1 - seat
         if count < 31:
             table.score(last, 1, "the last card")
