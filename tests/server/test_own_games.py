@@ -188,11 +188,8 @@ def test_hangs_keep_to_the_cores_hold_up_nobody_and_die_with_the_server(tmp_path
         assert dare(call, [PERSON, {"bot": QUICK}])[0].play_out().over
         hangs += [pool.submit(client.best_move, looping) for _ in range(4)]
         wait_until(lambda: sum(w.status() == psutil.STATUS_STOPPED for w in workers(server)) > 1)
-        assert (
-            sit(call, "whist", [PERSON, *[{"bot": QUICK}] * 3], rules=options(tricks=1, target=1))[0]
-            .play_out()
-            .over
-        )
+        players, short = [PERSON, *[{"bot": QUICK}] * 3], options(tricks=1, target=1)
+        assert sit(call, "whist", players, rules=short)[0].play_out().over
         assert not any(hang.done() for hang in hangs)
         left = workers(server)
         server.kill()
