@@ -24,14 +24,19 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-def side_of(diff, sign):
-    return "".join(line[1:] for line in diff.splitlines(keepends=True) if line[0] == sign)
+def edited(code, diff):
+    lines = diff.splitlines(keepends=True)
+    old, new = ("".join(line[1:] for line in lines if line[0] == sign) for sign in "-+")
+    assert code.count(old) == 1
+    return code.replace(old, new)
 
 
-FIRST, FAULTY, POLICY, PROGRAM = blocks("tutorial.md", "python")
+FIRST, IN_ROUNDS, POLICY, PROGRAM = blocks("tutorial.md", "python")
 PLAY, CHECK, CHECK_AGAIN, RATE = (shlex.split(line)[1:] for line in blocks("tutorial.md", "sh"))
-(DIFF,) = blocks("tutorial.md", "diff")
-MENDED = FAULTY.replace(side_of(DIFF, "-"), side_of(DIFF, "+"))
+FAULT, STANDINGS, PRINTED = blocks("tutorial.md", "text")
+CHOICE, MEND = blocks("tutorial.md", "diff")
+FAULTY = edited(IN_ROUNDS, CHOICE)
+MENDED = edited(FAULTY, MEND)
 
 
 @pytest.fixture
@@ -59,10 +64,19 @@ def test_the_first_game_is_offered_on_the_page_and_played_in_the_terminal(save, 
     assert (done.code, "Final score" in done.out) == (0, True)
 
 
+def test_the_game_in_rounds_is_played_to_its_target_and_refuses_a_bad_one(save, run):
+    save(IN_ROUNDS)
+    done = run(*PLAY[:-1], "--iterations", 10, "--seed", 1, "--pace-ms", 0, stdin=b"1\n" * 200)
+    assert (done.code, "Final score" in done.out) == (0, True)
+    assert done.out.count("the best hand") > 1
+    done = run(*PLAY[:-1], "--rule", "target=0")
+    assert (done.code, "play to 1 point or more" in done.err) == (2, True)
+
+
 def test_the_check_finds_the_hole_as_shown_and_passes_once_it_is_mended(save, run):
     save(FAULTY)
     done = run(*CHECK)
-    assert (done.code, done.out.strip()) == (1, blocks("tutorial.md", "text")[0].strip())
+    assert (done.code, done.out.strip()) == (1, FAULT.strip())
     save(f"{MENDED}\n\n{POLICY}")
     done = run(*CHECK_AGAIN, "--games", 20)
     assert (done.code, "No fault found" in done.out, "note" in done.out) == (0, True, False)
@@ -72,10 +86,11 @@ def test_the_policy_is_rated_and_the_program_runs(save, run, tmp_path):
     save(f"{MENDED}\n\n{POLICY}")
     done = run(*RATE, "--deals", 2, "--jobs", 1)
     assert (done.code, "greedy" in done.out) == (0, True)
+    assert STANDINGS.splitlines()[0].split() in [line.split() for line in done.out.splitlines()]
     assert list(tmp_path.rglob("report.html"))
     save(PROGRAM, "main.py")
     printed = subprocess.check_output([sys.executable, "main.py"], text=True)
-    assert re.search(r"Scores: \[\d+, \d+, \d+\]", printed)
+    assert printed == PRINTED
 
 
 def test_the_manual_s_game_program_policy_and_observation(save):
