@@ -32,7 +32,7 @@ class Scheduler:
             self.cores, settings.max_queue, one_mb * MEGABYTE, total_mb * MEGABYTE
         )
         # The slice on top lets a time budget of just this length end as a time budget.
-        self._longest_search = settings.max_search_ms / 1000 + _SLICE
+        self.longest_search = settings.max_search_ms / 1000 + _SLICE
         self._last_deadline = math.inf
         self._lock = threading.Condition()
         self._waiting: list[Job] = []
@@ -122,7 +122,7 @@ class Scheduler:
         now = time.monotonic()
         deadline -= self._margin(deadline - now)
         budget = (work.budget.time_ms or math.inf) / 1000
-        seconds = min(budget, deadline - now, self._longest_search)
+        seconds = min(budget, deadline - now, self.longest_search)
         with self._lock:
             if self._closed:
                 raise UnavailableError("the server is shutting down")
@@ -233,7 +233,7 @@ class Scheduler:
             self._release(job)
             return
         if first:
-            job.deadline = min(job.deadline, now + self._longest_search)
+            job.deadline = min(job.deadline, now + self.longest_search)
         # Work that did not end when it was due, such as rules that hang, passes nobody again.
         times = (job.deadline, job.work.time_up)
         job.due = min((at for at in times if at > began), default=math.inf)

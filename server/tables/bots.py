@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
+import math
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 
 from facedown.errors import (
     InternalError,
@@ -11,9 +12,11 @@ from facedown.errors import (
     RulesError,
     UnavailableError,
 )
+from facedown.search.budget import MAX_ITERATIONS, Budget
 from facedown.server.logs import log
 from facedown.server.runner import Runner
 from facedown.server.tables.table import Table
+from facedown.v1.bot_service_pb2 import STOPPED_BY_NO_SEARCH
 
 _RETRY_SECONDS = 1.0
 _REST_AFTER_FAULT = 10.0
@@ -67,8 +70,22 @@ class Bots:
             if (seat := history.latest.bot_to_move) is None:
                 return
             observation, turn = await history.observe_turn(seat), history.next_turn(seat)
-        # A forced move is searched too: an instant reply would tell the others that it was forced.
         bot = history.seating.bot_for(seat, turn)
         search = self._runner.search(observation, bot, value_forced=True)
         answer = await self._runner.scheduler.run(search, for_table=True)
+        # A quick reply would tell people that the move was forced, or that the hand has a proof.
+        has_people = not all(map(history.seating.is_bot, range(len(history.seating.players))))
+        if has_people and answer.stopped_by != STOPPED_BY_NO_SEARCH:
+            recent = table.search_seconds[seat]
+            recent.append(answer.elapsed_ms / 1000)
+            pace = min(_pace(search.budget, recent), self._runner.scheduler.longest_search)
+            await asyncio.sleep(pace - recent[-1])
         await self._play(table, seat, turn, answer.move)
+
+
+def _pace(budget: Budget, recent: Iterable[float]) -> float:
+    """The seconds that a reply takes at least. Iterations have no set time, so past ones say."""
+    allowed = (budget.time_ms or math.inf) / 1000
+    if budget.time_ms and budget.iterations == MAX_ITERATIONS:
+        return allowed
+    return min(max(recent), allowed)

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from collections import defaultdict, deque
 
 from facedown.errors import (
     FacedownError,
@@ -15,6 +16,8 @@ from facedown.server.tables.history import History
 from facedown.server.tables.store import Row, Store
 
 MAX_WAITERS = 64
+# More than a seat's turns in a round of any trick game, whose first searches are the longest.
+_SEARCHES_RECALLED = 20
 
 
 def not_found() -> NotFoundError:
@@ -39,6 +42,10 @@ class Table:
         self.fault: FacedownError | None = None
         """Why its bot cannot move."""
         self.failed_at = 0.0
+        self.search_seconds = defaultdict[int, deque[float]](
+            lambda: deque(maxlen=_SEARCHES_RECALLED)
+        )
+        """What each bot's latest searches took, by seat."""
         self.lock = asyncio.Lock()
         """Held while a move is on its way to the disk."""
         self._store = store

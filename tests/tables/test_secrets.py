@@ -2,12 +2,16 @@
 
 import random
 import re
+import time
 
 import pytest
 from google.protobuf.json_format import MessageToJson
 
 import facedown
+from facedown.search.driver import Search
 from facedown.search.seeds import derive
+from facedown.server.tables.table import Table
+from facedown.v1.bot_service_pb2 import STOPPED_BY_PROOF
 from tests.tables.seats import GREEDY, PERSON, QUICK, SHORT_HASP, Refused, Seat, sit
 
 SEED = 7_391_640_285_117_003
@@ -151,3 +155,32 @@ def test_a_token_opens_one_seat_of_one_table(call):
     theirs[0].keys.table_id = "' OR 1=1 --"
     (answer,) = answers | {told(theirs[0], "GetView")}
     assert answer.startswith("NOT_FOUND")
+
+
+@pytest.mark.parametrize("budget", [{"timeMs": 400}, {"iterations": 20_000}])
+def test_a_bot_with_a_proof_replies_no_sooner_than_one_without(call, monkeypatch, budget):
+    answers, moved, answer, play = [], [], Search.answer, Table.play
+
+    def answered(search):
+        found = answer(search)
+        if not answers:
+            # The bid is the slow one, whatever the machine.
+            found.elapsed_ms = 400
+        answers.append((found.stopped_by, time.monotonic() - found.elapsed_ms / 1000))
+        return found
+
+    async def played(table, seat, *move):
+        moved.extend([time.monotonic()] * (seat == 2))
+        return await play(table, seat, *move)
+
+    monkeypatch.setattr(Search, "answer", answered)
+    monkeypatch.setattr(Table, "play", played)
+    players, rules = [PERSON, PERSON, {"bot": budget}], {"ohHell": {"tricks": 2}}
+    seats = sit(call, "oh_hell", players, rules=rules, seed=SEED)[:2]
+    while not seats[0].view().over:
+        for seat in seats:
+            if (view := seat.view()).turn:
+                seat.play(view)
+        time.sleep(0.01)
+    assert STOPPED_BY_PROOF in dict(answers)
+    assert all(at - began > 0.39 for at, (_, began) in zip(moved, answers, strict=True))
