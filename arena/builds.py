@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from facedown.arena.functions import source_digest
+from facedown.arena.functions import own_code, source_digest
 from facedown.arena.guard import GuardedDirector
 from facedown.arena.settings import Settings
 from facedown.arena.values import locate
@@ -39,6 +39,8 @@ def difference(settings: Settings) -> str:
         if bot.kind == "function":
             what = bot.target.rpartition(":")[0]
             found = source_digest(what, Path(bot.home))
+            if found == bot.source and own_code(what, Path(bot.home))[0] != bot.imports:
+                return f"differs in a module that {what} imports"
         else:
             what = bot.options["weights"]
             found = read_weights(locate(bot.home, what)).digest

@@ -53,7 +53,7 @@ class Examiner:
 
     def findings(self) -> Iterator[Finding]:
         """A failure would be a fault in a tournament. A warning departs from the API's letter."""
-        self._player.check(lambda: next(iter(self._positions.values()))[0])
+        self._player.reach(next(iter(self._positions.values()))[0])
         for title, positions in self._positions.items():
             yield self._find(f"Legal moves in {title}", "fail", self._plays, positions)
         if not self._answers:

@@ -4,7 +4,7 @@ from typing import Any
 
 from facedown.arena.entrants import Entrant
 from facedown.arena.isolated import IsolatedPlayer
-from facedown.arena.player import ILLEGAL_MOVE, BuiltinPlayer, FaultError, Player
+from facedown.arena.player import ILLEGAL_MOVE, BuiltinPlayer, Choice, FaultError, Player, Sitting
 from facedown.arena.settings import Settings
 from facedown.arena.values import printable
 from facedown.base.child import pulse
@@ -59,7 +59,8 @@ class Director:
                 pulse()
                 if bot not in faults:
                     try:
-                        self._move(turn, self._players[bot], seed, clocks[bot])
+                        sitting = Sitting(deal, index, turn.seat)
+                        self._move(turn, self._players[bot], sitting, seed, clocks[bot])
                         continue
                     except FaultError as fault:
                         faults[bot] = _fault_json(fault, settings.bots[bot].name, turn)
@@ -85,23 +86,25 @@ class Director:
         finally:
             pulse(waiting=True)
 
-    def _move(self, turn: Turn, player: Player, seed: int, clock: "_Clock") -> None:
+    def _move(
+        self, turn: Turn, player: Player, sitting: Sitting, seed: int, clock: "_Clock"
+    ) -> None:
         legal = turn.legal_moves()
         if len(legal) == 1 and not player.asked_when_forced:
             turn.play(legal[0])
             return
         pulse(waiting=not isinstance(player, BuiltinPlayer))
-        player.wake()
+        player.wake(sitting)
         observation = turn.observation()
         started = awake_clock().now()
-        move, iterations = player.choose(observation, seed)
+        choice = player.choose(observation, seed)
         if len(legal) > 1:
-            clock.add(awake_clock().now() - started, iterations)
+            clock.add(awake_clock().now() - started, choice)
         pulse()
         try:
-            turn.play(move)
+            turn.play(choice.move)
         except InvalidArgumentError:
-            reason = f"{quote(player.redact(move))} is not a legal move here"
+            reason = f"{quote(player.redact(choice.move))} is not a legal move here"
             raise FaultError(ILLEGAL_MOVE, reason) from None
 
     def _open(self, entrant: Entrant, isolate: bool) -> Player:
@@ -135,12 +138,13 @@ class _Clock:
     """One bot's time over the moves in which it had a choice."""
 
     def __init__(self) -> None:
-        self.moves = self.iterations = 0
+        self.moves = self.iterations = self.fallbacks = 0
         self.seconds = self.longest = 0.0
 
-    def add(self, seconds: float, iterations: int) -> None:
+    def add(self, seconds: float, choice: Choice) -> None:
         self.moves += 1
-        self.iterations += max(iterations, 0)
+        self.iterations += max(choice.iterations, 0)
+        self.fallbacks += choice.fallback
         self.seconds += seconds
         self.longest = max(self.longest, seconds)
 
@@ -150,7 +154,7 @@ class _Clock:
             "iterations": self.iterations,
             "ms": round(1000 * self.seconds, 3),
             "longestMs": round(1000 * self.longest, 3),
-        }
+        } | ({"fallbacks": self.fallbacks} if self.fallbacks else {})
 
 
 def _entry(settings: Settings, index: int) -> dict[str, Any]:

@@ -42,6 +42,8 @@ class Entrant:
     """The folder in which a function's module and other relative paths are looked for."""
     source: str = ""
     """A digest of a function's file or of weights, so that a changed bot resumes no old run."""
+    imports: str = ""
+    """The same for the modules of its author's that a function imports."""
 
     @property
     def time_ms(self) -> float:
@@ -126,7 +128,8 @@ def _read_function(typed: str, pairs: list[tuple[Any, Any]], home: Path) -> Entr
     target, settings = f"{module}:{function.strip()}", functions.checked_settings(pairs)
     spelled = {key: functions.spell_value(value) for key, value in settings.items()}
     spec, source = _spell(target, ":", ",", spelled), functions.source_digest(module, home)
-    return Entrant(spec, "function", spec, target, settings, str(home), source)
+    imports = functions.own_code(module, home)[0] if source else ""
+    return Entrant(spec, "function", spec, target, settings, str(home), source, imports)
 
 
 def _name(given: object, spec: str) -> str:

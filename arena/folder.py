@@ -44,7 +44,8 @@ class Folder:
         self.held = settings
         """The settings by which the recorded matches are ordered."""
         # A folder of version 1 has the digest as its id.
-        self._ids = [settings.id, settings.digest]
+        stored = settings.without_imports()
+        self._ids = [settings.id, stored.id, stored.digest]
         self._whole_bytes = 0
         if (path / SETTINGS_FILE).exists():
             self._read_settings()
@@ -130,6 +131,17 @@ class Folder:
         if isinstance(held, str):
             raise self._taken(f"a tournament with other settings ({held})")
         self.held = held
+        # The seed 0 was the default. A new entrant plays the old deals, so no new seed would help.
+        is_known = self.settings.seed == 0 and not (
+            self.settings.seed_given or saved.get("seedGiven")
+        )
+        outsiders = any(bot.kind in ("function", "server") for bot in self.settings.bots)
+        if is_known and outsiders and held.matches < self.settings.matches:
+            raise FailedPreconditionError(
+                f"{self.path} has the seed 0, from which any entrant can work out the cards: use "
+                "another folder, or give that seed to let it grow all the same",
+                "seed",
+            )
 
     def _is_ours(self, record: Any) -> bool:
         entry = record.get("tournament") if isinstance(record, dict) else None
@@ -165,10 +177,12 @@ def default_folder(settings: Settings) -> Path:
     # A stored folder may be named by the seed 0, which was the default, and by earlier versions.
     earlier = GAMES[settings.game].earlier_versions or {}
     versions = {now: then for then, now in earlier.items()}
-    stored = named(with_versions(fields, versions) | {"seed": fields["seed"] or 0})
-    with suppress(OSError, ValueError, AttributeError):
-        was_given = json.loads((stored / SETTINGS_FILE).read_bytes()).get("seedGiven")
-        if settings.seed_given or not was_given:
+    then = replace(settings, seed=fields["seed"] or 0)
+    stored = named(with_versions(then.without_imports().to_json(), versions))
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        saved = json.loads((stored / SETTINGS_FILE).read_bytes())
+        is_same = isinstance(before_growth(saved["settings"], then), Settings)
+        if is_same and (settings.seed_given or not saved.get("seedGiven")):
             return stored
     return named(fields)
 

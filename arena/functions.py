@@ -1,24 +1,21 @@
-"""A function as an entrant: how it is named, its settings, and loading it in its own process."""
+"""A function as an entrant: how it is named, its settings, and the code that it consists of."""
 
+import ast
 import contextlib
 import hashlib
-import importlib
-import importlib.util
-import inspect
 import json
 import re
 import sys
-from collections.abc import Callable, Mapping
-from functools import partial, reduce
+from functools import partial
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from facedown.arena.values import known_keys, locate
+from facedown.arena.values import locate
 from facedown.base.reading import plain_punctuation
+from facedown.base.source import is_main_block, parse, with_imports
 from facedown.base.text import fold, quote
 from facedown.errors import InvalidArgumentError
-from facedown.v1.game_pb2 import Observation
 
 _SETTINGS_START = re.compile(r"[:：]\s*[^\W\d][\w.．]*\s*([:：?？,，])(?=[\w\s-]+[=＝])")
 _KEY = re.compile(r"\s*([\w-]+)\s*=\s*")
@@ -121,39 +118,14 @@ def source_digest(module: str, home: Path) -> str:
         return ""
 
 
-def load_function(
-    target: str, home: str, settings: Mapping[str, Any]
-) -> Callable[[Observation], object]:
-    where, _, name = target.rpartition(":")
-    if where.endswith(".py"):
-        file = locate(home, where)
-        sys.path.insert(0, str(file.parent))
-        module_name = f"_entrant_{file.stem}" if file.stem in sys.modules else file.stem
-        spec = importlib.util.spec_from_file_location(module_name, file)
-        assert spec
-        assert spec.loader
-        module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
+def own_code(module: str, home: Path) -> tuple[str, set[str]]:
+    """A digest of the author's modules that loading it may import, and their top-level names."""
+    files: dict[str, str] = {}
+    if module.endswith(".py"):
+        file = locate(home, module)
+        code = [part for part in parse(str(file)).body if not is_main_block(part)]
+        parts = list(with_imports(code, None, files, [str(file.parent)]))[1:]
     else:
-        sys.path.insert(0, home)
-        module = importlib.import_module(where)
-    function: Any = reduce(getattr, name.split("."), module)
-    if not callable(function):
-        raise InvalidArgumentError(f"{name} is not a function")
-    return partial(function, **_fitted(function, settings))
-
-
-def _fitted(function: Callable[..., object], settings: Mapping[str, Any]) -> Mapping[str, Any]:
-    """Under the function's own spelling. A wrong name would otherwise forfeit every match."""
-    try:
-        signature = inspect.signature(function)
-    except ValueError:
-        return settings
-    parameters = list(signature.parameters.values())
-    names = [parameter.name for parameter in parameters[1:]]
-    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
-    if not takes_any and not settings.keys() <= set(names):
-        settings = known_keys(settings.items(), names)
-    if settings:
-        signature.bind(Observation(), **settings)
-    return settings
+        parts = list(with_imports([ast.Import([ast.alias(module)])], module, files, [str(home)]))
+    tops = {package.partition(".")[0] or Path(file).stem for file, package in files.items()}
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16], tops

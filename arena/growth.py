@@ -13,6 +13,8 @@ from facedown.engine.registry import GAMES
 def before_growth(saved: Mapping[str, Any], settings: Settings) -> Settings | str:
     """The saved settings, if the given ones hold all of them. Otherwise, what differs."""
     saved = with_versions(saved, GAMES[settings.game].earlier_versions or {})
+    if not any("imports" in bot for bot in (*saved["bots"], saved["partner"] or {})):
+        settings = settings.without_imports()
     size = min(len(saved["bots"]), len(settings.entrants))
     smaller = replace(
         settings,
@@ -45,6 +47,8 @@ def _differences(old: Any, new: Any, field: str) -> Iterator[str]:
             yield from _differences(*pair, f"{field}[{index}]")
     elif old != new and field.endswith(".source"):
         yield f"the file of {field.removesuffix('.source')} has changed"
+    elif old != new and field.endswith(".imports"):
+        yield f"a module that {field.removesuffix('.imports')} imports has changed"
     elif old != new and field == "policy":
         yield "the game's policy has changed"
     elif old != new:

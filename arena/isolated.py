@@ -1,14 +1,13 @@
 """An entrant in a process of its own, where it can hang, print or die without harm."""
 
 import math
-import random
 import sys
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from facedown.arena.copies import Copies
 from facedown.arena.entrants import Entrant
-from facedown.arena.functions import load_function
 from facedown.arena.player import (
     CRASH,
     ILLEGAL_MOVE,
@@ -17,6 +16,7 @@ from facedown.arena.player import (
     Choice,
     FaultError,
     Player,
+    Sitting,
 )
 from facedown.arena.settings import Settings
 from facedown.base.child import limit_memory
@@ -32,6 +32,7 @@ _LONGEST_MOVE = 1000
 
 Chooser = Callable[[Observation, int], object]
 _chooser: Chooser
+_copies: Copies
 
 
 class IsolatedPlayer(Player):
@@ -40,18 +41,25 @@ class IsolatedPlayer(Player):
         self._loading = (entrant, replace(settings, seed=0))
         self._allowance = allowance
         self._supervisor: Supervisor | None = None
-        self.asked_when_forced = entrant.kind == "function"
+        self._sitting: Sitting | None = None
+        self.asked_when_forced = self._is_function = entrant.kind == "function"
 
     def check(self, observe: Callable[[], Observation]) -> None:
         try:
-            self.wake()
+            self._start()
         except FaultError as fault:
             raise InvalidArgumentError(f"cannot be loaded: {fault.detail}") from None
 
-    def wake(self) -> None:
+    def wake(self, sitting: Sitting) -> None:
+        self._start()
+        if self._is_function and sitting != self._sitting:
+            self._call(LOAD_SECONDS, _seat, sitting)
+            self._sitting = sitting
+
+    def _start(self) -> None:
         if self._supervisor is None or not self._supervisor.alive:
             self.close()
-            self._supervisor = Supervisor()
+            self._supervisor, self._sitting = Supervisor(), None
             try:
                 self._call(LOAD_SECONDS, _load, *self._loading)
             except FaultError:
@@ -110,7 +118,7 @@ def _guarded(function: Callable[..., object], *arguments: object) -> object:
 
 
 def _load(entrant: Entrant, settings: Settings) -> None:
-    global _chooser
+    global _chooser, _copies
     if settings.source:
         # It inherits the limit of the rules' process.
         limit_memory(math.inf)
@@ -122,19 +130,12 @@ def _load(entrant: Entrant, settings: Settings) -> None:
 
         _chooser = Peer(settings.game, settings.rules, **entrant.options).choose
     else:
-        _chooser = _seeded(load_function(entrant.target, entrant.home, entrant.options))
+        _copies = Copies(entrant)
+        _chooser = _copies.choose
 
 
-def _seeded(function: Callable[[Observation], object]) -> Chooser:
-    """Seeds the global generators, so that a bot that draws from them repeats its moves."""
-
-    def choose(observation: Observation, seed: int) -> object:
-        random.seed(seed)
-        if numpy := sys.modules.get("numpy"):
-            numpy.random.seed(seed % 2**32)
-        return function(observation)
-
-    return choose
+def _seat(sitting: Sitting) -> None:
+    _copies.seat(sitting)
 
 
 def _choose(observation: bytes, seed: int) -> Choice:
@@ -145,4 +146,5 @@ def _choose(observation: bytes, seed: int) -> Choice:
     if type(iterations) is not int or not 0 <= iterations < 2**64:
         iterations = 0
     # Joining gives a plain string, whatever class the bot used: the parent could not load that.
-    return Choice("".join(move[:_LONGEST_MOVE]), iterations)
+    move = "".join(move[:_LONGEST_MOVE])
+    return Choice(move, iterations, bool(getattr(answer, "fallback", False)))

@@ -32,6 +32,16 @@ class FaultError(Exception):
 class Choice(NamedTuple):
     move: str
     iterations: int = 0
+    fallback: bool = False
+    """Its search came to nothing, so the move is the policy's or a random one."""
+
+
+class Sitting(NamedTuple):
+    """One seat of one match."""
+
+    deal: int
+    match: int
+    seat: int
 
 
 class Player(ABC):
@@ -46,7 +56,7 @@ class Player(ABC):
     def check(self, observe: Callable[[], Observation]) -> None:  # noqa: B027
         """Before a run: refuses an entrant that is set up wrongly, as opposed to playing badly."""
 
-    def wake(self) -> None:  # noqa: B027
+    def wake(self, sitting: Sitting) -> None:  # noqa: B027
         """Before a move, and off the clock."""
 
     def redact(self, text: str) -> str:
@@ -78,4 +88,4 @@ class BuiltinPlayer(Player):
             raise
         except Exception as error:
             raise FaultError.crash(error) from error
-        return Choice(answer.move, answer.iterations)
+        return Choice(answer.move, answer.iterations, bool(answer.fallback))

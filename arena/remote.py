@@ -18,6 +18,7 @@ from facedown.v1.game_pb2 import Observation
 
 _FAULTS = {errors.DeadlineExceededError: TIMEOUT, errors.UnavailableError: DISCONNECT}
 _SETUP_CODES = ("UNAUTHENTICATED", "PERMISSION_DENIED", "UNIMPLEMENTED", "INVALID_ARGUMENT")
+_CUT_SHORT = "its time ran out after {0.iterations:,} iterations, before its budget was spent"
 
 
 class RemotePlayer(Player):
@@ -61,17 +62,28 @@ class RemotePlayer(Player):
             answer = self.ask(observation, seed)
         except FacedownError as error:
             raise FaultError(_FAULTS.get(type(error), CRASH), self.redact(str(error))) from None
-        return Choice(answer.move, answer.iterations)
+        if self._is_cut_short(answer):
+            raise FaultError(TIMEOUT, _CUT_SHORT.format(answer))
+        return Choice(answer.move, answer.iterations, bool(answer.fallback))
 
     def check(self, observe: Callable[[], Observation]) -> None:
-        observation = observe()
+        answer = self.reach(observe())
+        if answer and self._is_cut_short(answer):
+            raise InvalidArgumentError(
+                f"{_CUT_SHORT.format(answer)}: lower the budget, or raise move_timeout_ms or the "
+                "server's limit on a search"
+            )
+
+    def reach(self, observation: Observation) -> GetMoveResponse | None:
+        """Refuses a server that is set up wrongly. One that only plays badly gives no answer."""
         try:
-            self.ask(observation, 0)
+            return self.ask(observation, 0)
         except FacedownError as error:
             if error.code in _SETUP_CODES or (error.code == "UNAVAILABLE" and not self._answers()):
                 raise InvalidArgumentError(printable(self.redact(str(error)))) from None
             if isinstance(error, errors.RulesError):
                 self._check_rules(observation)
+        return None
 
     def games(self) -> list[str]:
         """Empty if it does not say, as it need not."""
@@ -85,6 +97,10 @@ class RemotePlayer(Player):
 
     def close(self) -> None:
         self._client.close()
+
+    def _is_cut_short(self, answer: GetMoveResponse) -> bool:
+        """Such a move is not that of the bot and the budget that the entrant is rated as."""
+        return answer.stopped_by == STOPPED_BY_DEADLINE and bool(self._request)
 
     def _check_rules(self, observation: Observation) -> None:
         """Ours have just given this position, so rules that cannot read it are other rules."""

@@ -63,6 +63,9 @@ def run(
                     pool = ClusterPool(str(scheduler), settings, display.warn)
                 with closing(pool):
                     _play(pool, settings, folder, tally, display)
+            elif folder.held.bots != settings.bots:
+                # It had no digest of the imports, and notices their edits from now on.
+                folder.begin()
             for file in folder.tidy():
                 display.note(f"{file} keeps the matches whose lineups {RECORD_FILE} does not have")
         if not tally.deals:

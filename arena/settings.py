@@ -89,6 +89,12 @@ class Settings:
         """What the records know their tournament by. More deals do not change it."""
         return digest_of(self.to_json() | {"deals": None, "facedown": None})
 
+    def without_imports(self) -> "Settings":
+        """As a folder has them that was stored with no digest of what a function imports."""
+        entrants = tuple(replace(entrant, imports="") for entrant in self.entrants)
+        partner = self.partner and replace(self.partner, imports="")
+        return replace(self, entrants=entrants, partner=partner)
+
     def lineup_of(self, match: int) -> tuple[int, Lineup]:
         """A match's deal, and who sits where."""
         deal, slot = divmod(match, self.schedule.matches_per_deal)
@@ -170,8 +176,8 @@ def read_move_timeout(value: object) -> int:
 
 
 def _entrant_json(entrant: Entrant) -> dict[str, str]:
-    source = {"source": entrant.source} if entrant.source else {}
-    return {"name": entrant.name, "bot": entrant.spec} | source
+    digests = {"source": entrant.source, "imports": entrant.imports}
+    return {"name": entrant.name, "bot": entrant.spec} | {k: v for k, v in digests.items() if v}
 
 
 def _read_bot(game: GameSpec, bot: object, home: Path, name: str | None, field: str) -> Entrant:

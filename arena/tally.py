@@ -55,6 +55,7 @@ class Tally:
         self._without_luck = WithoutLuck()
         self._better = -1 if GAMES[settings.game].lowest_wins else 1
         self._releases: defaultdict[str, set[str]] = defaultdict(set)
+        self._fallbacks: Counter[str] = Counter()
         self._stopped = 0
         self._failures: dict[str, dict[str, Any]] = {}
         self._waiting: list[_Result | None] = []
@@ -129,6 +130,7 @@ class Tally:
                 ],
                 "faults": list(self._faults.values()),
                 "failures": self.failures,
+                "fallbacks": dict(+self._fallbacks),
                 "timings": {name: _per_move(clock) for name, clock in self._timings.items()},
             }
         )
@@ -191,6 +193,7 @@ class Tally:
             self._faults.setdefault((fault["bot"], fault["kind"]), first)["count"] += 1
         for name, clock in entry["timings"].items():
             self._releases[name].add(entry.get("facedown", ""))
+            self._fallbacks[name] += clock.get("fallbacks", 0)
             total = self._timings[name]
             for key in _CLOCK:
                 longest = key == "longestMs"

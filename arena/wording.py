@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from facedown.engine.registry import GAMES
+from facedown.engine.registry import GAMES, complete_rules
 from facedown.engine.turns import MAX_MOVES
 
 Results = Mapping[str, Any]
@@ -75,7 +75,15 @@ def notes(results: Results) -> list[str]:
         f"first in match {failure['firstMatch']}: {failure['detail']}"
         for failure in results["failures"]
     ]
-    if GAMES[results["settings"]["game"]].lowest_wins:
+    lines += [
+        f"{name}: {count:,} of {results['timings'][name]['moves']:,} moves were the policy's or "
+        "random, as the search played out no deal"
+        for name, count in results["fallbacks"].items()
+    ]
+    game = GAMES[results["settings"]["game"]]
+    if len(set(game.sides(complete_rules(game, results["settings"]["rules"])))) == 1:
+        lines.append("An entrant plays each deal alone, and wins it with the best score.")
+    if game.lowest_wins:
         lines.append("The lowest score wins, so a negative difference of scores is a lead.")
     if mixed := results["mixedReleases"]:
         lines.append(f"Played by more than one release, whose bots differ: {', '.join(mixed)}")

@@ -41,3 +41,19 @@ def highest(observation):
 
 def lowest(observation):
     return facedown.legal_moves(observation)[0]
+
+
+@facedown.game(seats=2, sides=[0, 0], lowest_wins=True)
+def frugal(table):
+    """Together, they keep the sum low."""
+    first = yield table.ask(0, ["1", "5"])
+    second = yield table.ask(1, ["0", "2"])
+    return [int(first) + int(second)]
+
+
+@facedown.game(seats=2, lowest_wins=True)
+def golf(table):
+    """Each names its own score."""
+    first = yield table.ask(0, ["1", "5"])
+    second = yield table.ask(1, ["1", "5"])
+    return [int(first), int(second)]

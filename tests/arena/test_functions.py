@@ -2,6 +2,7 @@
 
 import json
 import sys
+from ast import literal_eval
 from functools import partial
 
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 
 import facedown
 from facedown.arena import run_tournament
+from facedown.arena.copies import MOST_COPIES
 from facedown.arena.settings import read_settings
 from tests.arena import bots
 from tests.arena.helpers import BOTS, COMMAND, SHORT, is_gone, records, wait_until
@@ -95,6 +97,46 @@ def test_a_name_a_file_and_a_partial_reach_the_function_alike(cli, tmp_path):
 def test_a_setting_that_the_function_lacks_is_refused_before_any_match():
     with pytest.raises(facedown.InvalidArgumentError, match="did you mean place"):
         run_tournament("oh_hell", [f"{BOTS}:nth:plaice=1", "greedy"], jobs=1)
+
+
+REMEMBERS = """
+import facedown
+
+def play(observation, log):
+    from memory import hands
+    seen = observation.oh_hell
+    if len(seen.moves) < len(facedown.describe(observation).scores):
+        hands.append([seen.turned_up, seen.seat, *seen.hand])
+        with open(log, "a") as file:
+            print(repr(hands), file=file)
+    return facedown.legal_moves(observation)[0]
+"""
+
+
+@pytest.mark.parametrize(
+    ("bot", "players"), [("mine.py:play", 3), ("mine:play", 4), ("mine:play", 5)]
+)
+def test_a_function_that_remembers_knows_one_hand_of_a_deal(tmp_path, monkeypatch, bot, players):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text(REMEMBERS)
+    (tmp_path / "memory.py").write_text("hands = []\n")
+    entrants, rules = [f"{bot}:log=log", "greedy"], SHORT | {"players": players}
+    results = run_tournament("oh_hell", entrants, deals=3, seed=0, rules=rules, jobs=1)
+    memories = [literal_eval(line) for line in (tmp_path / "log").read_text().splitlines()]
+    assert results["faults"] == []
+    assert len({hands[-1][0] for hands in memories}) == 3
+    assert all(len({hand[0] for hand in hands}) == len(hands) for hands in memories)
+    # Copies serve again in later deals, and only so many are kept.
+    assert 0 < sum(len(hands) == 3 for hands in memories) <= MOST_COPIES
+
+
+def test_an_edit_during_a_run_reaches_no_copy(tmp_path):
+    (file := tmp_path / "mine.py").write_text(
+        "import facedown\ndef play(seen):\n    open(__file__, 'w').write('1 / 0')\n"
+        "    return facedown.legal_moves(seen)[0]\n"
+    )
+    results = run_tournament("oh_hell", [f"{file}:play", "greedy"], deals=1, rules=SHORT, jobs=1)
+    assert results["faults"] == []
 
 
 @on_linux

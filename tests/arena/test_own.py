@@ -9,10 +9,14 @@ import pytest
 import facedown
 from facedown.arena import run_tournament
 from facedown.arena.builds import difference
+from facedown.arena.director import Director
 from facedown.arena.settings import read_settings
+from facedown.arena.tally import Tally
+from facedown.arena.wording import notes
 from facedown.engine import registry
 from facedown.engine.loading import load_file
 from facedown.errors import RulesError
+from facedown.search import driver
 from tests.arena.helpers import RULES, records, row
 
 HIGHEST, LOWEST = f"high={RULES}:highest", f"low={RULES}:lowest"
@@ -142,3 +146,29 @@ def test_entrants_of_a_game_with_one_side_are_compared_by_score(options, lead):
     )
     [pair] = results["pairs"]
     assert (pair["ahead"]["value"], pair["scoreDifference"]["value"]) == (1, lead)
+
+
+@pytest.mark.parametrize(("game", "lead"), [("golf", -4), ("frugal", -6)])
+def test_where_the_lowest_score_wins_every_result_says_so(tmp_path, game, lead):
+    options = {"deals": 500, "sprt": {"elo1": 200}, "move_timeout_ms": 60_000}
+    results = run_tournament(game, [LOWEST, HIGHEST], jobs=1, out=tmp_path, **options)
+    [pair], best = results["pairs"], results["standings"][0]
+    assert (best["name"], best["winRate"]["value"], best["losses"]) == ("low", 1, 0)
+    assert (pair["ahead"]["value"], pair["scoreDifference"]["value"]) == (1, lead)
+    assert pair["eloDifference"]["value"] > 0
+    assert results["sprt"]["accepted"] == "H1"
+    page = (tmp_path / "report.html").read_text()
+    assert "The lowest score wins" in page
+    assert ("plays each deal alone" in page) == (game == "frugal")
+
+
+def test_moves_that_no_search_chose_are_counted_and_are_no_faults(monkeypatch):
+    settings = read_settings(game="golf", bots=["ismcts:iterations=9", "random"], deals=2)
+    # As when the time is up before a deal has been played out.
+    monkeypatch.setattr(driver, "rank", lambda view, workers: [])
+    director, tally = Director(settings), Tally(settings)
+    for index in range(settings.matches):
+        tally.add(director.play(index))
+    results = tally.results()
+    assert (results["fallbacks"], results["faults"]) == ({"ismcts:iterations=9": 4}, [])
+    assert "ismcts:iterations=9: 4 of 4 moves" in notes(results)[0]

@@ -2,12 +2,15 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
 
 import facedown
 from facedown.arena import run_tournament
+from facedown.arena.runner import run
+from facedown.arena.settings import read_settings
 from tests.arena import bots
 from tests.arena.helpers import COMMAND, SHORT, is_gone, recorded, wait_until, without_timings
 
@@ -149,3 +152,49 @@ def test_a_script_can_enter_its_own_function(tmp_path):
         "    print(run_tournament('oh_hell', [mine, 'greedy'], deals=1, jobs=1)['faults'])\n"
     )
     assert subprocess.check_output([sys.executable, script], cwd=tmp_path).strip() == b"[]"
+
+
+@pytest.fixture
+def helper(tmp_path):
+    """The module that `mine.py` leaves its choice to, by way of another."""
+    (tmp_path / "mine.py").write_text(
+        "def play(seen):\n    import aide\n    return aide.play(seen)\n"
+    )
+    (tmp_path / "aide.py").write_text("from parts.choice import play\n")
+    (tmp_path / "parts").mkdir()
+    (file := tmp_path / "parts/choice.py").write_text(
+        "import facedown\ndef play(seen):\n    return facedown.legal_moves(seen)[0]\n"
+    )
+    return file
+
+
+@pytest.mark.parametrize("bot", ["mine.py:play", "mine:play"])
+def test_a_bot_whose_import_is_edited_does_not_resume(helper, cli, bot):
+    command = ["tournament", "oh_hell", bot, "random", "--jobs=1", "--deals=1"]
+    assert cli(*command)[0] == cli(*command, "--out=out")[0] == 0
+    helper.write_text(helper.read_text() + "# A comment changes nothing.\n")
+    assert "already recorded" in cli(*command)[2]
+    helper.write_text(helper.read_text().replace("[0]", "[-1]"))
+    code, _, err = cli(*command)
+    assert (code, "already recorded" in err) == (0, False)
+    code, _, err = cli(*command, "--out=out")
+    assert (code, "module that bots[0] imports has changed" in " ".join(err.split())) == (2, True)
+
+
+@pytest.mark.parametrize("kept", [1, 2])
+def test_a_folder_without_a_digest_of_imports_resumes_and_then_has_one(helper, cli, kept):
+    bots = ["mine.py:play", "random"]
+    stored = read_settings(game="oh_hell", bots=bots, deals=1, seed=0).without_imports()
+    folder = Path("tournaments", f"oh_hell-{stored.digest}")
+    run(stored, out=folder, jobs=1)
+    saved = json.loads((folder / "tournament.json").read_text())
+    del saved["seedGiven"]
+    (folder / "tournament.json").write_text(json.dumps(saved))
+    lines = (folder / "matches.jsonl").read_text().splitlines(keepends=True)
+    (folder / "matches.jsonl").write_text("".join(lines[:kept]))
+    command = ["tournament", "oh_hell", *bots, "--jobs=1", "--deals=1"]
+    assert f"{kept} matches are already recorded" in cli(*command)[2]
+    assert "2 matches are already recorded" in cli(*command)[2]
+    helper.write_text(helper.read_text().replace("[0]", "[-1]"))
+    code, _, err = cli(*command)
+    assert (code, "already recorded" in err) == (0, False)

@@ -11,6 +11,7 @@ import facedown
 from facedown.arena import run_tournament
 from facedown.arena.folder import default_folder
 from facedown.arena.isolated import IsolatedPlayer
+from facedown.arena.player import Sitting
 from facedown.arena.settings import digest_of, read_settings
 from facedown.base.supervisor import Supervisor
 from facedown.engine import registry
@@ -89,6 +90,21 @@ def test_a_stored_folder_grows_without_being_told_its_seed(tmp_path):
     assert records(folder)[: len(before)] == before
 
 
+@pytest.mark.parametrize(("deals", "more"), [(3, []), (2, ["random"])])
+def test_a_folder_with_the_old_default_seed_grows_for_an_outsider_only_if_told(
+    tmp_path, deals, more
+):
+    bots = [f"{BOTS}:first", "greedy"]
+    play(tmp_path, bots, seed=0)
+    saved = json.loads((tmp_path / "tournament.json").read_text())
+    del saved["seedGiven"]
+    (tmp_path / "tournament.json").write_text(json.dumps(saved))
+    assert play(tmp_path, bots) == 0
+    with pytest.raises(facedown.FailedPreconditionError, match=r"^seed: .*work out the cards"):
+        play(tmp_path, bots + more, deals=deals)
+    assert play(tmp_path, bots + more, deals=deals, seed=0) == 0
+
+
 def test_matches_whose_seed_is_lost_are_not_called_damaged(tmp_path):
     seed = play(tmp_path)
     (tmp_path / "tournament.json").unlink()
@@ -107,7 +123,7 @@ def test_a_function_s_process_is_never_sent_the_seed(monkeypatch):
 
     monkeypatch.setattr(Supervisor, "send", listen)
     player = IsolatedPlayer(settings.entrants[0], settings, 60)
-    player.wake()
+    player.wake(Sitting(0, 0, 0))
     player.close()
     assert "hasp" in sent[0]
     assert str(settings.seed) not in "".join(sent)

@@ -11,7 +11,7 @@ import trustme
 
 import facedown
 from facedown.arena import run_tournament
-from facedown.v1.bot_service_pb2 import GetMoveResponse
+from facedown.v1.bot_service_pb2 import STOPPED_BY_DEADLINE, GetMoveResponse
 from facedown.v1.bot_service_pb2_grpc import BotServiceServicer, add_BotServiceServicer_to_server
 from tests.arena.helpers import SHORT, row
 from tests.support import REPOSITORY
@@ -76,6 +76,22 @@ def test_a_bot_plays_the_same_through_a_server(server):
 def test_a_stalled_server_times_out_under_an_iteration_budget(serve):
     results = play(serve(stalls) + "?iterations=10", deals=1, move_timeout_ms=100)
     assert row(results, "it")["faults"]["timeout"] == 2
+
+
+def test_a_budget_that_the_timeout_cuts_short_is_refused_before_any_match(server):
+    with pytest.raises(facedown.InvalidArgumentError, match=r"it: its time ran out.*move_timeout"):
+        play(f"grpc://{server.address}?bot=ismcts&iterations=100000000", move_timeout_ms=2000)
+
+
+@pytest.mark.parametrize(("budget", "timeouts"), [("?iterations=10", 2), ("", 0)])
+def test_a_move_that_is_cut_short_is_not_rated_under_the_whole_budget(serve, budget, timeouts):
+    def hurries(request, context):
+        answer = first(request, context)
+        if request.bot.seed:
+            answer.stopped_by = STOPPED_BY_DEADLINE
+        return answer
+
+    assert row(play(serve(hurries) + budget, deals=1), "it")["faults"]["timeout"] == timeouts
 
 
 def test_a_server_that_goes_away_forfeits_the_rest(serve):
