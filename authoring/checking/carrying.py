@@ -150,10 +150,11 @@ class _Watcher(Rerun):
         super().after_round()
 
     def _fingerprints(self) -> dict[_Variable, int]:
-        functions = [(depth, frame.f_locals) for depth, frame in enumerate(self.source.frames())]
+        scopes: list[tuple[int | str, dict[str, Any]]]
+        scopes = [(depth, frame.f_locals) for depth, frame in enumerate(self.source.frames())]
         return {
             (scope, name): fingerprint(value)
-            for scope, values in [*functions, *self._modules.items()]
+            for scope, values in [*scopes, *self._modules.items()]
             for name, value in list(values.items())
             if not name.startswith("__")
         }

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Self
 
 from facedown.authoring.checking import dealing, luck, notes
@@ -130,7 +129,7 @@ class Checker:
 
     def _play(self, verdict: Verdict, count: int | None, budget: int, shows_prints: bool) -> None:
         main, first = self._process(0, verdict.case), verdict.seeds.start
-        finisher, events = Finisher(partial(main.run, MOVE_SECONDS, Workbench.attempt)), 0
+        finisher, events = Finisher(lambda plan: main.run(MOVE_SECONDS, Workbench.attempt, plan)), 0
         for seed in range(first, first + (count or _MOST_GAMES)):
             verdict.seeds, verdict.plan = range(first, seed + 1), finisher.plan(seed)
             played = main.run(MOVE_SECONDS, Workbench.play, verdict.plan, shows_prints, True)
