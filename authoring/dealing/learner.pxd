@@ -18,6 +18,7 @@ cdef class Learner:
     cdef dict mentions          # by line: see `mentioned`
     cdef dict failures          # by line: how often no hypothesis was borne out
     cdef set hinted             # the kinds of mismatch that were explained card by card
+    cdef set placed             # the lines whose numbers were taken for places
     cdef dict guesses           # by hop: the family that its card was taken to be of, or -1
     cdef long long effort       # the events replayed in probes
 
@@ -35,4 +36,6 @@ cdef class Learner:
     cdef bint _blame_offer(self, Mismatch wrong, int pile) except -1
     cdef list _hypotheses(self, Mismatch wrong)
     cdef bint _count(self, Mismatch wrong, dict answers) except -1
+    cdef list _named(self, int line)
+    cdef bint _read_places(self, Mismatch wrong) except -1
     cdef bint _read_hint(self, Mismatch wrong, dict answers) except -1

@@ -15,15 +15,17 @@ from facedown.authoring.rules.run cimport ANNOUNCED, ANSWERED, ASKED, MOVED, SHO
 from facedown.authoring.dealing.trace cimport MOVING
 
 from collections import namedtuple
+from itertools import product
 from operator import itemgetter
 
 from facedown.authoring.dealing import tuning
+from facedown.authoring.dealing.lexicon import numbers_in
 
 cdef int LINES_BACK = tuning.LINES_BACK, SUSPECTS = tuning.SUSPECTS, HYPOTHESES = tuning.HYPOTHESES
 cdef double FADING = tuning.FADING, WEAK_CLUE = tuning.WEAK_CLUE
 
-# A mention of a family: by a word of its own or by a card, and in an answer or elsewhere.
-Clue = namedtuple("Clue", "strength by_word in_answer")
+# A mention of a family: by a word of its own, or by a card.
+Clue = namedtuple("Clue", "strength by_word")
 
 
 cdef inline int surely_held(Script script, int pile, int hop, int family) noexcept:
@@ -52,7 +54,7 @@ cdef class Learner:
         self.trace, self.script, self.rng = trace, trace.script, seed
         self.mentions, self.failures, self.guesses = {}, {}, {}
         self.patterns, self.picks = Patterns(trace), Picks(trace)
-        self.hinted = {(ANNOUNCED, ANNOUNCED)}
+        self.hinted, self.placed = {(ANNOUNCED, ANNOUNCED)}, set()
 
     cdef Learner copy(self, Trace trace, Rng seed):
         cdef Learner other = Learner(trace, seed)
@@ -65,12 +67,15 @@ cdef class Learner:
         cdef Mismatch wrong = replay.lost or replay.mismatches[
             pick(&self.rng, len(replay.mismatches))
         ]
+        cdef bint placed = any([self._read_places(other) for other in replay.mismatches])
+        if placed and replay.lost is None:
+            return True
         cdef bint foreseen = self.trace.foresaw(wrong.line), learned = self.learn_hops(replay)
         if replay.surprises and self.script.hops[<int>replay.surprises[-1][0]].line == wrong.line:
             # The rules picked another card than the planned one, so the plan was not at fault.
             learned = learned or self.explain(wrong, replay.answers)
         elif not foreseen:
-            return self.explain(wrong, replay.answers)
+            return placed or self.explain(wrong, replay.answers)
         if foreseen:
             # Which card follows from a secret is a matter of trial.
             return not replay.offers or pick(&self.rng, 3) > 0
@@ -90,11 +95,11 @@ cdef class Learner:
             clues, faces = [], []
             if at.kind in (ANSWERED, ANNOUNCED) and text is not None:
                 for family, place in lexicon.families_in(text):
-                    clues.append((family, Clue(strength, place >= 0, at.kind == ANSWERED)))
+                    clues.append((family, Clue(strength, place >= 0)))
                     faces += [family] * (place < 0)
             elif at.kind in (MOVED, SHOWN) and at.count <= 4 and self.script.hops[at.hop].face >= 0:
                 faces = [self.script.hops[hop].face for hop in range(at.hop, at.hop + at.count)]
-            weak = Clue(WEAK_CLUE * strength, False, False)
+            weak = Clue(WEAK_CLUE * strength, False)
             clues += [(kin, weak) for face in faces for kin in lexicon.families_of[face]]
             for family, clue in clues:
                 if family not in found or clue.strength > found[family].strength:
@@ -218,6 +223,8 @@ cdef class Learner:
             for _, pile in self.suspects(wrong)[:SUSPECTS]:
                 if self.script.seen[pile] >> wrong.first & 1 and self._blame_offer(wrong, pile):
                     return True
+        if self._read_places(wrong):
+            return True
         # Probes are dear, so a line that they fail to explain gets them ever more seldom.
         if pick(&self.rng, 1 + min(self.failures.get(line, 0) ** 3, 200)):
             return False
@@ -272,24 +279,54 @@ cdef class Learner:
                 return True
         return False
 
+    cdef list _named(self, int line):
+        # The families that a word has just named: the latest answer's first, from its last word.
+        cdef int near
+        texts = [
+            self.script.texts[near] for kind in (ANSWERED, ANNOUNCED)
+            for near in range(line, max(line - 5, -1), -1)
+            if self.script.lines[near].kind == kind and self.script.texts[near]
+        ]
+        families_in = self.script.lexicon.families_in
+        named = [kin for text in texts for kin, place in families_in(text) if place >= 0]
+        return list(dict.fromkeys(named))[:4]
+
+    cdef bint _read_places(self, Mismatch wrong) except -1:
+        # If the replay's text ends with the places of a family's cards, so does the logged one.
+        cdef Script script = self.script
+        cdef int line = wrong.line, hop = script.lines[line].hop, family, first, arrival, card
+        if wrong.kind != ANNOUNCED or script.lines[line].kind != ANNOUNCED or line in self.placed:
+            return False
+        suspects, given = self.suspects(wrong), numbers_in(wrong.text)
+        if not given or not suspects or "listed places" in script.without:
+            return False
+        logged = numbers_in(script.texts[line])
+        cards = sorted([(self.trace.arrival(c, hop), c) for c in self.held(suspects[0][1], hop)])
+        for family, first in product(self._named(line), (0, 1)):
+            places = [n for n, (_, card) in enumerate(cards, first) if script.is_in(family, card)]
+            head = given[:-len(places)]
+            wanted = logged[len(head):]
+            if places and given == head + places and logged == head + wanted and cards[0][0] >= 0:
+                for place, (arrival, _) in enumerate(cards, first):
+                    card = place in wanted
+                    self.trace.constrain(arrival, MOVING, family, card, card, line, 0)
+                self.placed.add(line)
+                return True
+        return False
+
     cdef bint _read_hint(self, Mismatch wrong, dict answers) except -1:
         # Finds which cards of a pile are in a family that was just named, as after a hint.
         cdef Script script = self.script
         cdef int line = wrong.line, hop = script.lines[line].hop, last = line, pile, family, arrival
         cdef Probes probes
-        # First those of the answer, since an announcement may hold other numbers.
-        named = [
-            (not clue.in_answer, -clue.strength, kin) for kin, clue in self.mentioned(line).items()
-            if clue.by_word and clue.strength >= FADING ** 4
-        ]
-        suspects = self.suspects(wrong)
+        named, suspects = self._named(line), self.suspects(wrong)
         if not named or not suspects or suspects[0][0] < 0.1 or "hints" in script.without:
             return False
         pile = suspects[0][1]
         cards = self.held(pile, hop)
         while last + 1 < script.length and script.lines[last].kind == ANNOUNCED:
             last += 1
-        for _, _, family in sorted(named)[:4 * (len(cards) <= tuning.LARGEST_HINTED)]:
+        for family in named if len(cards) <= tuning.LARGEST_HINTED else ():
             probes = Probes(self.trace, answers, wrong, pile, family, last, draw(&self.rng))
             flipped = probes.mend(cards)
             if flipped is not None:

@@ -102,6 +102,10 @@ class Lexicon:
         return next((self._labelled[form] for form in forms if form in self._labelled), set())
 
 
+def numbers_in(text: str) -> list[int]:
+    return [int(word) for word in re.findall(r"[0-9]{1,9}", text)]
+
+
 def in_words(fact: tuple[object, object]) -> str:
     """A score or a note, as if it had been announced."""
     return f"{fact[0]} {fact[1]}"

@@ -12,6 +12,7 @@ HEURISTICS = {
     "offers": "A seat that did not play a card that it would be offered does not hold it",
     "counts": "Probes whether a pile must hold more or fewer of a family",
     "hints": "Probes which cards of a pile are in a family that was just named",
+    "listed places": "Numbers in a hint are the places of the cards that it touches",
     "named cards": "A card that moves unseen is of the family that the move named",
     "patterns": "Carries a constraint over to like events",
     "places": "A card that the rules name in a deck was found there by its place",

@@ -228,8 +228,8 @@ def coup(table):
     return [count * bool(hand) for count, hand in zip(coins, hands, strict=True)]
 
 
-@facedown.game(seats=2, sides=[0, 0])
-def fireworks(table):
+@facedown.game(seats=2, sides=[0, 0], options={"places": "01234"})
+def fireworks(table, places):
     """Each hand is seen by everyone but its owner, who plays by place and hears hints."""
     deck = table.pile("deck", [c + n for c in "RGBYW" for n in "1112233445"])
     hands = [table.pile(f"hand {seat}", seen_by=1 - seat) for seat in (0, 1)]
@@ -243,8 +243,8 @@ def fireworks(table):
         hints = [f"hint {part}" for card in other for part in card]
         verb, what = (yield table.ask(seat, [f"play {n}" for n in range(5)] + hints)).split()
         if verb == "hint":
-            places = [str(place) for place, card in enumerate(other) if what in card]
-            table.announce(f"{what} at {' '.join(places)}")
+            touched = [place for place, card in zip(places, other, strict=True) if what in card]
+            table.announce(f"{what} at {' '.join(touched)}")
             continue
         card = hand[int(what)]
         hand.move(card, gone)

@@ -15,6 +15,7 @@ NEEDS = {
     "offers": ("crazy_eights", 3),
     "counts": ("old_maid", 3),
     "hints": ("fireworks", 2),
+    "listed places": ("fireworks", 2),
     "named cards": ("long_fish", 2),
     "patterns": ("long_fish", 1.5),
     "places": ("scrying", 3),
@@ -33,7 +34,8 @@ def effort(view, without):
 @pytest.mark.parametrize("heuristic", HEURISTICS)
 def test_a_heuristic_saves_effort_in_a_game_that_needs_it(heuristic):
     game, ratio = NEEDS[heuristic]
-    views = [view_of(position(game, seed, 1)) for seed in range(10 if ratio >= 2 else 20)]
+    rules = {"places": "klmno"} if heuristic == "hints" else None
+    views = [view_of(position(game, seed, 1, rules)) for seed in range(10 if ratio >= 2 else 20)]
     with_it, without = (sum(effort(view, off) for view in views) for off in ([], [heuristic]))
     assert without > ratio * with_it
 
