@@ -37,5 +37,5 @@ cdef class Learner:
     cdef list _hypotheses(self, Mismatch wrong)
     cdef bint _count(self, Mismatch wrong, dict answers) except -1
     cdef list _named(self, int line)
-    cdef bint _read_places(self, Mismatch wrong) except -1
+    cdef bint _read_places(self, Mismatch wrong, dict answers) except -1
     cdef bint _read_hint(self, Mismatch wrong, dict answers) except -1

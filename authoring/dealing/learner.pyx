@@ -67,7 +67,7 @@ cdef class Learner:
         cdef Mismatch wrong = replay.lost or replay.mismatches[
             pick(&self.rng, len(replay.mismatches))
         ]
-        cdef bint placed = any([self._read_places(other) for other in replay.mismatches])
+        cdef bint placed = any([self._read_places(text, replay.answers) for text in replay.mismatches])
         if placed and replay.lost is None:
             return True
         cdef bint foreseen = self.trace.foresaw(wrong.line), learned = self.learn_hops(replay)
@@ -223,7 +223,7 @@ cdef class Learner:
             for _, pile in self.suspects(wrong)[:SUSPECTS]:
                 if self.script.seen[pile] >> wrong.first & 1 and self._blame_offer(wrong, pile):
                     return True
-        if self._read_places(wrong):
+        if self._read_places(wrong, answers):
             return True
         # Probes are dear, so a line that they fail to explain gets them ever more seldom.
         if pick(&self.rng, 1 + min(self.failures.get(line, 0) ** 3, 200)):
@@ -291,26 +291,33 @@ cdef class Learner:
         named = [kin for text in texts for kin, place in families_in(text) if place >= 0]
         return list(dict.fromkeys(named))[:4]
 
-    cdef bint _read_places(self, Mismatch wrong) except -1:
+    cdef bint _read_places(self, Mismatch wrong, dict answers) except -1:
         # If the replay's text ends with the places of a family's cards, so does the logged one.
         cdef Script script = self.script
         cdef int line = wrong.line, hop = script.lines[line].hop, family, first, arrival, card
+        cdef Probes probes
         if wrong.kind != ANNOUNCED or script.lines[line].kind != ANNOUNCED or line in self.placed:
             return False
         suspects, given = self.suspects(wrong), numbers_in(wrong.text)
         if not given or not suspects or "listed places" in script.without:
             return False
-        logged = numbers_in(script.texts[line])
-        cards = sorted([(self.trace.arrival(c, hop), c) for c in self.held(suspects[0][1], hop)])
+        logged, pile = numbers_in(script.texts[line]), suspects[0][1]
+        cards = sorted([(self.trace.arrival(card, hop), card) for card in self.held(pile, hop)])
         for family, first in product(self._named(line), (0, 1)):
             places = [n for n, (_, card) in enumerate(cards, first) if script.is_in(family, card)]
             head = given[:-len(places)]
             wanted = logged[len(head):]
-            if places and given == head + places and logged == head + wanted and cards[0][0] >= 0:
+            if not places or given != head + places or logged != head + wanted or cards[0][0] < 0:
+                continue
+            self.placed.add(line)
+            probes = Probes(self.trace, answers, wrong, pile, family, line, draw(&self.rng))
+            moved = {*places} ^ {*wanted}
+            helps = probes.helps([card for n, (_, card) in enumerate(cards, first) if n in moved])
+            self.effort += probes.effort
+            if helps:
                 for place, (arrival, _) in enumerate(cards, first):
                     card = place in wanted
                     self.trace.constrain(arrival, MOVING, family, card, card, line, 0)
-                self.placed.add(line)
                 return True
         return False
 

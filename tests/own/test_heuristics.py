@@ -15,7 +15,7 @@ NEEDS = {
     "offers": ("crazy_eights", 3),
     "counts": ("old_maid", 3),
     "hints": ("fireworks", 2),
-    "listed places": ("fireworks", 2),
+    "listed places": ("fireworks", 1.4),
     "named cards": ("long_fish", 2),
     "patterns": ("long_fish", 1.5),
     "places": ("scrying", 3),
