@@ -31,6 +31,7 @@ cdef class Sampler:
     # Another run of the same deal.
     cdef Replay again(self)
     cdef Replay _rerun(self, int reads_from)
+    cdef Replay _shuffle_undealt(self)
     cdef Replay _step(self)
     cdef bint _accepts(self, Replay replay) except -1
     cdef set _steady(self, Replay replay)

@@ -104,7 +104,29 @@ cdef class Sampler:
         return replay
 
     cdef Replay deal(self):
-        return self._step() or self.again()
+        cdef Replay replay = self._step()
+        return replay or self._shuffle_undealt() or self.again()
+
+    cdef Replay _shuffle_undealt(self):
+        # Where the chain stays put, the cards still to be drawn need not. No seat has seen them,
+        # so each order is as likely, unless the rules have looked.
+        cdef Trace trace = self.trace
+        cdef bytes saved = trace.save()
+        cdef int hop, first, second
+        last_hops = {trace.movers[hop]: hop for hop in range(trace.hops)}
+        for hops, _ in self.shuffles:
+            if not self.script.seen[self.script.hops[<int>hops[0]].target]:
+                undealt = [hop for hop in hops if last_hops[trace.movers[hop]] == hop]
+                for place in range(1, len(undealt)):
+                    first, second = undealt[pick(&self.rng, place + 1)], undealt[place]
+                    if first != second:
+                        trace.swap(trace.movers[first], trace.movers[second], first, trace.hops)
+        cdef Replay replay = replay_of(trace, self.answers, AGAIN, None, 0)
+        if replay.fits() and replay.offers == self.offers:
+            return replay
+        replay.close()
+        trace.restore(<const Card*><const char*>saved)
+        return None
 
     cdef Replay again(self):
         return self._rerun(self.script.length)
