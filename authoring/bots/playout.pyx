@@ -10,7 +10,7 @@ from libc.math cimport log, sqrt
 from libc.stdlib cimport calloc, free
 
 from facedown.authoring.rules.policy cimport ask_policy
-from facedown.authoring.rules.run cimport mix, text_hash
+from facedown.authoring.rules.run cimport Pile, mix, text_hash
 
 from facedown.authoring.bots import tuning
 from facedown.authoring.rules.blame import TooLongError
@@ -94,9 +94,19 @@ cdef class Playouts:
 
     cdef int begin(self, Run run, str first, uint64_t luck) except -1:
         cdef int seat
+        cdef Pile pile
+        cdef uint64_t hand
         self.run, self.first, self.luck, self.moves, self.depth = run, first, luck, 0, 0
         for seat in range(SEATS):
             self.turns[seat], run.sights[seat] = 0, seat
+        # The tree may overrule a policy only if it tells one hand from another, as that does.
+        for pile in run.piles if self.policy is not None else ():
+            if pile.seen and not pile.seen >> run.question.seat & 1:
+                hand = 0
+                for card in pile.names():
+                    hand += mix(pile.number, text_hash(card))
+                for seat in range(run.seats):
+                    run.sights[seat] += hand * (pile.seen >> seat & 1)
         run.rng, run.hashing, run.stop_after = luck, True, run.rounds + 1
         return 0
 

@@ -152,7 +152,8 @@ cdef class RaceWorker(_Worker):
             self.account.open_deal()
             self.luck = draw(&self.rng)
         move = self.moves[self.options[self.account.playing[self.played]]]
-        run = self.sampler.again() if self.played else self.sampler.deal()
+        # The chain moves slowly, and a deal that came twice would count as twice the evidence.
+        run = self.sampler.again() if self.played else self.sampler.shuffle_undealt()
         return self.playouts.begin(run, move, self.luck)
 
     cdef int _enter_moves(self) except -1:
@@ -180,8 +181,9 @@ cdef class RaceWorker(_Worker):
         self._set_scales()
         self.account.review()
         self.played = 0
+        self.skips = 1
         if self.playouts.policy is not None:
-            self.skips = min(self.account.playing_count, tuning.MOST_STEPS_A_DEAL) - 1
+            self.skips = min(self.account.playing_count, tuning.MOST_STEPS_A_DEAL)
         return 0
 
     cdef int _set_scales(self) except -1:

@@ -28,10 +28,12 @@ cdef class Sampler:
 
     # Moves on to the next deal, and gives its run, which waits at the end of the log.
     cdef Replay deal(self)
+    # The same, but only the cards that no seat has seen or drawn change. Any order of those is as
+    # likely, unless the rules have looked at them.
+    cdef Replay shuffle_undealt(self)
     # Another run of the same deal.
     cdef Replay again(self)
     cdef Replay _rerun(self, int reads_from)
-    cdef Replay _shuffle_undealt(self)
     cdef Replay _step(self)
     cdef bint _accepts(self, Replay replay) except -1
     cdef set _steady(self, Replay replay)

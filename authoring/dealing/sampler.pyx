@@ -104,12 +104,9 @@ cdef class Sampler:
         return replay
 
     cdef Replay deal(self):
-        cdef Replay replay = self._step()
-        return replay or self._shuffle_undealt() or self.again()
+        return self._step() or self.again()
 
-    cdef Replay _shuffle_undealt(self):
-        # Where the chain stays put, the cards still to be drawn need not. No seat has seen them,
-        # so each order is as likely, unless the rules have looked.
+    cdef Replay shuffle_undealt(self):
         cdef Trace trace = self.trace
         cdef bytes saved = trace.save()
         cdef int hop, first, second
@@ -126,7 +123,7 @@ cdef class Sampler:
             return replay
         replay.close()
         trace.restore(<const Card*><const char*>saved)
-        return None
+        return self.again()
 
     cdef Replay again(self):
         return self._rerun(self.script.length)
