@@ -4,9 +4,10 @@ They were chosen by hand, unless it says otherwise.
 """
 
 # Leaving the policy's move.
-EVIDENCE, EVIDENCE_PER_DOUBLING = 1.0, 0.35
+EVIDENCE, EVIDENCE_PER_DOUBLING = 0.7, 0.2
 """Another move must beat it by so many standard errors, and more for each doubling of the rivals,
-as one of many is sure to be lucky."""
+as one of many is sure to be lucky. Chosen by running races on stored playouts of four games, and
+valuing their choices on other playouts: from 0.5 to 1, and from 0.2 to 0.35, all did alike."""
 DEALS_PER_REVIEW = 3
 """A deal is dear here, so moves are sent to rest sooner than in a compiled game."""
 

@@ -8,6 +8,7 @@ from facedown.authoring.bots.evaluator cimport Ending
 from facedown.authoring.bots.playout cimport Playouts
 from facedown.authoring.dealing.sampler cimport Sampler
 from facedown.authoring.dealing.script cimport allocate
+from facedown.authoring.rules.run cimport Run
 from facedown.engine.rng cimport Rng, draw
 from facedown.search.account cimport Account, scatter
 from facedown.search.worker cimport Sums, add_result
@@ -153,7 +154,8 @@ cdef class RaceWorker(_Worker):
             self.luck = draw(&self.rng)
         move = self.moves[self.options[self.account.playing[self.played]]]
         # The chain moves slowly, and a deal that came twice would count as twice the evidence.
-        run = self.sampler.again() if self.played else self.sampler.shuffle_undealt()
+        cdef Run run = self.sampler.again() if self.played else self.sampler.shuffle_undealt()
+        run.pairing = self.luck
         return self.playouts.begin(run, move, self.luck)
 
     cdef int _enter_moves(self) except -1:

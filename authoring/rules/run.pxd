@@ -45,6 +45,8 @@ cdef class Pile:
     cdef tuple snapshot         # their names, until the pile changes
     cdef int indexed            # the place last read by its index, or -1
     cdef int read_at            # the events so far when the rules last read it, or -1
+    cdef bint random            # shuffled unseen, and nobody has looked at it or added to it since
+    cdef int shuffles
 
     # The rules may touch a pile only in the round that laid it out.
     cdef int touch(self) except -1
@@ -52,6 +54,7 @@ cdef class Pile:
     cdef tuple read(self)
     cdef int reserve(self, int more) except -1
     cdef int find(self, card, int* picked) except -1
+    cdef void _raise_for(self, Pile to, int top) noexcept
     cdef Pile destination(self, to)
     cdef int send(self, Pile to, const Card* cards, int count, int picked, int above) except -1
 
@@ -97,6 +100,7 @@ cdef class Run:
     cdef tuple outside              # `newest`, `namesakes` and `notes`, during a round
     cdef object result              # of the last round
     cdef Rng rng
+    cdef uint64_t pairing           # unless 0, the luck by which cards come from `random` piles
     cdef bint hashing
     cdef uint64_t sights[SEATS]     # what each seat has seen since hashing began
 

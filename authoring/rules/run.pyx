@@ -92,7 +92,7 @@ cdef class Pile:
 
     cdef tuple read(self):
         self.touch()
-        self.read_at = self.run.events
+        self.read_at, self.random = self.run.events, False
         return self.names()
 
     cdef tuple names(self):
@@ -120,6 +120,7 @@ cdef class Pile:
         cdef int place
         cdef bint interned
         self.touch()
+        self.random = False
         if self.indexed >= 0 and names[self.cards[self.indexed]] is card:
             picked[0] = BY_PLACE
             return self.indexed
@@ -131,6 +132,17 @@ cdef class Pile:
                 if names[self.cards[place]] is card:
                     return self.run.choose_copy(self, place)
         raise MisuseError(f"that card is not in {self.name!r}", repr(card))
+
+    cdef void _raise_for(self, Pile to, int top) noexcept:
+        # Each pile has a random order of its own in which it would draw these cards. A draw is as
+        # random as ever, but one seat's extra draw no longer changes all the others' later ones.
+        cdef uint64_t salt = mix(mix(mix(self.run.pairing, self.number), self.shuffles), to.number)
+        cdef uint64_t best = 0
+        cdef int place, chosen = top
+        for place in range(top + 1):
+            if mix(salt, self.cards[place]) >= best:
+                best, chosen = mix(salt, self.cards[place]), place
+        self.cards[top], self.cards[chosen] = self.cards[chosen], self.cards[top]
 
     cdef Pile destination(self, to):
         if type(to) is not Pile or (<Pile>to).run is not self.run:
@@ -150,6 +162,7 @@ cdef class Pile:
             to.size += count
             self.snapshot = to.snapshot = None
             self.indexed = to.indexed = -1
+            to.random = False
             self.run.emit(&event, above or None)
         return 0
 
@@ -158,6 +171,7 @@ cdef class Pile:
         self.touch()
         self.snapshot, self.indexed = None, -1
         self.run.shuffle(self)
+        self.random, self.shuffles = not self.seen, self.shuffles + 1
         cdef Happening event = Happening(
             SHUFFLED, self.number, 0, self.seen, self.size, self.cards, BY_PLACE
         )
@@ -171,6 +185,8 @@ cdef class Pile:
         if dealt > self.size:
             raise MisuseError(f"{self.name!r} has {self.size} cards, too few to deal {dealt}")
         for place in range(dealt):
+            if self.random and self.run.pairing:
+                self._raise_for(other, self.size - 1 - place)
             cards[place] = self.cards[self.size - 1 - place]
         self.size -= dealt
         self.send(other, cards, dealt, BY_PLACE, 0)
@@ -203,6 +219,7 @@ cdef class Pile:
             SHOWN, self.number, seats, seats | self.seen, self.size, self.cards, BY_PLACE
         )
         self.touch()
+        self.random = False
         if card is not None:
             event.cards, event.count = self.cards + self.find(card, &event.picked), 1
         if event.count:
@@ -226,6 +243,7 @@ cdef class Pile:
             return list(self.read())[key]
         cdef Py_ssize_t place = key
         self.touch()
+        self.random = False
         if not -self.size <= place < self.size:
             raise IndexError(f"{self.name!r} has {self.size} cards, so none at {place}")
         self.read_at, self.indexed = self.run.events, place + self.size * (place < 0)
