@@ -82,6 +82,8 @@ cdef class Account:
                 continue
             gap = self.gap(option, self.leader)
             hope = self._lead(option, self.leader) + caution * self._doubt(gap) / gap.visits
+            # More deals would shrink its handicap, so that is no reason to rest.
+            hope += self._handicap(option) if self.evidence else 0
             self.entries[option].awake = hope > 0 or saturated and not is_clearly_behind(gap)
             if hope > most_hope:
                 most_hope, rival = hope, option

@@ -4,11 +4,12 @@ They were chosen by hand, unless it says otherwise.
 """
 
 # Leaving the policy's move.
-EVIDENCE, EVIDENCE_PER_DOUBLING = 0.7, 0.2
+EVIDENCE, EVIDENCE_PER_DOUBLING = 1.0, 0.2
 """Another move must beat it by so many standard errors, and more for each doubling of the rivals,
-as one of many is sure to be lucky. Chosen by running races on stored playouts of four games, and
-valuing their choices on other playouts: from 0.5 to 1, and from 0.2 to 0.35, all did alike."""
-DEALS_PER_REVIEW = 3
+as one of many is sure to be lucky. Chosen by running races on stored playouts of five games, and
+valuing their choices on other playouts. Half as much gains a fifth more where a policy is weak,
+but loses to a sound one."""
+DEALS_PER_REVIEW = 1
 """A deal is dear here, so moves are sent to rest sooner than in a compiled game."""
 
 # What a playout is worth.
