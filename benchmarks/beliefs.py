@@ -10,7 +10,8 @@ from strength import SEED
 
 import facedown
 
-GAMES = {"hasp": {"targetScore": 1}, "oh_hell": {}, "basketball": {}}
+GAMES = {"hasp": {"targetScore": 1}, "oh_hell": {}, "hearts": {"rounds": 1}, "basketball": {}}
+FIRST = {"hearts": 12}
 BINS = 5
 
 
@@ -39,16 +40,17 @@ def guesses(match: facedown.Match, bot: str) -> list[tuple[float, bool]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=200)
+    parser.add_argument("--games", nargs="+", choices=GAMES, default=GAMES)
     options = parser.parse_args()
-    for game, rules in GAMES.items():
+    for game in options.games:
         bins: dict[int, list[tuple[float, bool]]] = defaultdict(list)
         gains, losses = [], []
         for deal in range(SEED, SEED + options.deals):
-            match = facedown.new_match(game, seed=deal, rules=rules)
+            match = facedown.new_match(game, seed=deal, rules=GAMES[game])
             bits: dict[str, list[float]] = {"expert": [], "ismcts": []}
             while not match.over:
                 # Every fifth turn, from the first at which all hands are whole.
-                if match.moves and len(match.moves) % 5 == deal % 5:
+                if len(match.moves) >= FIRST.get(game, 1) and len(match.moves) % 5 == deal % 5:
                     for bot, cost in bits.items():
                         found = guesses(match, bot)
                         cost += [-math.log2(chance) for chance, right in found if right]

@@ -26,6 +26,9 @@ cdef class Knowledge:
     cdef void prove(self, int iterations, long long so_far) noexcept nogil:
         pass
 
+    def drop_caution(self):
+        """From now on it deals as it believes, where it would deal the worst more often."""
+
     def sample_places(self, Rng seed, int deals):
         """For each card, how often it lay in each place over some deals."""
         cdef double tally[MAX_MOVES][MAX_PLACES]

@@ -88,6 +88,9 @@ cdef class TrickKnowledge(Knowledge):
             for _ in range(2 if (<Play*>&info_set.known).tricks_left <= 2 else 0):
                 self.endgame.prove(1, 0, &self.proof)
 
+    def drop_caution(self):
+        self.stacked_share = 0
+
     def logits(self):
         """The policy's, for the legal moves, lowest first."""
         cdef float logits[MAX_OPTIONS]

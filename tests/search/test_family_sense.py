@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import islice
+from statistics import fmean
 
 import pytest
 
@@ -82,6 +83,23 @@ def test_a_suspect_gets_more_high_cards_but_only_in_deals_that_fit():
         assert sum(c % 13 * (wary[c][moon.shooter] - plain[c][moon.shooter]) for c in cards) > 0
 
 
+def test_beliefs_about_a_suspect_are_chances_and_not_fears():
+    said, was = [], []
+    for seed in range(90):
+        match = facedown.new_match("hearts", seed=seed, rules={"rounds": 1})
+        while not match.over:
+            seen = match.observation(match.turn)
+            if shooter := suspect(view_of(seen)):
+                place, hand = f"seat:{shooter[0]}", match.observation(shooter[0]).hearts.hand
+                for belief in facedown.best_move(seen, iterations=1, seed=1, beliefs=True).beliefs:
+                    if belief.card[1] in "KA":
+                        said.append(sum(p.chance for p in belief.places if p.name == place))
+                        was.append(belief.card in hand)
+            match.play(facedown.best_move(seen, iterations=1, seed=seed).move)
+    assert len(said) > 500
+    assert fmean(said) == pytest.approx(fmean(was), abs=0.08)
+
+
 @every_bot
 @pytest.mark.parametrize("kind", [situations.nils_to_cover, situations.nils_to_break])
 def test_spades_covers_its_partners_nil_and_attacks_the_other_sides(bot, kind):
@@ -103,3 +121,27 @@ def test_spades_trumps_its_partners_trick_only_for_a_clear_gain():
         values = {candidate.move: candidate.value for candidate in answer.candidates}
         gain = values[answer.move] - max(values[move] for move in case.right)
         assert answer.move in case.right or gain > 0.01, case.position
+
+
+@pytest.mark.parametrize("jack", [False, True])
+def test_beliefs_allow_for_what_the_seat_that_we_passed_to_gave_away(jack):
+    said, was = [], []
+    for seed in range(100):
+        match = facedown.new_match("hearts", seed=seed, rules={"jackOfDiamonds": jack})
+        for _ in range(12):
+            seen = match.observation(match.turn)
+            match.play(facedown.best_move(seen, iterations=1, seed=seed).move)
+        left = (match.turn + 1) % 4
+        answer = facedown.best_move(
+            match.observation(match.turn), iterations=1, seed=1, beliefs=True
+        )
+        chances = {
+            belief.card: sum(p.chance for p in belief.places if p.name == f"seat:{left}")
+            for belief in answer.beliefs
+        }
+        hand = match.observation(left).hearts.hand
+        assert sum(chances.values()) == pytest.approx(len({*hand} & {*chances}), abs=0.01)
+        high = [card for card in chances if card[1] in "QKA"]
+        said += [chances[card] for card in high]
+        was += [card in hand for card in high]
+    assert fmean(said) == pytest.approx(fmean(was), abs=0.035)
