@@ -27,7 +27,8 @@ class Figures:
 
     def margin(self, candidate: Candidate) -> str:
         """Two standard errors. A few playouts that happen to agree give no margin at all."""
-        size = self.gap(2 * candidate.standard_error, candidate.rough)
+        margin = 2 * candidate.standard_error
+        size = self.gap(margin if self.top_score else min(margin, 1), candidate.rough)
         return f"± {size}" if size.strip("0.%") else ""
 
     def _number(self, number: float, rough: bool) -> str:

@@ -158,7 +158,8 @@ def test_a_hint_values_each_move_and_places_each_unseen_card(visit, game):
     for candidate in hint["candidates"]:
         badge = page.locator(f"[data-move='{candidate['move']}'] .badge").first.inner_text()
         scale, precision = (17, 0.051) if game == "oh_hell" else (100, 0.51)
-        assert float(badge.rstrip("%")) == pytest.approx(candidate["value"] * scale, abs=precision)
+        assert badge.startswith("≈") == candidate.get("rough", False)
+        assert float(badge.strip("≈%")) == pytest.approx(candidate["value"] * scale, abs=precision)
     rows = page.locator(".beliefs tbody tr").all_inner_texts()
     assert len(rows) == len({belief["card"] for belief in hint["beliefs"]})
     assert all(98 <= sum(map(int, re.findall(r"(\d+)%", row))) <= 102 for row in rows)

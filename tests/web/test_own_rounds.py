@@ -87,7 +87,7 @@ def test_values_that_are_scores_are_shown_as_scores(sit):
     assert 1 > best > worst > 0
     visitor.set(iterations=2000)
     finish(visitor, max)
-    assert texts(visitor, ".chart .level") == ["21.1", "15.1", "9.13"]
+    assert texts(visitor, ".chart .level") == ["21.0", "15.5", "10.0"]
     assert "Better: pay Bolt." in visitor.page.inner_text(".mistake")
 
 
@@ -113,10 +113,10 @@ def test_a_rough_hint_looks_rough(sit):
     answer_with(visitor, "GetHint", {"move": first, "candidates": candidates})
     visitor.page.click("[data-key=hint]")
     expect(visitor.page.locator(".ranking :is(b, small)")).to_have_text(
-        ["60%", "±2%", "~49%", "±28%"]
+        ["60%", "±2%", "≈49%", "±28%"]
     )
     expect(visitor.page.locator(".hint")).to_contain_text("as few as 12 playouts")
-    expect(visitor.page.locator("[aria-label$='roughly 49%'] .badge")).to_have_text("~49%")
+    expect(visitor.page.locator("[aria-label$='roughly 49%'] .badge")).to_have_text("≈49%")
 
 
 def test_a_hint_without_values_says_so(sit):

@@ -65,8 +65,7 @@ export function reviewPanel(game, view, review, { studied, study, retry, save })
     review.pending && h("p", { class: "small" }, t.review.pending),
     review.failed && button(t.retry, retry),
     moves.length > 0 && [
-      moves.some(isValued) &&
-        chart(moves, format, (values) => scale(game, view, values), studied, study),
+      moves.some(isValued) && chart(game, view, moves, studied, study),
       h("p", { class: "small" }, summary(moves)),
       moves.some(({ rough }) => rough) && h("p", { class: "small" }, t.review.rough),
       h(
@@ -81,12 +80,16 @@ export function reviewPanel(game, view, review, { studied, study, retry, save })
 
 const isValued = ({ value }) => value !== undefined;
 
-function chart(moves, format, scaleOf, studied, study) {
+function chart(game, view, moves, studied, study) {
+  const format = (value, rough) => figure(game, view, { value, rough });
   const [valued, mistakes] = [moves.filter(isValued), moves.filter((move) => move.mistake)];
   const { left, right, top, bottom } = PLOT;
   const step = (right - left) / moves.length;
   const x = (move) => left + (move.number - 0.5) * step;
-  const [low, high] = scaleOf([...valued.map((m) => m.value), ...mistakes.map((m) => m.bestValue)]);
+  const [low, high] = scale(game, view, [
+    ...valued.map((m) => m.value),
+    ...mistakes.map((m) => m.bestValue),
+  ]);
   const share = (value) => Math.min(Math.max((value - low) / (high - low), 0), 1);
   const y = (value) => bottom - share(value) * (bottom - top);
   const line = valued.map((move) => `${x(move)},${y(move.value)}`).join(" ");
@@ -134,7 +137,7 @@ function chart(moves, format, scaleOf, studied, study) {
   return svg(
     "svg",
     { class: "chart", viewBox: "0 0 336 174", role: "img", "aria-label": label },
-    (high === 1 ? [0, 0.5, 1] : [low, (low + high) / 2, high]).map(level),
+    (game.valuesAreScores?.(view) ? [low, (low + high) / 2, high] : [0, 0.5, 1]).map(level),
     moves.filter((move, index) => index && move.round !== moves[index - 1].round).map(newRound),
     svg("polygon", { class: "area", points: `${x(first)},${bottom} ${line} ${x(last)},${bottom}` }),
     svg("polyline", { class: "line", points: line }),

@@ -85,7 +85,7 @@ export default {
     best: "best",
     spoken: (move) => `Hint: ${move}.`,
     roughly: (figure) => `roughly ${figure}`,
-    rough: (fewest) => `~ marks a rough figure, from as few as ${count(fewest, "playout")}.`,
+    rough: (fewest) => `≈ marks a rough figure, from as few as ${count(fewest, "playout")}.`,
     unvalued: "No move could be valued, so this one was chosen without a search.",
     beliefs: "Where the bot thinks the cards are",
     card: "Card",
@@ -102,7 +102,7 @@ export default {
     tooFew: (number, choices) =>
       `There were too few playouts to judge ${number} of your ${count(choices, "choice")}.`,
     restClean: "The rest show no clear mistake.",
-    rough: "A figure with a bar is rough: it may lie anywhere along the bar.",
+    rough: "A hollow dot is a rough figure, and its bar is the margin.",
     unjudged: (move) => `You chose ${move}. There were too few playouts to judge it.`,
     instead: (move, better) => `You chose ${move}. Better: ${better}.`,
     fine: (move) => `You chose ${move}, and nothing was clearly better.`,

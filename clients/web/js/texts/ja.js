@@ -94,7 +94,7 @@ export default {
     best: "最善",
     spoken: (move) => `ヒント：${move}`,
     roughly: (figure) => `およそ${figure}`,
-    rough: (fewest) => `~ は大まかな値です（試行は最少で${fewest}回）。`,
+    rough: (fewest) => `≈ は大まかな値です（試行は最少で${fewest}回）。`,
     unvalued: "どの手も評価できなかったため、探索なしで選んだ手です。",
     beliefs: "ボットが予想するカードのありか",
     card: "カード",
@@ -111,7 +111,7 @@ export default {
     tooFew: (number, choices) =>
       `${choices}回の選択のうち${number}回は、試行が少なく判定できません。`,
     restClean: "残りの手に、はっきりしたミスはありません。",
-    rough: "縦の帯がある値は大まかで、帯の範囲のどこかにあります。",
+    rough: "白抜きの点は大まかな値で、縦の帯は誤差の範囲です。",
     unjudged: (move) => `「${move}」は試行が少なく、判定できませんでした。`,
     instead: (move, better) => `「${move}」より「${better}」が有利でした。`,
     fine: (move) => `「${move}」をはっきり上回る手はありませんでした。`,
