@@ -16,7 +16,13 @@ from facedown.search.bots import bots_of, check_bot
 from facedown.search.driver import think
 from facedown.search.seeds import derive
 from facedown.search.weights import read_weights
-from facedown.v1.bot_service_pb2 import Bot, Candidate, GetMoveRequest, GetMoveResponse
+from facedown.v1.bot_service_pb2 import (
+    STOPPED_BY_PROOF,
+    Bot,
+    Candidate,
+    GetMoveRequest,
+    GetMoveResponse,
+)
 from facedown.v1.game_pb2 import Observation
 from facedown.v1.table_service_pb2 import Review, ReviewedMove
 
@@ -66,8 +72,9 @@ class Decision:
         self._best = self._best or answer.move
         candidates = {candidate.move: candidate for candidate in answer.candidates}
         self._looks.append((candidates[self._best], candidates[self.move]))
+        proved = answer.stopped_by == STOPPED_BY_PROOF
         if rival := next((c for c in answer.candidates if c.move != self.move), None):
-            self._in_doubt = self._may_be_far_better(rival, candidates[self.move])
+            self._in_doubt = self._may_be_far_better(rival, candidates[self.move], proved)
 
     def verdict(self) -> ReviewedMove:
         verdict = ReviewedMove(
@@ -116,10 +123,12 @@ class Decision:
         least = max(least, _STANDARD_ERRORS * self._noise(best, played))
         return played.HasField("value") and best.value - played.value >= least
 
-    def _may_be_far_better(self, rival: Candidate, played: Candidate) -> bool:
+    def _may_be_far_better(self, rival: Candidate, played: Candidate, proved: bool) -> bool:
         if not (rival.HasField("value") and played.HasField("value")):
             return True
-        most = rival.value - played.value + 2 * self._noise(rival, played)
+        # A proof has been through every deal, so few playouts hide no surprise.
+        errors = math.hypot(rival.standard_error, played.standard_error)
+        most = rival.value - played.value + 2 * (errors if proved else self._noise(rival, played))
         return (rival.rough or played.rough) and most >= _LARGE_MISTAKE * self._stake(rival, played)
 
 

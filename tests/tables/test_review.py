@@ -87,6 +87,12 @@ def test_a_tiny_budget_finds_no_mistakes_in_sound_play():
     assert sum(move.unjudged for move in moves) > len(moves) / 2
 
 
+def test_the_usual_budget_judges_every_move_even_where_a_proof_ends_it_early():
+    moves = review(played("hasp", 2), seat=0).moves
+    assert any(move.rough for move in moves)
+    assert not any(move.unjudged for move in moves)
+
+
 def test_hidden_cards_do_not_change_a_verdict():
     def first_bid(record):
         return review(record, "ismcts", iterations=500).moves[0]
