@@ -18,6 +18,7 @@ cdef struct Branch:
 @cython.final
 cdef class Playouts:
     cdef object policy
+    cdef object styles          # if it may play by more than chance where there is no policy
     cdef tuple sides
     cdef Evaluator evaluator
     cdef int expansion_visits   # for each move, before the tree chooses at a node
@@ -39,6 +40,7 @@ cdef class Playouts:
     # Makes a few moves. If the playout is then over, it fills in `ending` and says so.
     cdef bint go_on(self, Ending* ending) except -1
     cdef int _move(self) except -1
+    cdef int _note(self, bint decided) except -1
     cdef int _back_up(self, const Ending* ending) except -1
     cdef Branch* _find(self, uint64_t key) noexcept
     cdef int _grow(self) except -1

@@ -23,6 +23,17 @@ cdef int LONGEST_PLAYOUT = tuning.LONGEST_PLAYOUT
 cdef int STRICT_MOVES = tuning.STRICT_MOVES, RANDOM_EVERY = tuning.RANDOM_EVERY
 
 
+cdef str by_lot(tuple moves, uint64_t luck):
+    # With the same luck the same moves appeal, in whatever order the rules list them.
+    cdef uint64_t appeal, best = 0
+    cdef str move, chosen = None
+    for move in moves:
+        appeal = mix(luck, text_hash(move))
+        if appeal >= best:
+            best, chosen = appeal, move
+    return chosen
+
+
 @cython.final
 cdef class Playouts:
     def __cinit__(self, view, policy, int expansion_visits, double exploration, size_t memory):
@@ -56,17 +67,13 @@ cdef class Playouts:
 
     cdef str _by_default(self, uint64_t luck):
         cdef tuple moves = self.run.question.moves
-        cdef uint64_t appeal, best = 0
-        cdef str move, chosen = moves[0]
         if len(moves) == 1:
-            return chosen
+            return moves[0]
         if self.policy is not None and (self.moves < STRICT_MOVES or luck % RANDOM_EVERY):
             return ask_policy(self.policy, self.run)
-        # With the same luck the same moves appeal, in whatever order the rules list them.
-        for move in moves:
-            appeal = mix(luck, text_hash(move))
-            if appeal >= best:
-                best, chosen = appeal, move
+        cdef str chosen = by_lot(moves, luck)
+        if self.styles is not None and self.styles.collects and self.styles.names_a_card(chosen):
+            return by_lot(self.styles.loners(moves), luck)
         return chosen
 
     cdef str _by_tree(self, uint64_t luck):
@@ -138,16 +145,25 @@ cdef class Playouts:
                     break
                 else:
                     # Rules that keep their own count show it only at the end of the match.
+                    self._note(False)
                     run.advance(None)
                 self.moves += 1
+                if not self.moves % STRICT_MOVES:
+                    self._note(False)
         except RulesError as error:
             if not isinstance(error.__cause__, TooLongError):
                 raise
+        self._note(list(run.scores or run.totals) != self.evaluator.start)
         self.evaluator.judge(run, self.luck, ending)
         run.close()
         self.run = None
         self._back_up(ending)
         return True
+
+    cdef int _note(self, bint decided) except -1:
+        if self.styles is not None:
+            self.styles.note(decided)
+        return 0
 
     cdef int _back_up(self, const Ending* ending) except -1:
         cdef Branch* branch

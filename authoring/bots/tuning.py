@@ -24,6 +24,8 @@ LONGEST_PLAYOUT = 3000
 """A game that is still going after so many moves is judged by its scores."""
 STRICT_MOVES, RANDOM_EVERY = 300, 12
 """After so many moves, one in so many ignores the policy, which may be going round in circles."""
+UNDECIDED_PLAYOUTS = 4
+"""Without a policy, playouts change their style after so many in a row in which nobody scores."""
 EXPANSION_VISITS, EXPLORATION = 12, 0.4
 """The tree chooses at a node once each move has had so many visits, with this UCB constant."""
 ISMCTS_EXPLORATION = 0.7

@@ -16,6 +16,7 @@ from facedown.search.worker cimport Sums, add_result
 from time import monotonic
 
 from facedown.authoring.bots import tuning
+from facedown.authoring.bots.styles import Styles
 from facedown.errors import FacedownError
 from facedown.search.estimate import Estimate, Mean, Standing
 
@@ -166,6 +167,8 @@ cdef class RaceWorker(_Worker):
         if advice is not None:
             doublings = log2(max(len(keys) - 1, 1))
             self.account.evidence = tuning.EVIDENCE + tuning.EVIDENCE_PER_DOUBLING * doublings
+        else:
+            self.playouts.styles = Styles(self.sampler.script.lexicon)
         return 0
 
     cdef int record(self, const Ending* ending) except -1:

@@ -67,7 +67,7 @@ cdef class Learner:
         cdef Mismatch wrong = replay.lost or replay.mismatches[
             pick(&self.rng, len(replay.mismatches))
         ]
-        cdef bint placed = any([self._read_places(text, replay.answers) for text in replay.mismatches])
+        cdef bint placed = any([self._read_places(t, replay.answers) for t in replay.mismatches])
         if placed and replay.lost is None:
             return True
         cdef bint foreseen = self.trace.foresaw(wrong.line), learned = self.learn_hops(replay)

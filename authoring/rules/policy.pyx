@@ -30,6 +30,10 @@ cdef class PolicyObservation:
         return dict(self.run.options if self._runs() else self.view.setup.options)
 
     @property
+    def prompt(self):
+        return self.run.question.prompt if self._runs() else self.view.live[-1].prompt
+
+    @property
     def scores(self):
         return list(self.run.totals if self._runs() else self.view.layout.scores)
 

@@ -176,3 +176,78 @@ def test_where_the_search_finds_nothing_better_it_follows_the_policy():
 
     facedown.game(2)(toss).policy(lambda _observation: "c")
     assert answer(facedown.new_match("toss").observation(0), "expert").move == "c"
+
+
+def test_without_a_policy_a_bot_still_goes_out_where_chance_does_not():
+    def sets(table):
+        deck = table.pile("deck", [suit + rank for suit in "CDHS" for rank in "A23456789TJQK"])
+        hand, gone = table.pile("hand", seen_by=0), table.pile("gone", seen_by=0)
+        deck.shuffle()
+        deck.deal(hand, 7)
+        while deck and len({card[1] for card in hand}) > 2:
+            deck.deal(hand)
+            hand.move((yield table.ask(0, hand)), gone)
+        return [int(bool(deck))]
+
+    def outs(bot):
+        for seed in range(12):
+            match = start(sets, 1, seed)
+            while not match.over:
+                match.play(answer(match.observation(0), bot, iterations=80).move)
+            yield match.scores[0]
+
+    assert sum(outs("random")) == 0
+    assert sum(outs("expert")) >= 4
+
+
+def test_a_bot_reads_a_partner_s_move_through_the_policy():
+    def signal(table):
+        deck, hand = table.pile("deck", "ABCD"), table.pile("hand", seen_by=0)
+        deck.shuffle()
+        [card] = deck.deal(hand)
+        yield table.ask(0, "abcd")
+        return [int((yield table.ask(1, "ABCD")) == card)]
+
+    @facedown.game(2, sides=[0, 0])(signal).policy
+    def tell(observation):
+        return observation.pile("hand")[0].lower() if observation.seat == 0 else "A"
+
+    match = facedown.new_match("signal")
+    match.play("c")
+    best = answer(match.observation(1), iterations=4000).candidates[0]
+    # One move in seven is taken to be random.
+    assert (best.move, best.value) == ("C", pytest.approx(0.85 + 0.15 / 4, abs=0.05))
+
+
+def test_paired_draws_keep_their_true_chances():
+    def draws(table):
+        deck = table.pile("deck", "12345")
+        ours, theirs = table.pile("ours"), table.pile("theirs")
+        deck.shuffle()
+        deck.deal(theirs, int((yield table.ask(0, "03"))))
+        [first] = deck.deal(ours)
+        ours.move_all(deck)
+        deck.shuffle()
+        return [int(deck.deal(ours) == [first])]
+
+    found = answer(start(draws, 1).observation(0), iterations=6000).candidates
+    assert [(c.move, c.value) for c in found] == [
+        ("3", pytest.approx(1 / 2, abs=0.03)),
+        ("0", pytest.approx(1 / 5, abs=0.03)),
+    ]
+
+
+@pytest.mark.parametrize("iterations", [2, 10, 40, 160])
+def test_noise_seldom_overrules_a_sound_policy_and_the_values_agree_with_the_order(iterations):
+    def odds(table):
+        best = (yield table.ask(0, "abcdef")) == "c"
+        # Rolls that only the other moves make keep the luck from cancelling.
+        return [int([table.roll(10) for _ in range(2 - best)][-1] <= 4 + 2 * best), 0.5]
+
+    facedown.game(2)(odds).policy(lambda _observation: "c")
+    seen = facedown.new_match("odds").observation(0)
+    answers = [answer(seen, iterations=iterations, seed=seed) for seed in range(100)]
+    assert sum(found.move == "c" for found in answers) >= 95
+    for found in answers:
+        values = [c.value for c in found.candidates if c.HasField("value")]
+        assert values == sorted(values, reverse=True)

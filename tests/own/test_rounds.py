@@ -216,7 +216,7 @@ def test_a_policy_sees_the_same_in_a_search_as_in_the_real_position():
     @facedown.game(2)(series).policy
     def watch(observation):
         facts = observation.scores, observation.notes, observation.history, list(observation.log)
-        seen.append((observation.seat, *facts, observation.pile("hand 1")))
+        seen.append((observation.seat, *facts, observation.pile("hand 1"), observation.prompt))
         return observation.moves[0]
 
     match = play(facedown.new_match("series", seed=1), 2)
@@ -225,7 +225,7 @@ def test_a_policy_sees_the_same_in_a_search_as_in_the_real_position():
     in_search = list(seen)
     match.play(first)
     facedown.best_move(match.observation(1), "greedy")
-    assert seen[-1] in in_search
+    assert (seen[-1] in in_search, seen[-1][-1]) == (True, "Play a card")
     assert seen[-1][1:3] == (
         match.scores,
         {"target": 9, "dealer": match.scores[1] // 2, ("card", 0): first},
