@@ -199,10 +199,11 @@ cdef class RaceWorker(_Worker):
         if self.playouts.evaluator.for_score:
             self.account.spread = 2 * rewards or 1
             return 0
+        cdef double worth = finals * tuning.LEAD_WORTH * tuning.LEAD_DEALS
+        worth /= tuning.LEAD_DEALS + self.account.deals
+        self.account.margin_weight = leads and worth / 2 / leads
         # A win may be lost on the next deal, however alike the results have been so far.
-        self.account.spread = max(2 * rewards, 0.5 * finals, 0.02)
-        fading = tuning.LEAD_DEALS / <double>(tuning.LEAD_DEALS + self.account.deals)
-        self.account.margin_weight = leads and finals * fading * tuning.LEAD_WORTH / 2 / leads
+        self.account.spread = max(2 * rewards + worth * (leads > 0), 0.5 * finals, 0.02)
         return 0
 
     def _estimates(self):
