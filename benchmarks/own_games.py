@@ -6,7 +6,6 @@ import random
 import runpy
 import statistics
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
@@ -24,14 +23,13 @@ import facedown
 from facedown.authoring.dealing.finder import Finder
 from facedown.authoring.dealing.tuning import HEURISTICS
 from facedown.authoring.view import AuthoredView
-from facedown.engine.registry import open_view, own_games
+from facedown.engine.registry import GAMES, open_view, own_games
+from facedown.search.bots import bots_of
 from facedown.v1.game_pb2 import Observation
 
 ROOT = Path(__file__).resolve().parents[1]
-# Against `random`, and against the rule player.
-DEALS = {"whist": (15, 60), "go_fish": (8, 25), "crazy_eights": (40, 100), "poker": (50, 100)}
-PLURALS = "twos threes fours fives sixes sevens eights nines tens jacks queens kings aces"
-RANK_NAMES = dict(zip("23456789TJQKA", PLURALS.split(), strict=True))
+DEALS = {"whist": 40, "go_fish": 20, "crazy_eights": 30, "poker": 200}
+DEALS |= {"gin_rummy": 30, "cribbage": 60, "ups_and_downs": 30}
 SIMULATIONS = 1000
 MOST_EFFORT = 500_000
 # The peer's rewards run from 0 to 17, so this explores as much as our 0.7 does.
@@ -45,14 +43,19 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def positions(game: str) -> Iterator[Observation]:
-    """A tenth of the positions of random matches, each seen by any one seat."""
+    """A tenth of the positions of whole matches, each seen by any one seat.
+
+    Half of the moves are the policy's, without which a game like Gin would hardly end.
+    """
     rng = random.Random(SEED)
     while True:
         match = facedown.new_match(game, seed=rng.getrandbits(32))
         while not match.over:
             if rng.random() < 0.1:
                 yield match.observation(rng.randrange(match.seats))
-            match.play(rng.choice(match.legal_moves()))
+            bot = rng.choice(["greedy" if "greedy" in bots_of(GAMES[game]) else "random", "random"])
+            seen = match.observation(match.turn)
+            match.play(facedown.best_move(seen, bot, seed=rng.getrandbits(32)).move)
 
 
 def finish(finder: Finder, most_effort: float = math.inf) -> Finder:
@@ -113,50 +116,54 @@ def speed() -> None:
     print(f"{statistics.median(ours):,.0f} against {statistics.median(theirs):,.0f}: {ratio:.1f}x")
 
 
-def forgetful_fisher(observation: Observation) -> str:
-    """Asks for the rank that it has most of, among the questions that have been put least."""
-    piles = {pile.name: pile.cards for pile in facedown.describe(observation).own.piles}
-    held = Counter(RANK_NAMES[card[1]] for card in piles[f"hand {observation.own.seat}"])
-    asked = [event.answered for event in observation.own.log]
-    moves = observation.own.log[-1].asked.moves
-    return max(moves, key=lambda move: (-asked.count(move), held[move.split()[-1]]))
+def score_alone(game: str, seed: int, choose: Callable[[Observation], str]) -> float:
+    match = facedown.new_match(game, seed=seed)
+    while not match.over:
+        match.play(choose(match.observation(match.turn)))
+    return match.scores[0]
 
 
-def strength(game: str, out: Path) -> None:
-    rule_player = forgetful_fisher if game == "go_fish" else "greedy"
-    rivals = {"random": "random", "rules": rule_player}
-    for (name, rival), deals in zip(rivals.items(), DEALS[game], strict=True):
-        results = facedown.run_tournament(
-            game,
-            {"expert": partial(clocked.play, ms=100), name: rival},
-            deals=deals,
-            seed=SEED,
-            out=out / f"{game}-{name}",
-            jobs=1,
-        )
-        ahead = interval(results["pairs"][0]["ahead"], ".1%")
-        print(f"{game} v {name}: {results['matches']} matches, ahead {ahead}", flush=True)
+def strength(game: str, deals: int, ms: float, out: Path) -> None:
+    """`expert` against the game's policy. With one side, each plays the same deals by itself."""
+    expert = partial(clocked.play, ms=ms)
+    if len(facedown.new_match(game).scores) == 1:
+        policy = partial(clocked.play, bot="greedy")
+        seeds = range(SEED, SEED + deals)
+        gains = [score_alone(game, s, expert) - score_alone(game, s, policy) for s in seeds]
+        error = 2 * statistics.stdev(gains) / math.sqrt(deals)
+        print(f"{game}: {deals} deals, {statistics.fmean(gains):+.1f} +/- {error:.1f}", flush=True)
+        return
+    bots = {"expert": expert, "policy": "greedy"}
+    results = facedown.run_tournament(
+        game, bots, deals=deals, seed=SEED, out=out / f"{game}-{ms:g}", jobs=1
+    )
+    pair = results["pairs"][0]
+    ahead, lead = interval(pair["ahead"], ".1%"), interval(pair["scoreDifference"], "+.2f")
+    print(f"{game}: {results['matches']} matches, ahead {ahead}, by {lead}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figure", choices=["speed", "deals", "heuristics", "strength"])
     parser.add_argument("games", nargs="*", default=list(DEALS))
-    parser.add_argument("--positions", type=int, default=10_000)
+    parser.add_argument("--positions", type=int, default=2000)
+    parser.add_argument("--deals", type=int)
+    parser.add_argument("--ms", type=float, default=20)
+    parser.add_argument("--load", type=Path, action="append", default=[])
     parser.add_argument("--out", type=Path, default=Path("tournaments/own"))
     options = parser.parse_args()
     tested = (ROOT / f"tests/own/{name}.py" for name in ("large_games", "styles"))
-    for path in (*ROOT.glob("examples/games/*.py"), *tested):
+    for path in (*ROOT.glob("examples/games/*.py"), *tested, *options.load):
         runpy.run_path(str(path))
     if options.figure == "speed":
         return speed()
     if options.figure == "heuristics":
-        return heuristics(options.positions // 200)
+        return heuristics(options.positions // 100)
     for game in options.games:
         if options.figure == "deals":
             first_deals(game, options.positions)
         else:
-            strength(game, options.out)
+            strength(game, options.deals or DEALS[game], options.ms, options.out)
     return None
 
 

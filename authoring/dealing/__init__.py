@@ -1,1 +1,1 @@
-"""Deals that fit a seat's log. Other packages use `Finder`, and the `Sampler` that it gives."""
+"""Deals that fit a seat's log. Others use `refute`, `Finder`, and the `Sampler` that it gives."""

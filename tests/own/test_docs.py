@@ -12,6 +12,9 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 
 import facedown
+from facedown.authoring.rules.policy import PolicyObservation
+from facedown.authoring.rules.run import Pile
+from facedown.authoring.rules.table import Table
 from facedown.engine.loading import load_file
 from tests.own.helpers import forget_games  # noqa: F401
 from tests.support import REPOSITORY
@@ -94,7 +97,7 @@ def test_the_policy_is_rated_and_the_program_runs(save, run, tmp_path):
 
 
 def test_the_manual_s_game_program_policy_and_observation(save):
-    game, program, policy = blocks("own-games.md", "python")
+    game, program, _, policy = blocks("own-games.md", "python")
     save(f"{game}\n\n{policy}", "showdown.py")
     assert subprocess.check_output([sys.executable, "-c", program]).startswith(b"[")
     load_file("showdown.py")
@@ -104,3 +107,16 @@ def test_the_manual_s_game_program_policy_and_observation(save):
     del seen["own"]["rules"]["version"]
     assert seen == shown
     assert facedown.best_move(shown, bot="greedy").move in match.legal_moves()
+
+
+def test_the_manual_s_game_of_rounds(save, run):
+    save(f"import facedown\n{blocks('own-games.md', 'python')[2]}", "best_of.py")
+    done = run("check-game", "best_of.py", "--games", 5)
+    assert (done.code, "note" in done.out) == (0, False), done.out
+
+
+def test_the_manual_has_each_member_of_the_table_a_pile_and_a_policy_s_observation():
+    page = (REPOSITORY / "docs/own-games.md").read_text(encoding="utf-8")
+    for kind, prefix in ((Table, r"table\."), (Pile, r"pile\."), (PolicyObservation, "`")):
+        public = {name for name in vars(kind) if name[0] != "_"} - {"index", "count"}
+        assert [name for name in public if not re.search(rf"{prefix}{name}\b", page)] == []
