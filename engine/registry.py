@@ -1,5 +1,6 @@
 """Finds the games, and the way from a message to the game that it belongs to."""
 
+import time
 import warnings
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -121,13 +122,14 @@ def open_view(observation: Observation, *, trusted: bool = False) -> View:
 
     One that is `trusted` has just come from a `Match`, and is spared the slow checks.
     """
-    game = game_of(observation)
+    game, began = game_of(observation), time.monotonic()
     try:
         view = game.view(getattr(observation, game.field))
         if not trusted:
             view.verify()
     except InvalidArgumentError as error:
         raise error.within(json_key(game.field)) from None
+    view.reading_seconds = time.monotonic() - began
     return view
 
 

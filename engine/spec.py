@@ -31,6 +31,8 @@ class View(ABC):
     to_move: tuple[int, ...]
     moves: dict[int, str]
     """The seat's legal moves, by their number in compiled code. Empty when it is not to move."""
+    reading_seconds = 0.0
+    """What it took to check. For a long log that is a good part of a time budget."""
     info_set: InfoSet
     """For the compiled searches. A game that brings searches of its own has none."""
     values_are_scores = False

@@ -25,8 +25,8 @@ from facedown.v1 import bot_service_pb2 as pb
 class Search:
     """Call `run` until it returns True, and then `answer`, from one thread at a time.
 
-    Making one checks the request and is quick. The time budget starts with the first `run`.
-    Beliefs may take half of it, and half of the time until a deadline.
+    Making one checks the request and is quick. The time budget starts with the first `run`, less
+    what the view took to read. Beliefs may take half of it, and half of the time until a deadline.
     """
 
     def __init__(
@@ -95,6 +95,7 @@ class Search:
             self._started = time.monotonic()
             if self.budget.time_ms is not None:
                 self.time_up = self._started + self.budget.time_ms / 1000
+                self.time_up -= self._view.reading_seconds
             self._begin_beliefs()
         if not self._workers:
             if not self._refine_beliefs(pause_at, self._started, deadline):
