@@ -11,11 +11,17 @@ from facedown.authoring.rules.run cimport (
     ASKED, FINISHED, LAID, ROLLED, SHOWN, Happening, Pile, Run,
 )
 
+import sys
+
 from facedown.errors import RulesError
 
 
 class _Stop(BaseException):
-    """Not an `Exception`, so that the rules do not catch it."""
+    """Nothing more can be shown. It is no `Exception`, so that the rules seldom catch it."""
+
+
+class _Refuted(BaseException):
+    pass
 
 
 def _stop(*_):
@@ -28,6 +34,25 @@ _Unseen = type("_Unseen", (), {f"__{use}__": lambda *_: _stop() for use in _USES
 
 def refute(setup, int seat, list events not None):
     """The first line that the rules surely do not give, and their event in its place. Or None."""
+    if _try(setup, seat, events) is None:
+        return None
+    # The rules may catch the error that a stand-in causes, and go another way. So watch them.
+    errors, tracer = [], sys.gettrace()
+
+    def watch(_frame, event, argument):
+        if event == "exception" and argument[0] not in (_Refuted, StopIteration, GeneratorExit):
+            errors.append(argument[0])
+        return watch
+
+    sys.settrace(watch)
+    try:
+        refutation = _try(setup, seat, events)
+    finally:
+        sys.settrace(tracer)
+    return None if errors else refutation
+
+
+cdef _try(setup, int seat, list events):
     cdef _Blindfold run = _Blindfold.__new__(_Blindfold, setup)
     run.seat, run.logged = seat, events
     try:
@@ -39,10 +64,10 @@ def refute(setup, int seat, list events not None):
             if answer not in run.question.moves:
                 return run.events, None
             run.answer(answer)
-    except _Stop:
+    except (_Stop, _Refuted):
         pass
     except RulesError:
-        if not run.has_hidden:
+        if not run.has_hidden and run.refutation is None:
             raise
     finally:
         run.close()
@@ -57,7 +82,9 @@ cdef class _Blindfold(Run):
     cdef tuple refutation
 
     cdef _line(self):
-        if self.events >= len(self.logged) or self.refutation is not None:
+        if self.refutation is not None:
+            raise _Refuted
+        if self.events >= len(self.logged):
             raise _Stop
         return self.logged[self.events]
 
@@ -83,7 +110,7 @@ cdef class _Blindfold(Run):
         if any([type(card) is _Unseen for card in instead.cards]):
             instead = instead._replace(seen=0)
         self.refutation = (self.events, instead)
-        raise _Stop
+        raise _Refuted
 
     cdef tuple given_round(self):
         line = self._line()

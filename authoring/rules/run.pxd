@@ -95,7 +95,7 @@ cdef class Run:
     cdef readonly int rounds        # finished
     cdef int round                  # the open one, from 1, or else 0
     cdef int stop_after             # so many rounds; `advance` then takes what `given_round` gives
-    cdef bint has_asked, round_waits
+    cdef bint has_asked, round_waits, closed
     cdef Mark before
     cdef tuple outside              # `newest`, `namesakes` and `notes`, during a round
     cdef object result              # of the last round

@@ -307,6 +307,7 @@ cdef class Run:
 
     def close(self):
         """Frees the run at once. Its piles and its generator refer back to it."""
+        self.closed = True
         self.generator = self.outside = None
         self.piles.clear()
         self.newest.clear()
@@ -325,6 +326,9 @@ cdef class Run:
     cdef int emit(self, Happening* event, text) except -1:
         cdef uint64_t public, private
         cdef int i
+        if self.closed:
+            # This is a `finally` in the rules, of a game that is being thrown away.
+            return 0
         self.check(event, text)
         self.events += 1
         self.steps += event.count * (event.kind != LAID)

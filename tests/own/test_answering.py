@@ -79,6 +79,33 @@ def test_a_difference_before_the_rules_look_at_a_hidden_card_is_refused_at_once(
     assert "cards" not in refusal.value.reason
 
 
+def forgiving(look):
+    def looking(card):
+        try:
+            return look(card)
+        except BaseException:
+            return None
+
+    return looking
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_finally_in_the_rules_does_not_get_a_real_position_refused():
+    def tidy(table):
+        deck = table.pile("deck", "abc")
+        deck.shuffle()
+        try:
+            yield table.ask(1, deck, secret=True)
+            yield table.ask(0, "ab")
+        finally:
+            table.announce("That is all")
+        return [0, 0]
+
+    match = start(tidy, 2)
+    match.play("a")
+    assert not facedown.best_move(match.observation(0), iterations=10).fallback
+
+
 @pytest.mark.parametrize(
     "look",
     [
@@ -90,6 +117,9 @@ def test_a_difference_before_the_rules_look_at_a_hidden_card_is_refused_at_once(
         lambda card: "c" in card,
         lambda card: card.upper() == "C",
         lambda card: isinstance(card, str),
+        forgiving(lambda card: card.upper()),
+        forgiving(lambda card: int(card, 16)),
+        forgiving(lambda card: card in "c"),
     ],
 )
 def test_what_follows_from_a_hidden_card_is_never_refused(look):
