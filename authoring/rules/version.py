@@ -7,7 +7,9 @@ counted code mentions, such as the policy. Python's version does not count.
 import ast
 import hashlib
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from facedown.authoring.rules.version_1 import captured, compiled_form
@@ -17,6 +19,8 @@ _FORM = 2
 _PLAIN_DECORATORS = {"game", "policy", "cache", "lru_cache"}
 # Code that mentions one of these can reach any definition without naming it.
 _REFLECTION = {"globals", "locals", "vars", "eval", "exec", "modules", "__dict__", "__globals__"}
+_READERS = {"open", "read", "read_text", "read_bytes", "read_csv", "load", "environ", "getenv"}
+_SETS = {"set", "frozenset"}
 _Names = Mapping[str, Any]
 
 
@@ -26,12 +30,14 @@ def version_of(function: Any, declared: object, declarer: _Names) -> str:
     home, code = function.__globals__, function.__code__
     parts = [ascii(declared), *captured(function)]
     if "__file__" in home and (body := parse(code.co_filename).body):
-        met = {code.co_filename: "", declarer.get("__file__", ""): ""}
+        # A module that imports the game's file may use anything in it, so that then counts whole.
+        met: dict[str, str] = {}
         counted = _counted(body, home.get("__package__"), code.co_firstlineno)
         parts += [*with_imports(counted, home.get("__package__"), met), *_values(counted, home)]
         if (file := declarer.get("__file__", code.co_filename)) != code.co_filename:
             package = declarer.get("__package__")
             parts += with_imports(_counted(parse(file).body, package, 0), package, met)
+        parts += (data for file in (code.co_filename, *met) for data in _data_files(file))
     else:
         parts.append(compiled_form(code, home, {function.__name__}))
     return f"{_FORM}-{hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]}"
@@ -46,11 +52,16 @@ def _counted(body: list[ast.stmt], package: str | None, line: int) -> list[ast.s
     counted = [part for part in body if idle.get(part) is None]
     # The loop meets what it adds, and so follows names as far as they lead.
     for user in counted:
-        words = {last_name(node) for node in ast.walk(user)}
+        reflects = _REFLECTION & {*map(last_name, ast.walk(user))}
+        mentioned = _mentions([user])
         for part, names in idle.items():
-            if names and part not in counted and (names | _REFLECTION) & words:
+            if names and part not in counted and (reflects or names & mentioned):
                 counted.append(part)
     return [part for part in body if part in counted]
+
+
+def _mentions(code: Iterable[ast.stmt]) -> set[str]:
+    return {node.id for part in code for node in ast.walk(part) if isinstance(node, ast.Name)}
 
 
 def _defined(statement: ast.stmt, package: str | None) -> set[str] | None:
@@ -74,16 +85,32 @@ def _is_pure(tree: ast.AST) -> bool:
 
 
 def _values(code: list[ast.stmt], names: _Names) -> Iterator[str]:
-    """The plain globals that its functions mention, which may have come from a data file."""
-    functions = (part for part in code if isinstance(part, ast.FunctionDef | ast.ClassDef))
-    for name in sorted({last_name(node) for part in functions for node in ast.walk(part)}):
-        if isinstance(names.get(name), dict | list | tuple | set | int | float):
-            yield f"{name}={_unordered(names[name])}"
+    """The plain globals that its functions mention, if they may have come from outside the code."""
+    nodes = [node for part in code for node in ast.walk(part)]
+    words = {*map(last_name, nodes)}
+    # A list that is made from a set has another order in each process.
+    in_order = not (words & _SETS or any(isinstance(n, ast.Set | ast.SetComp) for n in nodes))
+    functions = [part for part in code if isinstance(part, ast.FunctionDef | ast.ClassDef)]
+    for name in sorted(_mentions(functions) & {*names} if words & _READERS else ()):
+        if not name.startswith("__"):
+            yield f"{name}={_plain(names[name], in_order)}"
 
 
-def _unordered(value: object, depth: int = 8) -> str:
-    """A list that is made from a set has another order in each process."""
-    if isinstance(value, dict | list | tuple | set) and depth:
+def _plain(value: object, in_order: bool, depth: int = 8) -> str:
+    if isinstance(value, dict | list | tuple | set | frozenset) and depth:
         items = value.items() if isinstance(value, dict) else value
-        return f"[{','.join(sorted(_unordered(item, depth - 1) for item in items))}]"
-    return ascii(value) if isinstance(value, str | int | float) else ""
+        parts = [_plain(item, in_order, depth - 1) for item in items]
+        return str(parts if in_order and not isinstance(value, Set) else sorted(parts))
+    is_path = isinstance(value, str) and Path(value).is_absolute()
+    return ascii(value) if isinstance(value, str | int | float) and not is_path else ""
+
+
+def _data_files(file: str) -> Iterator[str]:
+    """The files beside a module that it names as it makes a CONSTANT."""
+    for part in parse(file).body:
+        nodes = list(ast.walk(part)) if isinstance(part, ast.Assign | ast.With) else []
+        stored = (n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
+        if any(map(str.isupper, stored)) and _READERS & {*map(last_name, nodes)}:
+            for name in sorted({last_name(n) for n in nodes if isinstance(n, ast.Constant)}):
+                with suppress(OSError, ValueError):
+                    yield " ".join(map(str, (Path(file).parent / name).read_bytes().split()))

@@ -11,7 +11,7 @@ from tests.own.helpers import forget_games, play_out  # noqa: F401
 
 
 def test_the_version_is_the_same_in_every_release_and_every_python(load):
-    assert load() == "2-73e179448c79"
+    assert load() == "2-b9322808a4d4"
 
 
 def test_what_the_first_digest_named_opens_under_the_same_rules_alone(load):
@@ -32,6 +32,7 @@ def test_what_the_first_digest_named_opens_under_the_same_rules_alone(load):
         ("UNUSED = 1", "UNUSED = 2\nimport math\nif __name__ == '__main__':\n    CARDS = []"),
         ('"deck", CARDS', "\n        'deck', CARDS,\n    "),
         ("for hand in hands]\n", "for hand in hands]\n@high.policy\ndef first(seen):\n    pass\n"),
+        ("UNUSED = 1", "def wait(observation):\n    return 'wait'"),
         ("UNUSED = 1", "def for_the_policy(cards):\n    return max(cards)"),
         ("UNUSED = 1", "@facedown.game(1)\ndef other(table):\n    yield table.ask(0, 'a')"),
         ("    return 0", '    """None."""\n    return 0'),
@@ -115,6 +116,24 @@ EDITS = {
     "an import in a try": ("try:\n    import scoring\nfinally:\n    pass", "0", "-1", "-2"),
     "what is imported": ("from scoring import high as P", "P", "import high", "import low"),
     "a library's function": ("from math import floor as P", "P", "floor", "ceil"),
+    "the order in a data file": (
+        "p = open(__file__.replace('duel', 'scoring')).read().split()[:2]",
+        "p",
+        "def high(card):",
+        "high(card): def",
+    ),
+    "a text from a data file": (
+        "p = open(__file__.replace('duel', 'scoring')).read()",
+        "p",
+        "return 1",
+        "return 2",
+    ),
+    "a data file that is read further down": (
+        "from pathlib import Path",
+        "yield P\nP = Path(__file__).with_name('scoring.py').read_text()\ndef other():",
+        "return 1",
+        "return 2",
+    ),
     "a data file": (
         "P = open(__file__.replace('duel', 'scoring')).read().split()",
         "P",
