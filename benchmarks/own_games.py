@@ -11,7 +11,7 @@ from functools import partial
 from itertools import islice
 from operator import truediv
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import clocked
 import pyspiel
@@ -133,7 +133,7 @@ def strength(game: str, deals: int, ms: float, out: Path) -> None:
         error = 2 * statistics.stdev(gains) / math.sqrt(deals)
         print(f"{game}: {deals} deals, {statistics.fmean(gains):+.1f} +/- {error:.1f}", flush=True)
         return
-    bots = {"expert": expert, "policy": "greedy"}
+    bots: dict[str, Any] = {"expert": expert, "policy": "greedy"}
     results = facedown.run_tournament(
         game, bots, deals=deals, seed=SEED, out=out / f"{game}-{ms:g}", jobs=1
     )

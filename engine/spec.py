@@ -31,6 +31,8 @@ class View(ABC):
     to_move: tuple[int, ...]
     moves: dict[int, str]
     """The seat's legal moves, by their number in compiled code. Empty when it is not to move."""
+    focus = ""
+    """The move that the caller asks about. A race that has few deals should not let it rest."""
     reading_seconds = 0.0
     """What it took to check. For a long log that is a good part of a time budget."""
     info_set: InfoSet

@@ -26,7 +26,7 @@ class Search:
     """Call `run` until it returns True, and then `answer`, from one thread at a time.
 
     Making one checks the request and is quick. The time budget starts with the first `run`, less
-    what the view took to read. Beliefs may take half of it, and half of the time until a deadline.
+    what the view took to read. Beliefs take half of it, or all if they must, and half of the time until a deadline.
     """
 
     def __init__(
@@ -44,7 +44,7 @@ class Search:
         budget = read_budget(bot, self._bot.fixed_iterations)
         self._memory = in_range(memory_mb, 1, 65_536, "memory_mb") << 20
         view.require_turn()
-        self._view = view
+        self._view, view.focus = view, bot.focus
         self.budget = budget.among(len(view.moves))
         self.cancel = cancel or Cancel()
         self._wants_beliefs = beliefs
@@ -168,7 +168,7 @@ class Search:
             if (now := time.monotonic()) >= (started + deadline) / 2 or self.cancel.is_set():
                 self._beliefs_cut_short = True
                 break
-            if now >= enough_at:
+            if now >= (enough_at if beliefs else self.time_up):
                 break
             if now >= pause_at:
                 return False

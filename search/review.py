@@ -65,6 +65,7 @@ class Decision:
             return None
         bot = Bot()
         bot.CopyFrom(self._judge)
+        bot.focus = self.move
         bot.seed = derive(self._judge.seed, f"review/{self.index}/{len(self._looks)}")
         return bot
 

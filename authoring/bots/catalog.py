@@ -28,14 +28,14 @@ def greedy(view: AuthoredView) -> int:
 
 
 def _beliefs(view: AuthoredView, seed: int) -> Iterator[list[Belief]]:
-    """Yields every millisecond or so, with none until there is a deal."""
+    """Yields every millisecond or so, with none until there are enough deals."""
     beliefs: list[Belief] = []
     while +view.layout.unplaced and view.look_for_deal():
         yield beliefs
     if not view.finder.found:
         return
     sampler, step = view.sampler(seed), 1 + _EVENTS_AT_A_TIME // len(view.live)
-    for _ in range(4 * tuning.BURN_IN):
+    for _ in range(2 * tuning.BURN_IN):
         sampler.skip()
         yield beliefs
     wanted = max(tuning.EVENTS_FOR_BELIEFS // len(view.live), tuning.FEWEST_BELIEF_DEALS)
@@ -44,7 +44,7 @@ def _beliefs(view: AuthoredView, seed: int) -> Iterator[list[Belief]]:
     for deals in range(step, wanted + step, step):
         more = sampler.places(step)
         counts = {card: list(map(add, counts[card], more[card])) for card in counts}
-        if deals > 1.25 * told or deals >= wanted:
+        if deals > max(1.25 * told, tuning.ROUGHEST_BELIEF_DEALS) or deals >= wanted:
             beliefs, told = _as_beliefs(view, counts, deals), deals
         yield beliefs
 

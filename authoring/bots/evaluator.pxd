@@ -19,7 +19,10 @@ cdef class Evaluator:
     cdef list rounds            # a result and each side's gain, of past rounds and of playouts
     cdef double swing_squares, swings
     cdef double rounds_left, forecasts
-    cdef double lowest, highest     # scores so far
+    # What the rules added to `table.scores` as they returned, over the forecasts that got so far.
+    cdef double extras[SEATS]
+    cdef double endings
+    cdef double lowest, highest     # rewards so far
 
     # Reads a run that has stopped, and learns from it what a point is worth. It may play it on.
     cdef int judge(self, Run run, Rng luck, Ending* ending) except -1

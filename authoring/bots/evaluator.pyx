@@ -35,14 +35,15 @@ cdef class Evaluator:
         ending.over = run.scores is not None
         for side, score in enumerate(run.scores if ending.over else run.totals):
             ending.scores[side] = self.sign * score
-            self.lowest = min(self.lowest, ending.scores[side])
-            self.highest = max(self.highest, ending.scores[side])
         self.keeps_score |= any(run.totals)
-        if not (ending.over or self.for_score):
+        if not ending.over:
             gains = self._learn(self.start, run.totals)
             if self.forecasts < tuning.FORECASTS and run.question is None and run.rounds:
                 self.rounds.append((run.result, gains))
                 self._forecast(run, luck)
+        for side in range(self.sides):
+            self.lowest = min(self.lowest, self.reward(ending, side))
+            self.highest = max(self.highest, self.reward(ending, side))
         return 0
 
     cdef list _learn(self, list before, list after):
@@ -72,6 +73,10 @@ cdef class Evaluator:
         except RulesError:
             # The rules may rightly choke on a round that could not happen.
             pass
+        if run.scores is not None:
+            self.endings += 1
+            for side in range(self.sides):
+                self.extras[<int>side] += self.sign * (run.scores[side] - run.totals[side])
         self.rounds_left, self.forecasts = self.rounds_left + max(left, 1), self.forecasts + 1
         return 0
 
@@ -79,7 +84,9 @@ cdef class Evaluator:
         cdef double ours = ending.scores[side], total = 0, scale = 0
         cdef int other
         if self.for_score:
-            return ours
+            return ours if ending.over or not self.endings else (
+                ours + self.extras[side] / self.endings
+            )
         if not ending.over and self.swings:
             scale = self.rounds_left / self.forecasts if self.forecasts else 1
             scale = sqrt(scale * self.swing_squares / self.swings) / SLOPE
@@ -95,7 +102,7 @@ cdef class Evaluator:
     cdef double utility(self, const Ending* ending, int side) noexcept:
         if not self.for_score:
             return self.reward(ending, side)
-        return (ending.scores[side] - self.lowest) / max(self.highest - self.lowest, 1e-9)
+        return (self.reward(ending, side) - self.lowest) / max(self.highest - self.lowest, 1e-9)
 
     cdef double margin(self, const Ending* ending, int side) noexcept:
         cdef double best = -INFINITY

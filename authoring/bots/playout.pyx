@@ -17,7 +17,7 @@ from facedown.authoring.rules.blame import TooLongError
 from facedown.errors import RulesError
 
 cdef enum:
-    MOVES_AT_A_TIME = 32
+    MOVES_AT_A_TIME = 2
 
 cdef int LONGEST_PLAYOUT = tuning.LONGEST_PLAYOUT
 cdef int STRICT_MOVES = tuning.STRICT_MOVES, RANDOM_EVERY = tuning.RANDOM_EVERY

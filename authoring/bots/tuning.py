@@ -33,8 +33,10 @@ ISMCTS_EXPLORATION = 0.7
 
 # Deals.
 BURN_IN = 12
-"""Steps of the chain before its first deal is used. Beliefs take four times as many."""
+"""Steps of the chain before its first deal is used. Beliefs take twice as many."""
 MOST_STEPS_A_DEAL = 4
 """Between two deals it takes a step for each move that races, up to this."""
 EVENTS_FOR_BELIEFS, FEWEST_BELIEF_DEALS, MOST_BELIEF_DEALS = 400_000, 400, 6000
 """Each deal is a replay of the log, so a long log gets fewer."""
+ROUGHEST_BELIEF_DEALS = 30
+"""If the time runs out with fewer, there are no beliefs."""

@@ -132,6 +132,7 @@ cdef class RaceWorker(_Worker):
     cdef list options           # the number of each one's move
     cdef Ending* endings        # of the present deal
     cdef int played
+    cdef int focus              # the option that the caller asks about, or -1
     cdef Rng luck
     cdef Sums results           # of all moves
     cdef double finals          # the playouts that ended the match
@@ -164,6 +165,8 @@ cdef class RaceWorker(_Worker):
         advice = self.view.advice
         keys = [(move != advice, draw(&self.rng), move) for move in range(len(self.moves))]
         self.options = [move for _, _, move in sorted(keys)]
+        names = [self.moves[move] for move in self.options]
+        self.focus = names.index(self.view.focus) if self.view.focus in names else -1
         if advice is not None:
             doublings = log2(max(len(keys) - 1, 1))
             self.account.evidence = tuning.EVIDENCE + tuning.EVIDENCE_PER_DOUBLING * doublings
@@ -185,6 +188,8 @@ cdef class RaceWorker(_Worker):
         self.account.close_deal()
         self._set_scales()
         self.account.review()
+        if self.focus >= 0:
+            self.account.entries[self.focus].awake = True
         self.played = 0
         self.skips = 1
         if self.playouts.policy is not None:

@@ -18,7 +18,7 @@ from facedown.authoring.rules.events import (
     SHOWN,
     Event,
 )
-from facedown.authoring.rules.values import as_points
+from facedown.authoring.rules.values import add_points
 from facedown.base.text import quote
 from facedown.errors import InvalidArgumentError
 
@@ -71,7 +71,7 @@ class Layout:
         elif event.kind <= SHOWN:
             self._follow(event, self.heaps[event.first])
         elif event.kind == SCORED:
-            self.scores[event.first] = as_points(self.scores[event.first] + event.text[0])
+            self.scores[event.first] = add_points(self.scores[event.first], event.text[0])
             self.keeps_score = True
         elif event.kind == NOTED:
             name, value = event.text

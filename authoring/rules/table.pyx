@@ -15,7 +15,7 @@ from copy import deepcopy
 from facedown.authoring.rules import limits
 from facedown.authoring.rules.blame import MisuseError, TooLongError
 from facedown.authoring.rules.run import NEXT_ROUND, UNPLAYED_ROUND
-from facedown.authoring.rules.values import plain
+from facedown.authoring.rules.values import add_points, plain
 
 cdef int MAX_CHOICES = limits.MAX_CHOICES, MAX_TEXT = limits.MAX_TEXT
 cdef int MAX_ROUNDS = limits.MAX_ROUNDS
@@ -98,7 +98,7 @@ cdef class Table:
         cdef int scorer = checked_number(side, 0, run.side_count - 1, "the side")
         cdef Happening event = Happening(SCORED, scorer, 0, <uint32_t>-1, 0, NULL, 0)
         points = checked_score(points)
-        run.totals[scorer] = checked_score(run.totals[scorer] + points)
+        run.totals[scorer] = checked_score(add_points(run.totals[scorer], points))
         run.emit(&event, (points, checked_text(why, "the reason for a score")))
 
     @property
@@ -115,7 +115,8 @@ cdef class Table:
             key = (name, event.first)
         if type(value) is not int and type(value) is not str:
             value = plain(value, "a note")
-        if self.run.notes.get(key) != value:
+        held = self.run.notes.get(key)
+        if held != value or type(held) is not type(value):
             self.run.notes[key] = value
             if value is None:
                 del self.run.notes[key]

@@ -36,6 +36,11 @@ def as_points(number: float) -> float:
     return int(number) if number == int(number) else float(number)
 
 
+def add_points(total: float, points: float) -> float:
+    """0.1 and 0.2 must tie with 0.3."""
+    return as_points(round(total + points, 9))
+
+
 def encode(value: Any) -> str:
     """JSON, in which the key 7 is "#7", and the key "#7" is "##7"."""
     return json.dumps(_with_text_keys(value), ensure_ascii=False, separators=(",", ":"))
@@ -45,9 +50,12 @@ def decode(text: str, field: str, longest: int) -> Any:
     if len(text) > longest:
         raise InvalidArgumentError(f"may have {longest:,} characters at most", field)
     try:
-        return plain(json.loads(text or "null", object_pairs_hook=_with_true_keys), field)
+        value = plain(json.loads(text or "null", object_pairs_hook=_with_true_keys), field)
+        # JSON can spell half of a surrogate pair, which no message can hold.
+        encode(value).encode()
     except (ValueError, RecursionError, MisuseError):
         raise InvalidArgumentError("""must be JSON, such as 7, "S" or [1, 2]""", field) from None
+    return value
 
 
 def spelled(value: Any) -> str:

@@ -204,6 +204,29 @@ def test_a_bot_plays_for_the_goal_and_values_its_moves_by_it(bot, declared, move
     assert (best.move, best.value) == (move, pytest.approx(value, rel=0.1))
 
 
+def test_a_match_that_ends_is_valued_on_the_scale_of_one_that_goes_on():
+    def hand(table):
+        table.score(0, int((yield table.ask(0, ["5", "-20"]))))
+
+    def stacks(table):
+        while abs(table.scores[0]) < 20:
+            yield from table.round(hand)
+        return [100 + table.scores[0]]
+
+    found = facedown.best_move(start(stacks, 1).observation(0), iterations=40).candidates
+    assert [(c.move, c.value) for c in found] == [("5", 105), ("-20", 80)]
+
+
+def test_fractions_that_add_up_alike_are_a_tie():
+    def tenths(table):
+        for side, points in ((0, 0.1), (0, 0.2), (1, 0.3)):
+            table.score(side, points)
+        yield table.ask(0, "a")
+        return table.scores
+
+    assert play_out(start(tenths, 2)).winners == [0, 1]
+
+
 def test_the_lowest_score_may_win():
     match = start(gamble, 2, lowest_wins=True)
     match.play("safe")
@@ -334,6 +357,7 @@ def test_rules_may_refuse_an_option_in_their_own_words():
         (1, {"finished": {"scores": [1, 1e300]}}, "must be within"),
         (1, {"finished": {"scores": [0, 2], "result": "[" * 900}}, "result: must be JSON"),
         (1, {"finished": {"scores": [9, 0], "result": "0"}}, r'log\[2\].* give {"ended"'),
+        (0, {"noted": {"name": "target", "value": r'"\ud800"'}}, "value: must be JSON"),
         (2, {"began": 2}, "must be 1"),
         (3, {"began": 1}, "before the last round has finished"),
         (0, {"noted": {"name": "target", "value": "10"}}, r'log\[0\].*"value": "9"'),
