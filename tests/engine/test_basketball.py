@@ -187,6 +187,7 @@ def level_record(rules):
 )
 def test_the_shoot_out(turns, made, winner):
     record = level_record({})
+    record["chance"] = {k: v for k, v in record["chance"].items() if "shoot-out" not in k}
     for turn, throws in enumerate(turns):
         record["chance"] |= {f"shoot-out/{turn}/{seat}": throws[seat] for seat in (0, 1)}
     match = restore(record | {"winners": [winner]})

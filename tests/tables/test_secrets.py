@@ -159,10 +159,13 @@ def test_a_token_opens_one_seat_of_one_table(call):
 
 @pytest.mark.parametrize("budget", [{"timeMs": 400}, {"iterations": 20_000}])
 def test_a_bot_with_a_proof_replies_no_sooner_than_one_without(call, monkeypatch, budget):
-    answers, moved, answer, play = [], [], Search.answer, Table.play
+    answers, moved, answer, play = [], {}, Search.answer, Table.play
 
     def answered(search):
         found = answer(search)
+        # The bots of earlier tests' tables may still be playing on this server.
+        if not {search.budget.time_ms, search.budget.iterations} & {*budget.values()}:
+            return found
         if not answers:
             # The bid is the slow one, whatever the machine.
             found.elapsed_ms = 400
@@ -170,7 +173,7 @@ def test_a_bot_with_a_proof_replies_no_sooner_than_one_without(call, monkeypatch
         return found
 
     async def played(table, seat, *move):
-        moved.extend([time.monotonic()] * (seat == 2))
+        moved.setdefault(table.id, []).extend([time.monotonic()] * (seat == 2))
         return await play(table, seat, *move)
 
     monkeypatch.setattr(Search, "answer", answered)
@@ -183,4 +186,5 @@ def test_a_bot_with_a_proof_replies_no_sooner_than_one_without(call, monkeypatch
                 seat.play(view)
         time.sleep(0.01)
     assert STOPPED_BY_PROOF in dict(answers)
-    assert all(at - began > 0.39 for at, (_, began) in zip(moved, answers, strict=True))
+    times = zip(moved[seats[0].keys.table_id], answers, strict=True)
+    assert all(at - began > 0.39 for at, (_, began) in times)
