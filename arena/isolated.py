@@ -23,7 +23,7 @@ from facedown.base.child import limit_memory
 from facedown.base.supervisor import HungError, StoppedError, Supervisor
 from facedown.base.text import quote
 from facedown.engine.loading import MODULE, load
-from facedown.engine.registry import own_games
+from facedown.engine.registry import authored_games
 from facedown.errors import FacedownError, InvalidArgumentError
 from facedown.v1.game_pb2 import Observation
 
@@ -90,9 +90,9 @@ class IsolatedPlayer(Player):
 def load_game(settings: Settings) -> str:
     """As it is installed, or else from the tournament's path. Gives the file of the rules."""
     name, version = settings.game, settings.rules["version"]
-    if name not in own_games() or own_games()[name].version != version:
+    if name not in authored_games() or authored_games()[name].version != version:
         load([settings.source])
-    game = own_games().get(name)
+    game = authored_games().get(name)
     if game is None or game.version != version:
         found = f"version {game.version} of {name}" if game else f"no {name}"
         raise InvalidArgumentError(f"{settings.source} has {found}, not version {version}", "game")

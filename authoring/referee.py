@@ -1,4 +1,4 @@
-"""The referee of an own game: one run of its function."""
+"""The referee of an authored game: one run of its function."""
 
 from facedown.authoring.rules.events import BEGAN, Event, write_log
 from facedown.authoring.rules.layout import AFTERMATH

@@ -23,7 +23,7 @@ import facedown
 from facedown.authoring.dealing.finder import Finder
 from facedown.authoring.dealing.tuning import HEURISTICS
 from facedown.authoring.view import AuthoredView
-from facedown.engine.registry import GAMES, open_view, own_games
+from facedown.engine.registry import GAMES, authored_games, open_view
 from facedown.search.bots import bots_of
 from facedown.v1.game_pb2 import Observation
 
@@ -84,7 +84,7 @@ def first_deals(game: str, count: int) -> None:
 
 def heuristics(count: int) -> None:
     """For each: the effort of the first deals without it, in all and where it is missed most."""
-    views = {game: list(map(view_of, islice(positions(game), count))) for game in own_games()}
+    views = {game: list(map(view_of, islice(positions(game), count))) for game in authored_games()}
 
     def efforts(*without: str) -> Iterator[int]:
         for seen in views.values():

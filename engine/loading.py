@@ -1,4 +1,4 @@
-"""Runs the files that define users' own games. Code travels only as a path or a module's name."""
+"""Runs the files that define authored games. Code travels only as a path or a module's name."""
 
 import sys
 import traceback
@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from facedown.engine.registry import own_games, register
+from facedown.engine.registry import authored_games, register
 from facedown.engine.spec import GameSpec
 from facedown.errors import FacedownError, InvalidArgumentError
 
@@ -31,7 +31,7 @@ def load_file(file: str | Path) -> list[GameSpec]:
         raise InvalidArgumentError(
             f"{file} is not Python in UTF-8 of at most 4 MB: save it as that"
         )
-    before = list(own_games().values())
+    before = list(authored_games().values())
     module = ModuleType(f"_facedown_game_{path.stem}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
@@ -45,7 +45,9 @@ def load_file(file: str | Path) -> list[GameSpec]:
     except (Exception, SystemExit) as error:
         raise InvalidArgumentError(_explain(error, path, str(file))) from error
     # The function may be in a module that it imports, with only this file to set the game up.
-    games = [replace(game, source=str(path)) for game in own_games().values() if game not in before]
+    games = [
+        replace(game, source=str(path)) for game in authored_games().values() if game not in before
+    ]
     if not games:
         raise InvalidArgumentError(f"{file} has no game: put @facedown.game(seats=2) on a function")
     for game in games:
@@ -55,7 +57,7 @@ def load_file(file: str | Path) -> list[GameSpec]:
 
 def sources() -> list[str]:
     """What another process needs for `load` to give it this one's games."""
-    return list(dict.fromkeys(game.source for game in own_games().values() if game.source))
+    return list(dict.fromkeys(game.source for game in authored_games().values() if game.source))
 
 
 def load(wanted: Iterable[str]) -> None:

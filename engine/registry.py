@@ -15,7 +15,7 @@ from facedown.errors import InvalidArgumentError
 from facedown.v1.game_pb2 import Observation, Rules
 
 OWN = "own"
-"""The field that all users' own games share."""
+"""The field that all authored games share."""
 _FIELDS = [field.name for field in Observation.DESCRIPTOR.oneofs_by_name["game"].fields]
 _FOLDED_FIELDS = set(map(fold_name, _FIELDS))
 BUILT_IN = tuple(name for name in _FIELDS if name != OWN)
@@ -42,7 +42,7 @@ def _import_installed() -> None:
             warnings.warn(f"the games of {entry.value} are left out: {error!r}", stacklevel=1)
 
 
-def own_games() -> Mapping[str, GameSpec]:
+def authored_games() -> Mapping[str, GameSpec]:
     _import_installed()
     return _registered
 
@@ -58,14 +58,14 @@ class _Games(Mapping[str, GameSpec]):
     """By id. A game is imported when it is first wanted."""
 
     def __getitem__(self, name: str) -> GameSpec:
-        return _built_in(name) if name in BUILT_IN else own_games()[name]
+        return _built_in(name) if name in BUILT_IN else authored_games()[name]
 
     def __iter__(self) -> Iterator[str]:
         yield from BUILT_IN
-        yield from list(own_games())
+        yield from list(authored_games())
 
     def __len__(self) -> int:
-        return len(BUILT_IN) + len(own_games())
+        return len(BUILT_IN) + len(authored_games())
 
 
 GAMES = _Games()
@@ -85,8 +85,8 @@ def find_game(name: str, field: str = "game") -> GameSpec:
 
 
 def message_limit() -> int:
-    """The largest request. An own game's observation is a whole log."""
-    return MAX_LOG_BYTES if own_games() else MAX_MESSAGE_BYTES
+    """The largest request. An authored game's observation is a whole log."""
+    return MAX_LOG_BYTES if authored_games() else MAX_MESSAGE_BYTES
 
 
 def json_key(field: str) -> str:
@@ -100,7 +100,7 @@ def read_observation(source: object) -> Observation:
 
 
 def game_of(message: Observation | Rules) -> GameSpec:
-    """It runs none of an own game's code."""
+    """It runs none of an authored game's code."""
     field = message.WhichOneof("game")
     if field is None:
         keys = ", ".join(map(json_key, _FIELDS))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from facedown.base.child import limit_memory
 from facedown.engine.loading import load
-from facedown.engine.registry import open_view, own_games
+from facedown.engine.registry import authored_games, open_view
 from facedown.errors import FacedownError, InternalError, RulesError
 from facedown.search.driver import Search
 from facedown.v1.bot_service_pb2 import GetMoveRequest, GetMoveResponse
@@ -68,8 +68,8 @@ def start(sources: Sequence[str], memory_mb: int) -> None:
 def with_game(game: Edition, function: Callable[..., object], *arguments: object) -> object:
     """A worker reads the game's file anew, and that may have changed since the server did."""
     with suppress(FacedownError):
-        load([game.source] if game.id not in own_games() else [])
-    if (loaded := own_games().get(game.id)) is None or loaded.version != game.version:
+        load([game.source] if game.id not in authored_games() else [])
+    if (loaded := authored_games().get(game.id)) is None or loaded.version != game.version:
         raise RulesError(
             f"the file of {game.id} has changed or gone since the server started: restart it"
         )

@@ -13,7 +13,7 @@ from typing import Any
 
 from facedown.base.supervisor import DiedError, HungError, MemoryLimitError, Supervisor
 from facedown.engine.loading import sources
-from facedown.engine.registry import own_games
+from facedown.engine.registry import authored_games
 from facedown.errors import FacedownError, RulesError, UnavailableError
 from facedown.server import in_worker
 from facedown.server.logs import log
@@ -125,7 +125,7 @@ class Workers:
 
     def __init__(self, most: int, longest_request: float, memory_mb: int) -> None:
         self._most = most
-        self._most_for_a_game = most - (len(own_games()) > 1)
+        self._most_for_a_game = most - (len(authored_games()) > 1)
         self._longest_request = longest_request
         self._memory_mb = memory_mb
         self._lock = threading.Lock()

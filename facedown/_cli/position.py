@@ -116,7 +116,7 @@ def local_options(weights: Path | None, server: str | None) -> dict[str, Any]:
 
 
 def describe(observation: "Observation", bots: Any) -> "DescribeResponse":
-    """A server need only answer `GetMove`, but an own game may be loaded there alone."""
+    """A server need only answer `GetMove`, but an authored game may be loaded there alone."""
     from facedown.engine.registry import GAMES
 
     is_unknown = observation.HasField("own") and observation.own.rules.game not in GAMES

@@ -131,7 +131,7 @@ class TerminalMatch:
         self._show(menu)
         while True:
             text = self._ask(phrase("Choose {most}> ", most=most) if most > 1 else "> ")
-            # An own game may have a move that is called as a command is.
+            # An authored game may have a move that is called as a command is.
             match None if menu.named(text) else fold(text):
                 case "quit" | "exit" | "q":
                     raise EOFError

@@ -12,7 +12,7 @@ from facedown.engine import registry
 @pytest.fixture(autouse=True)
 def forget_games(monkeypatch):
     """Import this, and a test's games are gone after it."""
-    monkeypatch.setattr(registry, "_registered", dict(registry.own_games()))
+    monkeypatch.setattr(registry, "_registered", dict(registry.authored_games()))
 
 
 def start(rules, seats=3, seed=0, **declared):

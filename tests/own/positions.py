@@ -29,7 +29,7 @@ _STALL_AT_RANDOM = {"gin_rummy"}
 def sample_games():
     """Import this, and a module's tests have all those games."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(registry, "_registered", dict(registry.own_games()))
+        patch.setattr(registry, "_registered", dict(registry.authored_games()))
         for file in (*_FILES, *_EXAMPLE_FILES):
             load_file(file)
         yield
