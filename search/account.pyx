@@ -17,6 +17,7 @@ from facedown.search.estimate import Estimate, Mean
 
 cdef int DEALS_PER_WAKING = tuning.DEALS_PER_WAKING
 cdef double CAUTION_GROWTH = tuning.CAUTION_GROWTH, LASTING_TRUST = tuning.LASTING_TRUST
+cdef double DOUBTED_DEALS = tuning.DOUBTED_DEALS
 cdef double SATURATED = tuning.SATURATED, LOPSIDED = tuning.LOPSIDED
 
 
@@ -123,7 +124,8 @@ cdef class Account:
 
     cdef double _handicap(self, int option) noexcept nogil:
         cdef const Sums* gap = self.gap(option, 0)
-        return self.evidence * self._doubt(gap) / gap.visits if option else 0
+        cdef double errors = self.evidence * (1 + DOUBTED_DEALS / gap.visits)
+        return errors * self._doubt(gap) / gap.visits if option else 0
 
     cdef double _openness(self, int option) noexcept nogil:
         # The prior must not outweigh a sure win, or favour a sure loss.

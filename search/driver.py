@@ -26,7 +26,8 @@ class Search:
     """Call `run` until it returns True, and then `answer`, from one thread at a time.
 
     Making one checks the request and is quick. The time budget starts with the first `run`, less
-    what the view took to read. Beliefs take half of it, or all if they must, and half of the time until a deadline.
+    what the view took to read. Beliefs take half of it, or all if they must, and at most half of
+    the time until a deadline.
     """
 
     def __init__(

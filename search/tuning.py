@@ -18,6 +18,10 @@ LASTING_TRUST = 0.05
 the same policy, so a move that it expects is worth a little more than the playouts show."""
 LOPSIDED = 0.04
 """With a mean reward this close to 0 or 1, the prior fades."""
+DOUBTED_DEALS = 6
+"""Where a move must beat a policy's on evidence, twice as much is needed after so many deals as
+after very many. A few deals miss the rare disaster that the policy avoids: without this, a bot
+with six playouts a move lost to its own policy in Gin."""
 
 # Error bars.
 UNSEEN_DEALS = 3
