@@ -8,6 +8,7 @@ import { classes, h } from "../../js/dom.js";
 import { fan, finalScore } from "../../js/felt.js";
 import { cardRows } from "../../js/hand.js";
 import { exactly, seatName, t } from "../../js/i18n.js";
+import { fromMe, me } from "../../js/seats.js";
 import { cardName, chip, compareCards, face, inPack } from "./cards.js";
 import { taps } from "./choices.js";
 import { announcements, headline, lastRounds, notes } from "./facts.js";
@@ -39,7 +40,7 @@ export function board(scene) {
   const ownedBy = (seat) => piles.filter((pile) => pile.owner === seat && !hands.includes(pile));
   const drawOwned = (seat) =>
     ownedBy(seat).map((pile) => ownedPile(pile, draw, ended || lingering));
-  const plates = view.sides.map((_, seat) => plate(scene, seat, facts, drawOwned(seat)));
+  const plates = fromMe(view.sides.map((_, seat) => plate(scene, seat, facts, drawOwned(seat))));
   const common = ownedBy(undefined).filter(
     ({ size }, _, all) => size || all.length <= MOST_WITH_EMPTY_ONES,
   );
@@ -198,7 +199,7 @@ function plate({ view, lingering }, seat, facts, piles) {
     h(
       "div",
       { class: "facts" },
-      seat > 0 && side === view.sides[0] && h("span", {}, t.partner),
+      seat !== me && side === view.sides[me] && h("span", {}, t.partner),
       score !== undefined && finalScore(facts, seat, exactly(score)),
       notes(facts, seat),
       // An author's texts may know the seats by a bare number.

@@ -4,6 +4,7 @@ import { endsRound } from "../../js/board.js";
 import { dialogLink } from "../../js/dialogs.js";
 import { h } from "../../js/dom.js";
 import { exactly, t } from "../../js/i18n.js";
+import { me } from "../../js/seats.js";
 import { sheetTable } from "../../js/sheet.js";
 import { withChips } from "./cards.js";
 import { logOf, steps } from "./log.js";
@@ -57,7 +58,7 @@ export function announcements(view) {
 
 function sinceOwnMove(log) {
   const start = log.findLastIndex(
-    (entry, at) => "began" in entry || (entry.asked?.seat === 0 && at < log.length - 1),
+    (entry, at) => "began" in entry || (entry.asked?.seat === me && at < log.length - 1),
   );
   return steps(log.slice(Math.max(start, 0)));
 }

@@ -2,6 +2,7 @@
 
 import { endsRound } from "../../js/board.js";
 import { seatName, t } from "../../js/i18n.js";
+import { me } from "../../js/seats.js";
 import { logOf, news, origins, remaining, steps } from "./log.js";
 
 const complete = (pile) => ({ cards: [], seenBy: [], known: [], size: 0, ...pile });
@@ -11,9 +12,9 @@ const baseName = (name) => name.replace(/ #\d+$/, "");
 
 const splitNumber = (name) => name.match(/^(.*?)[ _:-]*(\d+)$/)?.slice(1) ?? [];
 
-export const isSeen = (pile) => pile.seenBy.includes(0);
+export const isSeen = (pile) => pile.seenBy.includes(me);
 
-export const isHand = (pile) => isSeen(pile) && pile.owner === 0 && pile.seenBy.length === 1;
+export const isHand = (pile) => isSeen(pile) && pile.owner === me && pile.seenBy.length === 1;
 
 /**
  * Marks a pile `earlier` if a later move has laid out another of its name. It is also `gone` if it
@@ -93,7 +94,7 @@ export const playersOf = (pile, log, view) =>
 export function pileName(name, view) {
   const { owner, label } = pileOf(name, view);
   if (owner === undefined) return t.own.quoted(label);
-  return owner ? t.own.pileOf(seatName(owner), label) : t.own.yourPile(label);
+  return owner === me ? t.own.yourPile(label) : t.own.pileOf(seatName(owner), label);
 }
 
 const clearings = new WeakMap();

@@ -20,7 +20,8 @@ def test_hasp(visit, players, target, width):
     match = finish(visitor, max if target == 1 else None)
     assert match.seats == players
     shown = visitor.page.locator(".score b").all_inner_texts()
-    assert shown == [f"{score}/{target}" for score in match.scores]
+    assert shown == list(map(str, match.scores))
+    assert visitor.page.inner_text(".target").split() == ["Play", "to", str(target)]
     assert sum(line.startswith("Round ") for line in visitor.log()) == match.round + 1
     assert match.round > 0 or target == 1
 

@@ -66,7 +66,8 @@ def test_spades(visit):
         True,
     )
     assert "You bid nil." in visitor.log()
-    assert visitor.page.locator(".score b").all_inner_texts() == [f"{n}/500" for n in match.scores]
+    assert visitor.page.locator(".score b").all_inner_texts() == list(map(str, match.scores))
+    check_the_sheet(visitor, match)
     for team, score in zip(("Your team: ", "Their team: "), match.scores, strict=True):
         [account] = [line for line in visitor.log() if line.startswith(team)]
         assert sum(map(int, re.findall(r"[+-]\d+", account))) == score

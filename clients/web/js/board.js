@@ -4,13 +4,14 @@ import { icon } from "./art/icons.js";
 import { classes, h } from "./dom.js";
 import { figure, spokenFigure } from "./figures.js";
 import { exactly, listed, seatName, t } from "./i18n.js";
+import { me } from "./seats.js";
 
 /**
  * What a game needs to draw itself.
  *
  * `event` is the one on show and `history` all events up to it. While `lingering`, the game shows
  * the outcome of the event before it is cleared away. Without `play`, no move can be chosen.
- * `chosen` are the moves picked or on their way. `advice` has the `best` move, and `estimates` by move.
+ * `chosen` are the moves picked or on their way. `advice` has the `best` moves, and `estimates` by move.
  */
 export class Scene {
   constructor(game, history, { lingering = false, play, chosen = [], advice } = {}) {
@@ -26,7 +27,7 @@ export class Scene {
   /** A button if the move can be chosen now, and otherwise a picture named by `label`. */
   piece(move, { label, ...attributes }, ...children) {
     const estimate = this.allows(move) && this.advice?.estimates.get(move);
-    const best = this.allows(move) && this.advice?.best === move;
+    const best = this.allows(move) && this.advice?.best.includes(move);
     const valued = estimate?.value !== undefined;
     const badge =
       (valued || best) &&
@@ -80,7 +81,7 @@ export function sideName({ sides }, side) {
   const seats = sides.flatMap((own, seat) => (own === side ? [seat] : []));
   if (seats.length === 1) return seatName(seats[0]);
   return new Set(sides).size <= 2
-    ? t.teams[Number(side !== sides[0])]
+    ? t.teams[Number(side !== sides[me])]
     : listed(seats.map(seatName));
 }
 
@@ -91,8 +92,8 @@ export const bySide = (view, scores) =>
 export function verdict({ winners, sides, scores, own }) {
   // With one side there is nobody to beat.
   if (new Set(sides).size === 1) return t.result.scored(exactly((own?.scores ?? scores)[0]));
-  if (!winners.includes(0)) return t.result.lost(listed(winners.map(seatName)));
-  return winners.every((seat) => sides[seat] === sides[0]) ? t.result.won : t.result.shared;
+  if (!winners.includes(me)) return t.result.lost(listed(winners.map(seatName)));
+  return winners.every((seat) => sides[seat] === sides[me]) ? t.result.won : t.result.shared;
 }
 
 export function prompt(game, view) {

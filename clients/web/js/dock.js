@@ -4,12 +4,17 @@ import { icon } from "./art/icons.js";
 import { prompt } from "./board.js";
 import { button, classes, h } from "./dom.js";
 import { listed, t } from "./i18n.js";
+import { me } from "./seats.js";
 
 export const say = (words, mood) => h("p", { class: classes("prompt", mood) }, words);
 
+/** Words with a smaller line under them. */
+export const withRemark = (words, remark) =>
+  h("div", {}, words, h("p", { class: "small remark" }, remark));
+
 export const sayTurn = (game, view, asking) =>
   say(
-    [view.winners.includes(0) && icon("star"), prompt(game, view)],
+    [view.winners.includes(me) && icon("star"), prompt(game, view)],
     classes(asking && "asking", view.over && "verdict"),
   );
 

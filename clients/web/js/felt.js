@@ -4,6 +4,7 @@ import { avatar, icon } from "./art/icons.js";
 import { classes, h, range } from "./dom.js";
 import { cardRows } from "./hand.js";
 import { seatName, t } from "./i18n.js";
+import { fromMe, me } from "./seats.js";
 import { scoreSheet } from "./sheet.js";
 
 const WIDEST_FAN = 17;
@@ -61,7 +62,7 @@ export function felt(scene, look) {
     const plate = h(
       "div",
       { class: classes("plate", active && "active"), "data-piece": `seat-${seat}` },
-      seat > 0 && fan(held),
+      seat !== me && fan(held),
       h(
         "div",
         { class: "who" },
@@ -85,18 +86,19 @@ export function felt(scene, look) {
   };
 
   const flank = FLANKS[count];
+  const places = fromMe(range(count).map(place));
+  // Until the play begins, a small screen has better uses for the room of the trick.
+  const bare = view.phase !== "play" && !trick?.cards;
   return [
     h(
       "div",
-      { class: `felt seats-${count}` },
-      h("div", { class: "edge left" }, range(flank, 1).map(place)),
-      h("div", { class: "edge top" }, range(count - 1 - 2 * flank, 1 + flank).map(place)),
-      h("div", { class: "edge right" }, range(flank, count - flank).map(place)),
-      h("div", { class: "edge bottom" }, place(0)),
+      { class: classes(`felt seats-${count}`, bare && "bare") },
+      h("div", { class: "edge left" }, places.slice(1, 1 + flank)),
+      h("div", { class: "edge top" }, places.slice(1 + flank, count - flank)),
+      h("div", { class: "edge right" }, places.slice(count - flank)),
+      h("div", { class: "edge bottom" }, places[0]),
     ),
-    lingering || view.toMove.length > 0
-      ? hand(scene, look)
-      : (view.round > 0 || !view.over) && scoreSheet(scene.history, look.note),
+    lingering || view.toMove.length > 0 ? hand(scene, look) : scoreSheet(scene.history, look.note),
   ];
 }
 

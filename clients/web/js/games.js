@@ -13,7 +13,10 @@
 //   lingers(event, viewBefore)   whether its outcome stays on the table for a moment
 //   moveName, chip, compareCards, formatValue   for hints and reviews
 // and if it needs them:
-//   picks(view)                  the `count` of moves to choose together, and their button's `label`
+//   picks(view)                  the `count` of moves to choose together, their button's `label`,
+//                                and `after(moves)`, the observation once some of them are made
+//   stage(view)                  how far the round has come, such as "trick 3", for the review
+//   partner(setup)               the seat that plays on the side of seat 0, for the lobby
 //   links(scene)                 buttons that look something up, such as the last trick
 //   valueName(view), placeName(place, view)   what a value means, and where a belief puts a card
 //   valuesAreScores(view)        whether values have no bounds

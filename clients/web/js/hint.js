@@ -6,9 +6,24 @@ import { figure, margin, scale } from "./figures.js";
 import { percent, seatName, t, valueName } from "./i18n.js";
 import { explanation } from "./notices.js";
 
+/**
+ * Asks for a hint, whose `best` are the moves to make. Where several are picked together, it values
+ * the next after those `picked`, and `best` has all that are still to pick. The advice of an
+ * `earlier` hint stands for as long as it is followed.
+ */
+export async function fetchHint(table, picks, picked, earlier) {
+  const ask = (moves) => (moves.length ? table.hintIf(picks.after(moves)) : table.hint());
+  const hint = await ask(picked);
+  const followed = earlier?.plan && picked.every((move) => earlier.plan.includes(move));
+  const plan = followed ? earlier.plan : [...picked, hint.move];
+  while (picks && plan.length < picks.count) plan.push((await ask(plan)).move);
+  const best = plan.filter((move) => !picked.includes(move));
+  return { beliefs: earlier?.beliefs, ...hint, plan, best, together: Boolean(picks) };
+}
+
 export const hintAdvice = (hint) =>
   hint?.candidates && {
-    best: hint.move,
+    best: hint.best,
     estimates: new Map(hint.candidates.map((candidate) => [candidate.move, candidate])),
   };
 
@@ -21,7 +36,7 @@ export function caveat({ candidates }) {
   return rough.length > 0 && t.hint.rough(Math.min(...rough));
 }
 
-function ranking(game, view, { move, candidates }) {
+function ranking(game, view, { best, candidates }) {
   const ends = candidates
     .filter(isValued)
     .flatMap(({ value, standardError = 0 }) => [
@@ -33,10 +48,10 @@ function ranking(game, view, { move, candidates }) {
     h(
       "li",
       {
-        class: classes(candidate.move === move && "best", candidate.rough && "rough"),
+        class: classes(best.includes(candidate.move) && "best", candidate.rough && "rough"),
         vars: { share: isValued(candidate) ? (candidate.value - low) / (high - low) : 0 },
       },
-      h("span", {}, candidate.move === move && icon("star"), game.moveName(candidate.move)),
+      h("span", {}, best.includes(candidate.move) && icon("star"), game.moveName(candidate.move)),
       h("b", {}, isValued(candidate) ? figure(game, view, candidate) : "–"),
       h("small", {}, margin(game, view, candidate)),
     );
@@ -51,6 +66,7 @@ export function hintPanel(game, view, hint) {
     { class: "panel hint" },
     h("h2", {}, t.hint.ask, h("small", {}, valueName(game, view))),
     !pending && ranking(game, view, hint),
+    hint.together && h("p", { class: "small" }, t.hint.together(hint.best.length)),
     remark && h("p", { class: "small" }, remark),
     fallback && explanation(fallback),
     beliefs && [h("h3", {}, t.hint.beliefs), beliefTable(game, view, beliefs)],

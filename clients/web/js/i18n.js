@@ -1,3 +1,4 @@
+import { me, players } from "./seats.js";
 import { kept } from "./store.js";
 import en from "./texts/en.js";
 import ja from "./texts/ja.js";
@@ -27,8 +28,21 @@ export const exactly = (score) => String(Number(score.toFixed(9)));
 
 export const signed = (number) => (exactly(number) > 0 ? "+" : "") + exactly(number);
 
-/** What the page calls a seat. The person always sits in seat 0. */
-export const seatName = (seat) => t.seats[seat];
+/** What the others call a seat. A mark that turns the text round would garble whole sentences. */
+function givenName(seat) {
+  const { name = "", bot } = players[seat] ?? {};
+  return name.replace(/\p{Bidi_Control}/gu, "").trim() || (bot ? t.bots[seat] : t.player(seat + 1));
+}
+
+/** What the page calls a seat. Those of one name are told apart by number. */
+export function seatName(seat) {
+  if (seat === me) return t.you;
+  const name = givenName(seat);
+  const isShared = players.some((_, other) => other !== seat && seatNameIs(other, name));
+  return isShared ? `${name} (${seat + 1})` : name;
+}
+
+const seatNameIs = (seat, name) => name === (seat === me ? t.you : givenName(seat));
 
 /** A game's `title`, `blurb`, `help` and `credit`. It may explain `refusals` and `troubles`. */
 export const about = (game) => game.about?.() ?? t[game.folder];

@@ -2,6 +2,7 @@
 
 import { classes, fill, h } from "./dom.js";
 import { t } from "./i18n.js";
+import { me } from "./seats.js";
 
 export class Log {
   #title = h("h2");
@@ -22,7 +23,7 @@ export class Log {
 
   write(index = this.#history.length - 1) {
     const { kind, seat } = this.#history[index];
-    const name = classes(kind === "deal" && "deal", seat === 0 && "own");
+    const name = classes(kind === "deal" && "deal", seat === me && "own");
     const lines = this.lines(index);
     this.#list.prepend(...lines.map((line) => h("li", { class: name }, line)).reverse());
     return lines;

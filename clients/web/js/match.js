@@ -2,16 +2,17 @@
 
 import { report } from "./api.js";
 import { endsRound, prompt, Scene } from "./board.js";
-import { dock, hintButton, onwardButton, say, saySending, sayTurn } from "./dock.js";
+import { dock, hintButton, onwardButton, say, saySending, sayTurn, withRemark } from "./dock.js";
 import { fill, h, refill } from "./dom.js";
-import { caveat, hintAdvice, hintPanel } from "./hint.js";
-import { about, t } from "./i18n.js";
+import { caveat, fetchHint, hintAdvice, hintPanel } from "./hint.js";
+import { about, listed, t } from "./i18n.js";
 import { settle } from "./intent.js";
 import { offerFocus } from "./keyboard.js";
 import { Log } from "./log.js";
 import { announce, dismiss } from "./notices.js";
 import { rest, speed, withMotion } from "./pace.js";
 import { judgement, reviewAdvice, reviewPanel } from "./review.js";
+import { me, setSeats } from "./seats.js";
 import { Table } from "./table.js";
 
 const LINGER_BEATS = 1.7;
@@ -74,16 +75,23 @@ export class MatchScreen {
   }
 
   async askHint() {
-    if (!this.#mayMove || this.#hint) return;
-    const asked = (this.#hint = { pending: true });
+    if (this.#mayMove && !this.#hint) await this.#loadHint();
+  }
+
+  async #loadHint() {
+    const picks = this.game.picks?.(this.#view);
+    // With all picked, the hint is still about the last.
+    const picked = picks ? this.#chosen.slice(0, picks.count - 1) : [];
+    if (this.#hint?.picked.join() === picked.join()) return;
+    const { plan, beliefs } = this.#hint ?? {};
+    const asked = (this.#hint = { pending: true, picked, plan, beliefs });
     this.#drawPlay();
     try {
-      const hint = await this.#table.hint();
+      const hint = await fetchHint(this.#table, picks, picked, asked);
       if (this.#hint !== asked) return;
-      this.#hint = hint;
-      announce(
-        t.sentences([t.hint.spoken(this.game.moveName(hint.move)), caveat(hint) || ""]).trim(),
-      );
+      this.#hint = { ...hint, picked };
+      const best = listed(hint.best.map((move) => this.game.moveName(move)));
+      announce(t.sentences([t.hint.spoken(best), caveat(hint) || ""]).trim());
       this.#drawPlay();
     } catch (error) {
       if (this.#hint !== asked) return;
@@ -104,11 +112,13 @@ export class MatchScreen {
     const past = resumed ? await this.#table.seenEvents() : [];
     if (past.length) {
       this.#history.push(...past);
+      setSeats(this.#view.seat, this.#view.players);
       this.#log.draw();
       await this.#offer();
     }
     for await (const event of this.#table.events(past.length)) {
-      if (event.seat && event.move) await rest(1, this.#shownAt, this.#closing.signal);
+      setSeats(event.view.seat, event.view.players);
+      if (event.seat !== me && event.move) await rest(1, this.#shownAt, this.#closing.signal);
       await this.#show(event);
     }
     await this.#loadReview();
@@ -141,7 +151,7 @@ export class MatchScreen {
     const roundEnded = endsRound(event) && new Promise((resolve) => (this.#nextRound = resolve));
     this.#drawPlay();
     if (!asks && !roundEnded) return;
-    this.#dock.scrollIntoView({ block: "nearest" });
+    this.#bringIntoView();
     await settle();
     this.#closing.signal.throwIfAborted();
     this.#open = true;
@@ -152,6 +162,12 @@ export class MatchScreen {
     this.#table.markSeen(event.sequence);
   }
 
+  /** Shows the table and the choices. If the screen is too small for both, the choices stay. */
+  #bringIntoView() {
+    const choices = [...this.#dock.children].findLast((part) => !part.matches(".links"));
+    for (const part of [this.#board, choices]) part.scrollIntoView({ block: "nearest" });
+  }
+
   #choose(move) {
     const picks = this.game.picks?.(this.#view);
     if (!picks) return this.#play([move]);
@@ -159,6 +175,7 @@ export class MatchScreen {
     this.#chosen = others.length < this.#chosen.length ? others : [...others, move];
     this.#chosen = this.#chosen.slice(-picks.count);
     this.#drawPlay();
+    if (this.#hint) this.#loadHint();
   }
 
   async #play(moves) {
@@ -244,12 +261,16 @@ export class MatchScreen {
 
   #prompt() {
     if (this.#stopped) return say(t.trouble.stopped);
-    if (this.#studied) return say(judgement(this.game, this.#studied));
+    if (this.#studied)
+      return withRemark(say(judgement(this.game, this.#studied)), this.#studied.occasion);
     if (this.#lingering) return say(this.#log.lines().slice(0, 2).at(-1));
     if (this.#nextRound) return say(this.#log.lines().at(-1));
     const sending = this.#chosen.length > 0 && this.#view.turn <= this.#sentTurn;
     if (sending) return saySending(this.game, this.#chosen);
-    return sayTurn(this.game, this.#view, this.#mayMove);
+    const words = sayTurn(this.game, this.#view, this.#mayMove);
+    // With one side, the verdict is the final score itself.
+    const contested = this.#view.over && new Set(this.#view.sides).size > 1;
+    return contested ? withRemark(words, this.#log.lines().at(-1)) : words;
   }
 
   #action() {
@@ -268,7 +289,7 @@ export class MatchScreen {
 
   #panel() {
     if (!this.#review) return this.#hint && hintPanel(this.game, this.#view, this.#hint);
-    return reviewPanel(this.game, this.#view, this.#review, {
+    return reviewPanel(this.game, this.#history, this.#review, {
       studied: this.#studied,
       study: (move) => this.#study(move),
       retry: () => this.#loadReview(),

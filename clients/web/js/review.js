@@ -4,7 +4,7 @@ import { button, classes, h, svg } from "./dom.js";
 import { figure, scale } from "./figures.js";
 import { t, valueName } from "./i18n.js";
 
-const PLOT = { left: 38, right: 328, top: 14, bottom: 150 };
+const PLOT = { left: 46, right: 328, top: 14, bottom: 150 };
 
 /** Another move is called better only if the difference is too large to be noise. */
 export function judgement(game, { move, bestMove, mistake, forced, unjudged }) {
@@ -12,8 +12,16 @@ export function judgement(game, { move, bestMove, mistake, forced, unjudged }) {
   return t.review[forced ? "forced" : unjudged ? "unjudged" : "fine"](game.moveName(move));
 }
 
+/** Where in the match a move was made. A match of one round has no need to name it. */
+function occasion(game, history, { sequence }) {
+  const { view } = history[sequence - 2];
+  const round = history.at(-1).view.round > 0 && view.round + 1;
+  const first = history.find((event) => event.view.round === view.round && event.view.turn).view;
+  return t.review.when(round, game.stage?.(view) ?? t.review.move(view.turn - first.turn + 1));
+}
+
 export const reviewAdvice = ({ move, value, bestMove, bestValue, mistake, rough }) => ({
-  best: mistake && bestMove,
+  best: mistake ? [bestMove] : [],
   estimates: new Map([
     [move, { value, rough }],
     ...(mistake ? [[bestMove, { value: bestValue, rough }]] : []),
@@ -34,7 +42,8 @@ function summary(moves) {
   return t.sentences(parts.filter(Boolean));
 }
 
-export function reviewPanel(game, view, review, { studied, study, retry, save }) {
+export function reviewPanel(game, history, review, { studied, study, retry, save }) {
+  const { view } = history.at(-1);
   const format = (value, rough) => figure(game, view, { value, rough });
   const moves = (review.moves ?? []).map((move, index) => ({
     round: 0,
@@ -42,13 +51,14 @@ export function reviewPanel(game, view, review, { studied, study, retry, save })
     valueError: 0,
     ...move,
     number: index + 1,
+    occasion: occasion(game, history, move),
   }));
   const mistakes = moves.filter((move) => move.mistake);
   const entry = (move, index) =>
     button(
       [
         h("span", { class: "marker" }, index + 1),
-        h("span", {}, judgement(game, move)),
+        h("span", {}, h("small", {}, move.occasion), judgement(game, move)),
         h("b", {}, `${format(move.bestValue, move.rough)} → ${format(move.value, move.rough)}`),
       ],
       () => study(move),
@@ -117,8 +127,8 @@ function chart(game, view, moves, studied, study) {
       "g",
       { class: "slip" },
       svg("path", { d: `M${x(move)} ${y(move.bestValue)}V${y(move.value)}` }),
-      svg("circle", { cx: x(move), cy: y(move.value), r: 8 }),
-      svg("text", { x: x(move), y: y(move.value) + 4 }, index + 1),
+      svg("circle", { cx: x(move), cy: y(move.value), r: 9 }),
+      svg("text", { x: x(move), y: y(move.value) + 5 }, index + 1),
     );
   const column = (move) =>
     svg(
@@ -131,7 +141,7 @@ function chart(game, view, moves, studied, study) {
         height: bottom - top,
         on: { click: () => study(move) },
       },
-      svg("title", {}, `${move.number}: ${shown(move)}`),
+      svg("title", {}, `${move.occasion}: ${shown(move)}`),
     );
   const label = t.review.summary(shown(first), shown(last), moves.length);
   return svg(

@@ -5,7 +5,8 @@ import { endsRound } from "./board.js";
 import { kept } from "./store.js";
 
 const POLL_WAIT_MS = 25_000;
-const HINT_MS = 400;
+const HINT_BOT = { timeMs: 400 };
+const EMPTY_VIEW = { seat: 0, turn: 0, round: 0, toMove: [], legalMoves: [], winners: [] };
 
 export function savedKeys(game) {
   const keys = kept.get(`table.${game}`);
@@ -48,7 +49,7 @@ export class Table {
     for await (const event of this.events(0)) {
       if (events.push(event) === sequence) break;
     }
-    const ownMove = events.findLast(({ seat }) => seat === 0);
+    const ownMove = events.findLast(({ seat, view }) => seat === view.seat);
     const seen = Math.max(savedKeys(this.#game)?.seen ?? 0, ownMove?.sequence - 1 || 0);
     return events.slice(0, events.slice(seen).find(endsRound)?.sequence);
   }
@@ -89,7 +90,12 @@ export class Table {
   }
 
   hint() {
-    return this.#call("GetHint", { beliefs: true, bot: { timeMs: HINT_MS } });
+    return this.#call("GetHint", { beliefs: true, bot: HINT_BOT });
+  }
+
+  /** A hint for a position that the table has not reached. */
+  hintIf(observation) {
+    return call("BotService/GetMove", { observation, bot: HINT_BOT }, this.#signal);
   }
 
   async review() {
@@ -120,6 +126,6 @@ function withDefaults(event) {
     ...event,
     kind: event.kind === "EVENT_KIND_DEAL" ? "deal" : kind,
     subject,
-    view: { turn: 0, round: 0, toMove: [], legalMoves: [], winners: [], ...view, ...description },
+    view: { ...EMPTY_VIEW, ...view, ...description },
   };
 }

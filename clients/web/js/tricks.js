@@ -7,6 +7,7 @@ import { classes, h } from "./dom.js";
 import { felt } from "./felt.js";
 import { numberField } from "./fields.js";
 import { percent, seatName, signed, t } from "./i18n.js";
+import { me } from "./seats.js";
 import { finishedRounds, scoreSheet } from "./sheet.js";
 
 /** The parts of a game that follow from its `look`, which `felt` describes, and its scoreboard. */
@@ -17,8 +18,12 @@ export const trickGame = (look, scoreboard) => ({
   ],
   links: (scene) => links(scene, look(scene.view)),
   lingers: (event) => endsTrick(event, look(event.view).details),
+  stage: (view) => stage(view, look(view).details),
   formatValue: percent,
 });
+
+const stage = ({ phase }, { trick, tricks = [] }) =>
+  phase === "play" || trick?.cards ? t.review.trick(tricks.length + 1) : t.review.beforeTricks;
 
 const endsTrick = (event, details) => event.kind === "play" && !details.trick?.cards;
 
@@ -52,14 +57,17 @@ export const stat = (label, value, note, name) =>
 
 export const trumpsStat = (value, note) => stat([icon("crown"), " ", t.trumps], value, note);
 
-export const outOf = (count, total) => [count, h("small", {}, `/${total}`)];
+export const outOf = (count, total) => [count, h("small", {}, t.outOf(total))];
 
-/** A side's score on the way to the target, with a `note` under it. */
-export const scoreStat = (view, side, target, note) =>
-  stat(sideName(view, side), outOf(view.scores[side], target), note, `score side-${side}`);
+/** A side's score, with a `note` under it. */
+export const scoreStat = (view, side, note) =>
+  stat(sideName(view, side), view.scores[side], note, `score side-${side}`);
+
+/** The score that ends the match. */
+export const targetStat = (target, label = t.targetScore) => stat(label, target, null, "target");
 
 export const partnerFact = ({ sides }, seat) =>
-  seat > 0 && sides[seat] === sides[0] && h("span", {}, t.partner);
+  seat !== me && sides[seat] === sides[me] && h("span", {}, t.partner);
 
 /** What a plate says of a seat that bids for tricks. `name` is that of a bid. */
 export function bidFacts({ bid, tricks = 0 }, name, mark) {

@@ -6,8 +6,9 @@ import { verdict } from "../../js/board.js";
 import { dialogLink } from "../../js/dialogs.js";
 import { classes, h, range } from "../../js/dom.js";
 import { percent, seatName, t } from "../../js/i18n.js";
+import { fromMe, me } from "../../js/seats.js";
 import { ball, courtLines, playerCard } from "./art.js";
-import { cardName, endsAttack, headline, readAttack } from "./plays.js";
+import { cardName, endsAttack, headline, readAttack, scoreText } from "./plays.js";
 
 const ROWS = [8, 7, 6, 5, 4];
 const GAP = 1.08;
@@ -22,6 +23,9 @@ const PLACES = {
   ),
   lastMinute: range(4).map((n) => [1.53 + n * 1.5, 1]),
 };
+
+/** The person's end of the court is 0, on the left. */
+const end = (seat) => Number(seat !== me);
 
 export const face = (card) => playerCard(card, t.basketball.initials[card[0]]);
 
@@ -49,7 +53,7 @@ export function court(scene) {
       { class: "court" },
       courtLines(),
       pile(scene, view, lingering && attack),
-      [0, 1].map((seat) => bench(scene, view, seat)),
+      fromMe([0, 1]).map((seat) => bench(scene, view, seat)),
     ),
     lastPlay(scene, attack),
   ];
@@ -63,14 +67,14 @@ function scoreboard(view, shown) {
   const team = (seat) =>
     h(
       "div",
-      { class: `team team-${seat}` },
+      { class: `team team-${end(seat)}` },
       h(
         "div",
         {},
         h(
           "b",
           {},
-          seatName(seat),
+          h("span", {}, seatName(seat)),
           seat === attacker &&
             !shown.over &&
             h("span", { role: "img", "aria-label": words.attacking }, ball()),
@@ -89,19 +93,19 @@ function scoreboard(view, shown) {
       h("span", { class: "digits" }, view.scores[seat]),
     );
   const [label, figure] = shootOut
-    ? [words.shootOutTitle, shootOut.join("–")]
+    ? [words.shootOutTitle, scoreText(shootOut)]
     : [lastMinute && !view.over ? words.lastMinute : words.attacksLeft, attacksLeft];
   return h(
     "div",
     { class: "jumbotron" },
-    team(0),
+    team(me),
     h(
       "div",
       { class: classes("clock", lastMinute && "urgent") },
       h("span", {}, label),
       h("b", {}, figure),
     ),
-    team(1),
+    team(1 - me),
   );
 }
 
@@ -177,7 +181,7 @@ function bench(scene, view, seat) {
   return h(
     "div",
     {
-      class: classes(`bench bench-${seat}`, active && "active", !card && "tip-off"),
+      class: classes(`bench bench-${end(seat)}`, active && "active", !card && "tip-off"),
       role: "group",
       "aria-label": seatName(seat),
     },
@@ -206,7 +210,7 @@ function bench(scene, view, seat) {
         face(card),
         h("span", { class: "tag" }, words.attackTag),
       ),
-    h("div", { class: "reserves" }, seat ? range(hand.length).map(other) : hand.map(own)),
+    h("div", { class: "reserves" }, seat === me ? hand.map(own) : range(hand.length).map(other)),
   );
 }
 

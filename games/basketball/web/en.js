@@ -66,6 +66,10 @@ export default {
     sub: "Attack a free card, or first bring on one from your hand.",
     block: "Defend! Guess the hidden card's uniform.",
   },
+  stages: {
+    open: "the tip-off",
+    play: (left, score) => `at ${score}, with ${count(left, "attack")} left`,
+  },
   dealt: "The teams are on the court.",
   chose: (who) => `${who} chose a card for the tip-off.`,
   tipOff: (own, other, who) => `Your ${own} against ${other}. ${who} won the tip-off.`,
@@ -83,5 +87,5 @@ export default {
   layout: "Pile",
   layouts: { LAYOUT_PYRAMID: "Pyramid", LAYOUT_COLUMNS: "Columns" },
   ownThrows: "Your free throws (%)",
-  otherThrows: "The bot's free throws (%)",
+  otherThrows: "Their free throws (%)",
 };

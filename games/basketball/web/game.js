@@ -2,7 +2,7 @@ import { h } from "../../js/dom.js";
 import { numberField, segments } from "../../js/fields.js";
 import { percent, t } from "../../js/i18n.js";
 import { chip, court, face, uniformChip } from "./court.js";
-import { blockName, cardName, endsAttack, narrate } from "./plays.js";
+import { blockName, cardName, endsAttack, narrate, scoreText } from "./plays.js";
 
 const BLOCKS = ["none", "R", "B", "W", "RB", "RW", "BW", "perfect"];
 
@@ -44,6 +44,10 @@ export default {
   },
   narrate,
   lingers: endsAttack,
+  stage: ({ phase, basketball, scores }) =>
+    phase === "open"
+      ? t.basketball.stages.open
+      : t.basketball.stages.play(basketball.attacksLeft, scoreText(scores)),
   moveName(move) {
     const [kind, subject] = move.split(":");
     if (kind === "block") return blockName(subject);

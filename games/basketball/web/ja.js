@@ -65,6 +65,10 @@ export default {
     sub: "山札から選ぶか、先に手札と選手交替してください。",
     block: "守備です！伏せ札の色を予想してください。",
   },
+  stages: {
+    open: "ティップオフ",
+    play: (left, score) => `${score}、残り攻撃${left}回`,
+  },
   dealt: "両チームがコートに入りました。",
   chose: (who) => `${who}がティップオフのカードを選びました。`,
   tipOff: (own, other, who) => `あなたは${own}、相手は${other}。${who}が先攻です。`,
@@ -87,5 +91,5 @@ export default {
   layout: "守備山札",
   layouts: { LAYOUT_PYRAMID: "ピラミッド", LAYOUT_COLUMNS: "5列" },
   ownThrows: "あなたのフリースロー（%）",
-  otherThrows: "ボットのフリースロー（%）",
+  otherThrows: "相手のフリースロー（%）",
 };

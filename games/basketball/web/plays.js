@@ -1,6 +1,10 @@
 // Basketball's commentary, read from the events.
 
 import { seatName, t } from "../../js/i18n.js";
+import { fromMe } from "../../js/seats.js";
+
+/** In the order of the scoreboard. */
+export const scoreText = (scores) => fromMe(scores).join("–");
 
 export const cardName = ([uniform, number]) =>
   t.basketball.card(t.basketball.uniforms[uniform], number);
@@ -60,7 +64,7 @@ export function narrate(event, viewBefore) {
   if (viewBefore.phase === "open") {
     return [
       words.chose(who),
-      attackCards && words.tipOff(...attackCards.map(cardName), seatName(attacker)),
+      attackCards && words.tipOff(...fromMe(attackCards).map(cardName), seatName(attacker)),
     ];
   }
   if (kind === "sub") return [words.substituted(who, cardName(subject))];
@@ -72,14 +76,14 @@ export function narrate(event, viewBefore) {
     words.duel(cardName(attack.shooter), cardName(attack.defender)),
     headline(attack),
     attack.tried > 0 && words.throws(attack.made, attack.tried),
-    `(${view.scores.join("–")})`,
+    `(${scoreText(view.scores)})`,
   ];
   return [
     move,
     t.sentences(outcome.filter(Boolean)),
     view.basketball.lastMinute && !viewBefore.basketball.lastMinute && words.lastMinuteBegins,
     ...shootOutLines(event),
-    shootOut && words.shootOut(shootOut.join("–")),
-    view.over && t.finalScore(view.scores.join("–")),
+    shootOut && words.shootOut(scoreText(shootOut)),
+    view.over && t.finalScore(scoreText(view.scores)),
   ];
 }

@@ -65,9 +65,10 @@ export default {
   reasons: {
     points: (points) => `Card points: ${points}.`,
     tie: (points) => `Card points are level: ${points}.`,
-    call_made: () => "The call held.",
-    call_broken: () => "The call was broken.",
+    call_made: (who, call) => `${who} called “${call}”, and it held.`,
+    call_broken: (who, call) => `${who} called “${call}”, and it was broken.`,
   },
+  promises: { call_made: "call held", call_broken: "call broken" },
   scored: (who, pot) => `${who} scored ${pot}.`,
   nobody: "Nobody scored.",
   tie: "A tied round goes to",

@@ -1,6 +1,6 @@
 import { call, report } from "../../js/api.js";
 import { icon } from "../../js/art/icons.js";
-import { sideName } from "../../js/board.js";
+import { bySide, sideName } from "../../js/board.js";
 import { h } from "../../js/dom.js";
 import { numberField, numberInput, segments } from "../../js/fields.js";
 import { listed, seatName, t } from "../../js/i18n.js";
@@ -10,6 +10,7 @@ import {
   partnerFact,
   scoreStat,
   stat,
+  targetStat,
   trickGame,
   trumpsStat,
 } from "../../js/tricks.js";
@@ -39,7 +40,8 @@ function scoreboard({ view }) {
   const { trumps, pot, points } = view.hasp;
   const { rules, turnedUp } = view.observation.hasp;
   return [
-    points.map((taken, side) => scoreStat(view, side, rules.targetScore, t.hasp.cardPoints(taken))),
+    points.map((taken, side) => scoreStat(view, side, t.hasp.cardPoints(taken))),
+    targetStat(rules.targetScore),
     trumpsStat(trumps ? trumpsChip(trumps) : "?", turnedUp && [t.turnedUp, " ", chip(turnedUp)]),
     stat(t.hasp.pot, h("span", { class: "pot" }, pot)),
   ];
@@ -68,7 +70,19 @@ function look(view) {
     cardName: (card) => t.hasp.worth(cardName(card), details.cardValues[card]),
     isTrump: ([suit]) => suit === "V" || suit === details.trumps,
     plate,
+    note,
   };
+}
+
+/** The seat that promised all the tricks or none, or -1. */
+const promiser = ({ seats }) =>
+  seats.findIndex(({ prediction }) => prediction === "all" || prediction === "none");
+
+/** What decided a finished round for a side. After a promise, card points do not count. */
+function note({ hasp, sides }, side) {
+  const seat = promiser(hasp);
+  if (seat < 0) return t.hasp.cardPoints(hasp.points[side]);
+  return sides[seat] === side && t.hasp.promises[hasp.result.reason];
 }
 
 function roundResult(view) {
@@ -77,7 +91,12 @@ function roundResult(view) {
   const outcome = scorers.length
     ? t.hasp.scored(listed(scorers), Math.max(...gains))
     : t.hasp.nobody;
-  return t.sentences([t.hasp.reasons[reason](view.hasp.points.join("–")), outcome]);
+  const seat = promiser(view.hasp);
+  const facts =
+    seat < 0
+      ? [bySide(view, view.hasp.points)]
+      : [seatName(seat), t.hasp.predictions[view.hasp.seats[seat].prediction]];
+  return t.sentences([t.hasp.reasons[reason](...facts), outcome]);
 }
 
 function narrate(event) {
@@ -143,6 +162,7 @@ export default {
   rules: ({ players, targetScore, tie, cardValues }) => ({
     hasp: { players, targetScore, cardValues, ...(players === 4 && { tie }) },
   }),
+  partner: ({ players }) => players === 4 && 2,
   ...trickGame(look, scoreboard),
   choices: (scene) => [
     scene.choices("trump", trumpsChip, [...SUIT_ORDER, "none"]),

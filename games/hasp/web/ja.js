@@ -63,9 +63,10 @@ export default {
   reasons: {
     points: (points) => `カードの点数は${points}。`,
     tie: (points) => `カードの点数は${points}で同点。`,
-    call_made: () => "予想は成功。",
-    call_broken: () => "予想は失敗。",
+    call_made: (who, call) => `${who}の「${call}」は成功。`,
+    call_broken: (who, call) => `${who}の「${call}」は失敗。`,
   },
+  promises: { call_made: "予想成功", call_broken: "予想失敗" },
   scored: (who, pot) => `${who}が${pot}点を獲得しました。`,
   nobody: "得点はありません。",
   tie: "同点のラウンド",

@@ -40,6 +40,7 @@ export default {
     queenBreaksHearts: "The Queen of Spades breaks hearts",
     pointsOnFirstTrick: "Points may go on the first trick",
   },
+  endsAt: "Ends at",
   took: (points) => count(points, "pt"),
   askPass: (number) => `Choose ${count(number, "card")} to pass.`,
   passTo: (who) => `Pass to ${who}`,

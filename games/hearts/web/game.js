@@ -8,12 +8,21 @@ import {
   narrateScores,
   roundsField,
   scoreStat,
+  targetStat,
   trickGame,
   why,
 } from "../../js/tricks.js";
 
-const scoreboard = ({ view }) =>
-  view.scores.map((_, seat) => scoreStat(view, seat, view.observation.hearts.rules.targetScore));
+const scoreboard = ({ view }) => [
+  view.scores.map((_, seat) => scoreStat(view, seat)),
+  targetStat(view.observation.hearts.rules.targetScore, t.hearts.endsAt),
+];
+
+function afterPassing({ hearts }, moves) {
+  const cards = moves.map((move) => move.split(":")[1]);
+  const hand = hearts.hand.filter((card) => !cards.includes(card));
+  return { hearts: { ...hearts, hand, passed: [...(hearts.passed ?? []), ...cards] } };
+}
 
 function look(view) {
   const details = view.hearts;
@@ -57,7 +66,7 @@ function narrate(event, viewBefore) {
   if (viewBefore.phase === "pass") {
     const { received } = view.observation.hearts;
     return [
-      event.seat === 0 && words.passed(cardName(subject), seatName(details.passesTo)),
+      event.seat === view.seat && words.passed(cardName(subject), seatName(details.passesTo)),
       received && words.received(listed(received.map(cardName)), seatName(details.receivesFrom)),
     ];
   }
@@ -81,10 +90,11 @@ export default {
   rules: ({ level, players, ...hearts }) => ({ hearts }),
   ...trickGame(look, scoreboard),
   choices: (scene) => why(bar(scene)),
-  picks: ({ phase, hearts }) =>
+  picks: ({ phase, hearts, observation }) =>
     phase === "pass" && {
       count: hearts.cardsToPass,
       label: t.hearts.passTo(seatName(hearts.passesTo)),
+      after: (moves) => afterPassing(observation, moves),
     },
   prompt: ({ phase, hearts }) =>
     phase === "pass" ? t.hearts.askPass(hearts.cardsToPass) : t.playACard,

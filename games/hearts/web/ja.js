@@ -38,6 +38,7 @@ export default {
     queenBreaksHearts: "スペードのクイーンでもブレイク",
     pointsOnFirstTrick: "最初のトリックに失点札を出せる",
   },
+  endsAt: "終了点",
   took: (points) => `失点${points}`,
   askPass: (number) => `渡すカードを${number}枚選んでください。`,
   passTo: (who) => `${who}に渡す`,

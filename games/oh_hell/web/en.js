@@ -1,3 +1,5 @@
+import { count } from "../../js/texts/en.js";
+
 export default {
   title: "Oh Hell",
   blurb: "Say how many tricks you will take, then take exactly that many.",
@@ -28,6 +30,8 @@ export default {
   tricks: (most) => `Cards each (1–${most})`,
   trick: "Trick",
   bids: "Bids",
+  bidsFor: (tricks) => `for ${count(tricks, "trick")}`,
+  result: (bid, tricks) => `bid ${bid}\ntook ${tricks}`,
   hooked: (bid, tricks) =>
     `As dealer you may not bid ${bid}: the bids would add up to ${tricks}, the number of tricks.`,
   trumpsAre: (suit) => `${suit} are trumps.`,

@@ -37,7 +37,7 @@ function scoreboard({ view, lingering }) {
     turnedUp
       ? trumpsStat(suitChip(details.trumps), [t.turnedUp, " ", chip(turnedUp)])
       : trumpsStat(t.oh_hell.noTrumps),
-    stat(t.oh_hell.bids, outOf(totalBid(details), details.handSize)),
+    stat(t.oh_hell.bids, totalBid(details), t.oh_hell.bidsFor(details.handSize)),
     stat(t.oh_hell.trick, outOf(current, details.handSize)),
     rules.schedule && stat(t.sheet.round, outOf(view.round + 1, rules.schedule.length)),
   ];
@@ -52,7 +52,8 @@ function look(view) {
       (view.over || view.round > 0) && finalScore(view, seat, view.scores[seat]),
     ];
   };
-  const note = ({ ohHell }, seat) => `${ohHell.seats[seat].tricks ?? 0}/${ohHell.seats[seat].bid}`;
+  const note = ({ ohHell }, seat) =>
+    t.oh_hell.result(ohHell.seats[seat].bid, ohHell.seats[seat].tricks ?? 0);
   const isTrump = ([suit]) => suit === details.trumps;
   return { ...packLook, details, observation: view.observation.ohHell, isTrump, plate, note };
 }

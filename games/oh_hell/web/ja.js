@@ -28,6 +28,8 @@ export default {
   tricks: (most) => `手札の枚数（1〜${most}）`,
   trick: "トリック",
   bids: "ビッド計",
+  bidsFor: (tricks) => `${tricks}トリック中`,
+  result: (bid, tricks) => `宣言${bid}\n獲得${tricks}`,
   hooked: (bid, tricks) =>
     `親は${bid}をビッドできません。合計がトリック数の${tricks}と同じになるためです。`,
   trumpsAre: (suit) => `切り札は${suit}です。`,

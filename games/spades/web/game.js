@@ -11,6 +11,7 @@ import {
   partnerFact,
   roundsField,
   scoreStat,
+  targetStat,
   trickGame,
   why,
 } from "../../js/tricks.js";
@@ -20,10 +21,10 @@ const TRICKS = 13;
 const bidName = (bid) => (Number(bid) ? t.bids.bid(bid) : t.spades.nil);
 
 function scoreboard({ view }) {
-  const { targetScore } = view.observation.spades.rules;
-  return view.spades.sides.map(({ contract = 0, tricks = 0, bags = 0 }, side) =>
-    scoreStat(view, side, targetScore, t.spades.standing(tricks, contract, bags)),
+  const scores = view.spades.sides.map(({ contract = 0, tricks = 0, bags = 0 }, side) =>
+    scoreStat(view, side, t.spades.standing(tricks, contract, bags)),
   );
+  return [scores, targetStat(view.observation.spades.rules.targetScore)];
 }
 
 /** Where a side's points came from, in a finished round. */
@@ -74,6 +75,7 @@ export default {
     checkboxes(t.spades.switches, setup),
   ],
   rules: ({ level, players, ...spades }) => ({ spades }),
+  partner: () => 2,
   ...trickGame(look, scoreboard),
   choices,
   prompt: ({ phase }) => (phase === "bid" ? t.bids.ask : t.playACard),

@@ -1,6 +1,7 @@
 // Shapes on a 24 by 24 grid. Every suit has its own, so that none is known by colour alone.
 
 import { svg } from "../dom.js";
+import { isBot } from "../seats.js";
 
 const disc = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 1 ${2 * r} 0a${r} ${r} 0 1 1 ${-2 * r} 0z`;
 
@@ -36,17 +37,17 @@ const EYES = [
   "M7.5 11h3v3h-3zM13.5 11h3v3h-3z",
 ];
 
-/** A robot's head, or a person's if `number` is 0. */
-export function avatar(number) {
-  if (!number) {
+/** A person's head, or a robot's, which differs from seat to seat. */
+export function avatar(seat) {
+  if (!isBot(seat)) {
     return frame("avatar", svg("path", { d: `${disc(12, 8.5, 4.2)}M4 21a8 7 0 0 1 16 0z` }));
   }
   const aerial =
-    number % 2 ? `M11.3 4h1.4v4h-1.4z${disc(12, 4, 1.6)}` : "M7 3.5h1.4V8H7zM15.6 3.5H17V8h-1.4z";
+    seat % 2 ? `M11.3 4h1.4v4h-1.4z${disc(12, 4, 1.6)}` : "M7 3.5h1.4V8H7zM15.6 3.5H17V8h-1.4z";
   return frame(
     "avatar",
     svg("rect", { x: 4, y: 7.5, width: 16, height: 12.5, rx: 4 }),
     svg("path", { d: aerial }),
-    svg("path", { class: "face", d: `${EYES[number % 3]}M9.5 16h5v1.2h-5z` }),
+    svg("path", { class: "face", d: `${EYES[seat % 3]}M9.5 16h5v1.2h-5z` }),
   );
 }

@@ -1,5 +1,7 @@
 export const count = (number, noun) => `${number} ${noun}${Number(number) === 1 ? "" : "s"}`;
 
+const capital = (words) => words[0].toUpperCase() + words.slice(1);
+
 export default {
   sentences: (parts) => parts.join(" "),
   tagline: "Pick a game. The bots never see your cards.",
@@ -24,7 +26,9 @@ export default {
   retry: "Try again",
   loading: "Setting the table…",
   log: "Play by play",
-  seats: ["You", "Bolt", "Chip", "Dot", "Echo", "Flux", "Gear", "Hex", "Ion", "Jolt"],
+  you: "You",
+  player: (number) => `Player ${number}`,
+  bots: ["Atom", "Bolt", "Chip", "Dot", "Echo", "Flux", "Gear", "Hex", "Ion", "Jolt"],
   sending: (move) => `Sending: ${move}…`,
   thinking: (who) => `${who} is thinking…`,
   roundOver: "The round is over.",
@@ -62,6 +66,7 @@ export default {
   tookTrick: (who) => `${who} took the trick.`,
   dealt: (round, dealer) => `Round ${round}. ${dealer} dealt.`,
   targetScore: "Play to",
+  outOf: (total) => ` of ${total}`,
   roundScore: (gains) => `This round: ${gains}.`,
   mostRounds: "Most rounds",
   bids: {
@@ -87,6 +92,8 @@ export default {
     roughly: (figure) => `roughly ${figure}`,
     rough: (fewest) => `≈ marks a rough figure, from as few as ${count(fewest, "playout")}.`,
     unvalued: "No move could be valued, so this one was chosen without a search.",
+    together: (number) =>
+      `${number > 1 ? `The stars mark ${number} cards that go together` : "The star marks the last card"}. Each figure is for picking that card next.`,
     beliefs: "Where the bot thinks the cards are",
     card: "Card",
     places: { stock: "Out", pile: "Pile" },
@@ -107,6 +114,10 @@ export default {
     instead: (move, better) => `You chose ${move}. Better: ${better}.`,
     fine: (move) => `You chose ${move}, and nothing was clearly better.`,
     forced: (move) => `${move} was your only move.`,
+    when: (round, stage) => (round ? `Round ${round}, ${stage}` : capital(stage)),
+    trick: (number) => `trick ${number}`,
+    beforeTricks: "before the first trick",
+    move: (number) => `your move ${number}`,
     back: "Back to the end",
     save: "Save the record",
   },

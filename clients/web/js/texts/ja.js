@@ -22,8 +22,10 @@ export default {
   retry: "再試行",
   loading: "準備しています…",
   log: "経過",
-  seats: [
-    "あなた",
+  you: "あなた",
+  player: (number) => `${number}人目`,
+  bots: [
+    "アトム",
     "ボルト",
     "チップ",
     "ドット",
@@ -71,6 +73,7 @@ export default {
   tookTrick: (who) => `${who}がトリックを取りました。`,
   dealt: (round, dealer) => `第${round}ラウンド。親は${dealer}です。`,
   targetScore: "目標点",
+  outOf: (total) => `（全${total}）`,
   roundScore: (gains) => `このラウンド：${gains}`,
   mostRounds: "ラウンド上限",
   bids: {
@@ -96,6 +99,8 @@ export default {
     roughly: (figure) => `およそ${figure}`,
     rough: (fewest) => `≈ は大まかな値です（試行は最少で${fewest}回）。`,
     unvalued: "どの手も評価できなかったため、探索なしで選んだ手です。",
+    together: (number) =>
+      `星は${number > 1 ? `一緒に選ぶ${number}枚` : "最後の1枚"}です。数値は、そのカードを次に選んだ場合のものです。`,
     beliefs: "ボットが予想するカードのありか",
     card: "カード",
     places: { stock: "場外", pile: "山札" },
@@ -116,6 +121,10 @@ export default {
     instead: (move, better) => `「${move}」より「${better}」が有利でした。`,
     fine: (move) => `「${move}」をはっきり上回る手はありませんでした。`,
     forced: (move) => `「${move}」しか選べませんでした。`,
+    when: (round, stage) => (round ? `第${round}ラウンド、${stage}` : stage),
+    trick: (number) => `第${number}トリック`,
+    beforeTricks: "最初のトリックの前",
+    move: (number) => `あなたの${number}手目`,
     back: "終局に戻る",
     save: "記録を保存",
   },
