@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Self
 from facedown.base.hosts import is_loopback
 from facedown.server import sockets
 from facedown.server.bot_service import BotService
+from facedown.server.databases.choice import choose_store
 from facedown.server.dispatch import Dispatcher
 from facedown.server.grpc_port import GrpcPort
 from facedown.server.logs import log
@@ -53,7 +54,7 @@ class Server:
             runner = Runner(settings)
             stack.callback(runner.close)
             self.scheduler = runner.scheduler
-            self._tables = TableService(runner, settings)
+            self._tables = TableService(runner, settings, choose_store(settings))
             stack.push_async_callback(self._tables.close)
             methods = [
                 *methods_of(_BOT_SERVICE, BotService(runner)),

@@ -56,7 +56,7 @@ def serve(
 
 def start(sources: Sequence[str], memory_mb: int) -> None:
     # Imported later, they would count against the time of the first call.
-    for module in ("search.calls", "search.review", "server.tables.dealer"):
+    for module in ("search.calls", "search.review", "server.tables.dealers"):
         import_module(f"facedown.{module}")
     for source in sources:
         # One file's fault must not stop the other games. `with_game` reports it.

@@ -36,6 +36,7 @@ class Settings:
     grace_seconds: int = 20
     weights: Path | None = None
     data_dir: Path | None = None
+    database: str | None = field(default=None, repr=False)
     max_tables: int = 10_000
     table_idle_seconds: int | None = None
 

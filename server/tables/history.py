@@ -2,8 +2,11 @@
 
 import asyncio
 import uuid
-from collections.abc import AsyncGenerator, Callable, Mapping
-from typing import Any, Self, TypeVar
+from bisect import bisect_right
+from collections import deque
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from facedown.engine.registry import GAMES
 from facedown.engine.turns import MAX_MOVES
@@ -13,54 +16,53 @@ from facedown.errors import (
     InvalidArgumentError,
     ResourceExhaustedError,
 )
-from facedown.server.runner import Runner
-from facedown.server.tables.dealer import (
-    Dealer,
-    Moment,
-    Progress,
-    Setup,
-    describe_events,
-    with_dealer,
-)
+from facedown.server.tables.dealer import Dealer, Moment, Progress, Setup
+from facedown.server.tables.dealers import Behind, describe_events, with_dealer
+from facedown.server.tables.ledger import Entry, Excerpt, Ledger
 from facedown.server.tables.seating import Seating
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.bot_service_pb2 import DescribeResponse
 from facedown.v1.game_pb2 import Observation
 
+if TYPE_CHECKING:
+    from facedown.server.runner import Runner
+
 _Result = TypeVar("_Result")
 
 _EVENTS_AT_A_TIME = 10
+_MOVES_AT_A_TIME = 50
+# A worker that is further behind than this asks for more.
+_MOVES_RESENT = 16
+# More than a seat's turns in a round of any trick game, whose first searches are the longest.
+_SEARCHES_RECALLED = 20
 
 
 class History:
     """A move is first `attempt`ed, and counts once that is `commit`ted.
 
     Seats see only what is committed, so no seat is ever told of a move that a crash could undo.
+    Begin with `deal`, or `follow` stored entries. Only one call that needs the dealer may run.
     """
 
     latest: Progress
 
-    def __init__(self, runner: Runner, seating: Seating, record: Mapping[str, Any]) -> None:
-        self.seating = seating
-        self.game = GAMES[record["game"]]
+    def __init__(
+        self, runner: "Runner", seating: Seating, game: str, rules: Mapping[str, Any]
+    ) -> None:
+        self.game = GAMES[game]
+        self.ledger = Ledger(game, rules)
+        self.reseat(seating)
         self._runner = runner
-        self._record = record
-        self._players = seating.public_players()
-        seats = range(len(self._players))
-        people = tuple(seat for seat in seats if not seating.is_bot(seat))
-        watched = tuple(seat for seat in seats if seating.seat_hashes[seat])
+        seats = range(len(seating.players))
+        watched = tuple(s for s in seats if seating.seat_hashes[s] or not seating.is_bot(s))
         watched = () if self.game.keeps_log else watched
-        self._setup = Setup(seating.seed, people, watched, uuid.uuid4().hex)
+        self._setup = Setup(game, rules, seating.seed, watched, uuid.uuid4().hex)
         self._dealer: Dealer | None = None
         self._moments: list[Moment] = []
         self._sequences: list[list[int]] = [[] for _ in seats]
         """For each seat, the events of its moves."""
-
-    @classmethod
-    async def open(cls, runner: Runner, seating: Seating, record: Mapping[str, Any]) -> Self:
-        history = cls(runner, seating, record)
-        history.commit(await history._ask(Dealer.progress))
-        return history
+        self.search_ms = [deque[float](maxlen=_SEARCHES_RECALLED) for _ in seats]
+        """For each seat, what its bot's latest searches took, on any server."""
 
     @property
     def sequence(self) -> int:
@@ -69,6 +71,13 @@ class History:
     @property
     def over(self) -> bool:
         return self._moments[-1].over
+
+    @property
+    def bot_to_move(self) -> int | None:
+        return bot_to_move(self.seating, self.latest)
+
+    def reseat(self, seating: Seating) -> None:
+        self.seating, self._players = seating, seating.public_players()
 
     def require_room(self) -> None:
         if self.latest.too_long and not self.over:
@@ -104,11 +113,24 @@ class History:
         """No move may be pending."""
         return await self._ask(Dealer.observe_turn, seat)
 
-    async def attempt(self, seat: int, move: str) -> Progress:
+    async def deal(self) -> Entry:
+        entry, progress = await self._ask(Dealer.deal)
+        self.commit([entry], progress)
+        return entry
+
+    async def follow(self, entries: Sequence[Entry]) -> None:
+        """Takes in entries that are stored already."""
+        self.commit(entries, await self._ask(Dealer.progress, self.sequence, pending=entries))
+
+    async def attempt(self, seat: int, move: str) -> tuple[Entry, Progress]:
         return await self._ask(Dealer.play, seat, move)
 
-    def commit(self, progress: Progress) -> None:
-        self.latest, self._record = progress, progress.record
+    def commit(self, entries: Sequence[Entry], progress: Progress) -> None:
+        self.latest = progress
+        for entry in entries:
+            self.ledger.add(entry)
+            if "search_ms" in entry:
+                self.search_ms[entry["moves"][0][0]].append(entry["search_ms"])
         for moment in progress.moments:
             self._moments.append(moment)
             if moment.seat is not None:
@@ -129,11 +151,11 @@ class History:
                 await asyncio.sleep(0)
 
     async def _describe(self, seat: int, sequences: range) -> list[DescribeResponse]:
-        if not self.game.keeps_log:
+        if seat in self._setup.watched:
             return [self._moments[sequence - 1].describe(seat) for sequence in sequences]
-        return await self._runner.in_worker(
-            self.game, describe_events, self._setup, self._record, seat, sequences, for_table=True
-        )
+        stop = self._moments[sequences[-1] - 1].moves
+        excerpt = partial(self.ledger.excerpt, stop=stop)
+        return await self._run(describe_events, excerpt, stop, seat, sequences)
 
     def _event(self, seat: int, sequence: int, description: DescribeResponse) -> pb.TableEvent:
         moment = self._moments[sequence - 1]
@@ -145,7 +167,7 @@ class History:
         view = pb.SeatView(
             seat=seat,
             sequence=sequence,
-            turn=1 + sum(made <= sequence for made in self._sequences[seat]) if on_turn else 0,
+            turn=1 + bisect_right(self._sequences[seat], sequence) if on_turn else 0,
             description=description,
             players=self._players,
             sides=self.latest.sides,
@@ -162,20 +184,40 @@ class History:
             view=view,
         )
 
-    async def _ask(self, method: Callable[..., _Result], *arguments: object) -> _Result:
-        """Calls a method of a dealer that stands at the last committed move."""
+    async def _ask(
+        self, method: Callable[..., _Result], *arguments: object, pending: Sequence[Entry] = ()
+    ) -> _Result:
+        """Calls a method of a dealer that stands after the committed and the pending entries."""
+        rest, made = partial(self.ledger.rest, pending=pending), len(self.ledger.moves)
         if self.game.supervised:
-            return await self._runner.in_worker(
-                self.game,
-                with_dealer,
-                self._setup,
-                self._record,
-                method,
-                *arguments,
-                for_table=True,
-            )
-        if self._dealer is None or len(self._dealer.moments) != self.sequence:
-            self._dealer = await asyncio.to_thread(
-                Dealer(self._setup, self._record).follow, self._record
-            )
-        return method(self._dealer, *arguments)
+            answer: _Result = await self._run(with_dealer, rest, made, method, *arguments)
+            return answer
+        dealer, self._dealer = self._dealer, None
+        if not (dealer and dealer.leads_to(excerpt := rest(min(dealer.needs_from, made)))):
+            dealer = Dealer(self._setup, excerpt := rest(0))
+        while not dealer.follow(excerpt, _MOVES_AT_A_TIME):
+            await asyncio.sleep(0)
+        self._dealer = dealer
+        return method(dealer, *arguments)
+
+    async def _run(
+        self,
+        function: Callable[..., _Result | Behind],
+        excerpt_from: Callable[[int], Excerpt],
+        stop: int,
+        *arguments: object,
+    ) -> _Result:
+        """Calls a function of `dealers` with the last few moves, and with more if it asks."""
+        answer: _Result | Behind = Behind(max(stop - _MOVES_RESENT, 0))
+        while isinstance(answer, Behind):
+            given = self._setup, excerpt_from(answer.start), *arguments
+            if self.game.supervised:
+                answer = await self._runner.in_worker(self.game, function, *given, for_table=True)
+            else:
+                answer = function(*given)
+        return answer
+
+
+def bot_to_move(seating: Seating, progress: Progress) -> int | None:
+    seats = () if progress.too_long else progress.moments[-1].to_move
+    return next(filter(seating.is_bot, seats), None)

@@ -1,18 +1,16 @@
 """All of a server's tables: it makes, loads and deletes them, and clears out idle ones."""
 
 import asyncio
-import json
 import logging
+import random
 import time
 from collections import OrderedDict
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from contextlib import nullcontext
-from pathlib import Path
-from typing import Any, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakValueDictionary
 
-from facedown.base.text import quote
-from facedown.engine.registry import GAMES
 from facedown.errors import (
     FacedownError,
     InternalError,
@@ -21,104 +19,138 @@ from facedown.errors import (
     UnavailableError,
 )
 from facedown.server.logs import log
-from facedown.server.runner import Runner
 from facedown.server.tables.bots import Bots
 from facedown.server.tables.history import History
 from facedown.server.tables.seating import Seating, is_owner, is_seated
-from facedown.server.tables.store import Row, Store
+from facedown.server.tables.store import NO_ENTRIES, Row, Store
 from facedown.server.tables.table import Table, not_found
+
+if TYPE_CHECKING:
+    from facedown.server.runner import Runner
 
 _Result = TypeVar("_Result")
 
 _CACHED_TABLES = 256
 _SWEEP_SECONDS = 3600
+# How often a shared store is asked for bots that nobody plays, and for changes that went unheard.
+_LOOK_SECONDS = 1.0
 _USUAL_IDLE_SECONDS = 30 * 24 * 3600
 
 
 class Room:
     def __init__(
-        self, runner: Runner, folder: Path, max_tables: int, idle_seconds: int | None
+        self, runner: "Runner", store: Store, max_tables: int, idle_seconds: int | None
     ) -> None:
         self._runner = runner
-        self._store = Store(folder, idle_seconds)
+        self._store = store
         self._max_tables = max_tables
         self._idle_seconds = idle_seconds or _USUAL_IDLE_SECONDS
         # A table that anything still refers to is found again, so it is never in memory twice.
         self._loaded: WeakValueDictionary[str, Table] = WeakValueDictionary()
         self._recent: OrderedDict[str, Table] = OrderedDict()
         self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._bots = Bots(runner, self.play)
+        self._bots = Bots(runner, store, self._play_for_bot)
         self._writes: set[asyncio.Task[Any]] = set()
-        self._keeper: asyncio.Task[None] | None = None
+        self._chores: list[asyncio.Task[None]] = []
 
     async def start(self) -> None:
-        try:
-            waiting = await self._store.waiting_for_bots()
-        except FacedownError as error:
-            log(logging.WARNING, "tables are not available", cause=str(error))
-            return
-        if waiting:
-            self._start_keeping()
-        else:
-            # This server may be only for BotService, and should not shut out one for tables.
-            await self._store.release()
+        await _try(self._store.start(self._hear_of_change))
+        self._start_chores()
 
     def stop_bots(self) -> None:
         self._bots.stop()
 
     async def close(self) -> None:
-        tasks = [*self._bots.stop(), *self._writes]
-        if self._keeper:
-            self._keeper.cancel()
-            tasks.append(self._keeper)
+        for chore in self._chores:
+            chore.cancel()
+        tasks = [*self._bots.stop(), *self._writes, *self._chores]
         await asyncio.gather(*tasks, return_exceptions=True)
         await self._store.close()
 
-    async def create(self, table_id: str, history: History) -> None:
-        table = Table(table_id, history, time.time(), self._idle_seconds, self._store)
+    async def create(
+        self, table_id: str, seating: Seating, game: str, rules: Mapping[str, Any]
+    ) -> Table:
+        history = History(self._runner, seating, game, rules)
+        table = await Table.deal(self._store, table_id, history, self._idle_seconds)
         await self._to_the_end(self._create(table))
+        return table
+
+    async def open(self, table_id: str, admits: Callable[[str], bool]) -> Table:
+        """The table as it is now, for a caller whom its seating's stored text `admits`.
+
+        Nobody else learns that it exists, or why it cannot be opened.
+        """
+        if table := self._loaded.get(table_id):
+            try:
+                await table.refresh()
+            except (RulesError, InternalError):
+                if admits(table.row.seating):
+                    raise
+        if table is None or table.gone:
+            table = await self._load(table_id, admits)
+        if _has_expired(table.row) or not admits(table.row.seating):
+            raise not_found()
+        table.require_present()
+        self._remember(table)
+        self._bots.wake(table)
+        return table
 
     async def find(self, table_id: str, seat_token: str) -> tuple[Table, int]:
         """The table, and the token's seat at it."""
-        table = self._loaded.get(table_id) or await self._load(table_id, seat_token)
-        seat = table.history.seating.seat_of(seat_token)
-        if seat is None or table.gone or _has_expired(table):
+        table = await self.open(table_id, lambda seating: is_seated(seating, seat_token))
+        if (seat := table.history.seating.seat_of(seat_token)) is None:
             raise not_found()
-        self._remember(table)
-        self._bots.wake(table)
         return table, seat
 
     async def play(self, table: Table, seat: int, turn: int, move: str) -> int:
-        return await self._to_the_end(self._play(table, seat, turn, move))
+        """A person's move. It gives the move's event."""
+        sequence = await self._change(table, table.play(seat, turn, move, None))
+        assert sequence
+        return sequence
+
+    async def reseat(self, table: Table, change: Callable[[Seating], Seating]) -> Seating:
+        """Replaces the seating atomically with what `change` makes of it, and gives that.
+
+        `change` may raise to refuse. It is called again if another server changed the table first.
+        """
+        return await self._change(table, table.reseat(change))
 
     async def delete(self, table_id: str, owner_token: str) -> None:
         """It does not load the table, so a damaged one can go too."""
-        row = await self._store.find(table_id)
-        if not row or _has_expired(row) or not is_owner(row.seating, owner_token):
+        row, _ = await self._read(table_id, NO_ENTRIES)
+        if not is_owner(row.seating, owner_token):
             raise not_found()
         await self._to_the_end(self._delete(table_id))
 
+    async def _play_for_bot(self, table: Table, seat: int, turn: int, move: str, ms: float) -> None:
+        await self._change(table, table.play(seat, turn, move, ms))
+
+    async def _change(self, table: Table, change: Awaitable[_Result]) -> _Result:
+        async def change_and_wake() -> _Result:
+            result = await change
+            self._bots.wake(table)
+            return result
+
+        return await self._to_the_end(change_and_wake())
+
     async def _to_the_end(self, change: Coroutine[Any, Any, _Result]) -> _Result:
-        """A change goes on even if its caller leaves, so that memory and disk always agree."""
+        """A change goes on even if its caller leaves, so that memory and the store agree."""
         task = asyncio.create_task(change)
         self._writes.add(task)
         task.add_done_callback(self._writes.discard)
         return await asyncio.shield(task)
 
     async def _create(self, table: Table) -> None:
-        await self._sweep()
-        if not await self._store.insert(table.row(table.history.latest), self._max_tables):
-            raise ResourceExhaustedError(
-                f"the server holds its limit of {self._max_tables} tables: "
-                "delete one, or wait until one expires"
-            )
+        insert = partial(self._store.insert, table.row, table.last_entry, self._max_tables)
+        if not await insert():
+            await self._sweep()
+            if not await insert():
+                raise ResourceExhaustedError(
+                    f"the server holds its limit of {self._max_tables} tables: "
+                    "delete one, or wait until one expires"
+                )
         self._remember(table)
         self._bots.wake(table)
-
-    async def _play(self, table: Table, seat: int, turn: int, move: str) -> int:
-        sequence = await table.play(seat, turn, move)
-        self._bots.wake(table)
-        return sequence
 
     async def _delete(self, table_id: str) -> None:
         async with self._loading.setdefault(table_id, asyncio.Lock()):
@@ -127,78 +159,94 @@ class Room:
                 await self._store.delete(table_id)
                 self._forget(table_id)
 
-    async def _load(self, table_id: str, seat_token: str | None = None) -> Table:
+    async def _load(self, table_id: str, admits: Callable[[str], bool]) -> Table:
         async with self._loading.setdefault(table_id, asyncio.Lock()):
-            if table := self._loaded.get(table_id):
+            if (table := self._loaded.get(table_id)) and not table.gone:
+                await table.refresh()
                 return table
-            row = await self._store.find(table_id)
-            if self._store.is_open:
-                self._start_keeping()
-            if row is None:
+            if not admits((await self._read(table_id, NO_ENTRIES))[0].seating):
                 raise not_found()
-            history = await self._restore(row, seat_token)
-            table = Table(table_id, history, row.moved_at, row.idle_seconds, self._store)
+            table = await Table.restore(self._store, self._runner, *await self._read(table_id, 0))
             self._loaded[table_id] = table
+            # A change that was made during the replay was heard by nobody.
+            await table.refresh()
             return table
 
-    async def _restore(self, row: Row, seat_token: str | None) -> History:
-        """Only somebody who sits at a table learns why it cannot be opened."""
-        if seat_token is not None and not is_seated(row.seating, seat_token):
+    async def _read(self, table_id: str, since: int) -> tuple[Row, list[str]]:
+        # Not every store can look up any text.
+        stored = await self._store.read(table_id, since) if table_id.isalnum() else None
+        self._start_chores()
+        if not stored or _has_expired(stored[0]):
             raise not_found()
-        try:
-            seating, record = Seating.from_json(row.seating), json.loads(row.record)
-            if (game := record["game"]) not in GAMES:
-                raise RulesError(
-                    f"the game {quote(game)} is not loaded. Nothing is lost: start the server with "
-                    "--load and its file"
-                )
-            return await History.open(self._runner, seating, record)
-        except (RulesError, ResourceExhaustedError, UnavailableError):
-            raise
-        except Exception as error:
-            # Its text could name a hidden card.
-            log(logging.ERROR, "a stored table does not replay", error, table=row.id)
-            raise InternalError("the table's stored match is damaged: it can be deleted") from None
+        return stored
 
     def _remember(self, table: Table) -> None:
         self._loaded[table.id] = self._recent[table.id] = table
         self._recent.move_to_end(table.id)
         if len(self._recent) > _CACHED_TABLES:
             self._recent.popitem(last=False)
-        self._start_keeping()
+        self._start_chores()
 
     def _forget(self, table_id: str) -> None:
         if table := self._loaded.get(table_id):
-            table.end()
+            table.end(not_found())
         self._recent.pop(table_id, None)
         self._bots.dismiss(table_id)
 
-    def _start_keeping(self) -> None:
-        if self._keeper is None:
-            self._keeper = asyncio.create_task(self._keep())
+    def _hear_of_change(self, table_id: str) -> None:
+        if table := self._loaded.get(table_id):
+            table.mark_stale()
 
-    async def _keep(self) -> None:
-        """Runs from when the folder is ours. It also resumes what an earlier server left."""
-        while True:
-            try:
-                await self._sweep()
-                for table_id in await self._store.waiting_for_bots():
-                    await self._resume(table_id)
-            except FacedownError as error:
-                log(logging.WARNING, "tables are not available", cause=str(error))
-            await asyncio.sleep(min(_SWEEP_SECONDS, self._idle_seconds))
-
-    async def _resume(self, table_id: str) -> None:
-        try:
-            self._bots.wake(await self._load(table_id))
-        except FacedownError as error:
-            # One such table must not hold up the rest.
-            log(logging.WARNING, "cannot resume a table", table=table_id, cause=str(error))
+    def _start_chores(self) -> None:
+        if self._chores or not self._store.is_open:
+            return
+        seldom = min(_SWEEP_SECONDS, self._idle_seconds)
+        chores = [_repeat(self._sweep, seldom)]
+        if self._store.shared:
+            chores += [_repeat(self._check_watched, _LOOK_SECONDS)]
+        chores += [_repeat(self._resume_bots, _LOOK_SECONDS if self._store.shared else seldom)]
+        self._chores = list(map(asyncio.create_task, chores))
 
     async def _sweep(self) -> None:
         for table_id in await self._store.delete_expired(time.time()):
             self._forget(table_id)
 
+    async def _check_watched(self) -> None:
+        """A server may die between storing a change and telling of it."""
+        watched = {table: table.row.stamp for table in self._loaded.values() if table.waiters}
+        stamps = await self._store.stamps([table.id for table in watched])
+        for table, stamp in watched.items():
+            if stamps.get(table.id) != stamp:
+                table.mark_stale()
 
-def _has_expired(table: Table | Row) -> bool:
-    return table.idle_seconds is not None and table.moved_at + table.idle_seconds < time.time()
+    async def _resume_bots(self) -> None:
+        """Takes up what an earlier server left, or one that has died or frozen."""
+        waiting = self._bots.unattended(await self._store.waiting_for_bots())
+        # Servers that do this at once should not try the same tables.
+        for table_id in random.sample(list(waiting), len(waiting)):
+            if self._bots.stopped or not await self._store.claim_bots(table_id):
+                continue
+            try:
+                await self.open(table_id, lambda _: True)
+            except FacedownError as error:
+                # One such table must not hold up the rest.
+                log(logging.WARNING, "cannot resume a table", table=table_id, cause=str(error))
+                if not isinstance(error, ResourceExhaustedError | UnavailableError):
+                    await self._bots.give_up(table_id, waiting[table_id])
+
+
+async def _try(work: Awaitable[object]) -> None:
+    try:
+        await work
+    except FacedownError as error:
+        log(logging.WARNING, "tables are not available", cause=str(error))
+
+
+async def _repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> None:
+    while True:
+        await _try(chore())
+        await asyncio.sleep(seconds)
+
+
+def _has_expired(row: Row) -> bool:
+    return row.idle_seconds is not None and row.moved_at + row.idle_seconds < time.time()

@@ -10,17 +10,16 @@ from functools import partial
 from typing import Protocol
 
 from google.protobuf.json_format import MessageToDict
-from platformdirs import user_data_path
 
 from facedown.engine.checks import in_range
-from facedown.errors import FailedPreconditionError, InvalidArgumentError, UnavailableError
+from facedown.errors import InvalidArgumentError, UnavailableError
 from facedown.search.review import plan_review
 from facedown.server.runner import Runner
 from facedown.server.service import Call
 from facedown.server.settings import Settings
-from facedown.server.tables.history import History
 from facedown.server.tables.room import Room
 from facedown.server.tables.seating import read_rules, seat_players
+from facedown.server.tables.store import Store
 from facedown.server.tables.table import Table
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.bot_service_pb2 import Bot, GetMoveResponse
@@ -43,10 +42,9 @@ class TableService:
     Call `stop_bots` as a shutdown begins, so that no bot is hurried into a poor move.
     """
 
-    def __init__(self, runner: Runner, settings: Settings) -> None:
-        folder = settings.data_dir or user_data_path("facedown", appauthor=False)
+    def __init__(self, runner: Runner, settings: Settings, store: Store) -> None:
         self._runner = runner
-        self._room = Room(runner, folder, settings.max_tables, settings.table_idle_seconds)
+        self._room = Room(runner, store, settings.max_tables, settings.table_idle_seconds)
 
     async def start(self) -> None:
         await self._room.start()
@@ -62,8 +60,7 @@ class TableService:
     ) -> pb.CreateTableResponse:
         game, rules = read_rules(request)
         seating, keys = seat_players(game, request)
-        record = {"game": game.id, "rules": MessageToDict(rules), "chance": {}, "moves": []}
-        await self._room.create(keys.table_id, await History.open(self._runner, seating, record))
+        await self._room.create(keys.table_id, seating, game.id, MessageToDict(rules))
         return keys
 
     async def get_view(self, request: pb.GetViewRequest, call: Call) -> pb.GetViewResponse:
@@ -73,8 +70,6 @@ class TableService:
 
     async def play_move(self, request: pb.PlayMoveRequest, call: Call) -> pb.PlayMoveResponse:
         table, seat = await self._seat(request)
-        if table.history.seating.is_bot(seat):
-            raise FailedPreconditionError(f"a bot plays seat {seat}, so its token can only watch")
         sequence = await self._room.play(table, seat, request.turn, request.move)
         return pb.PlayMoveResponse(event=await table.history.event(seat, sequence))
 
@@ -131,14 +126,14 @@ class TableService:
         table, _ = await self._seat(request)
         table.require_over("record")
         players = [MessageToDict(player) for player in table.history.seating.public_players()]
-        record = table.history.latest.record | {"table": {"version": 1, "players": players}}
+        record = table.history.ledger.record() | {"table": {"version": 1, "players": players}}
         return pb.GetRecordResponse(record=json.dumps(record, separators=(",", ":")))
 
     async def get_review(self, request: pb.GetReviewRequest, call: Call) -> pb.GetReviewResponse:
         table, seat = await self._seat(request)
         table.require_over("review")
         game = table.history.game
-        plan = partial(plan_review, table.history.latest.record, seat, request.bot)
+        plan = partial(plan_review, table.history.ledger.record(), seat, request.bot)
         review, decisions = await (
             self._runner.in_worker(game, plan) if game.supervised else asyncio.to_thread(plan)
         )

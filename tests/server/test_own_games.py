@@ -27,7 +27,8 @@ from tests.server.helpers import (
     wait_until,
 )
 from tests.support import REPOSITORY
-from tests.tables.seats import PERSON, QUICK, Refused, over_grpc, over_json, sit, stored
+from tests.tables.seats import PERSON, QUICK, Refused, over_grpc, over_json, sit
+from tests.tables.storage import Folder, contents
 
 UNRULY = Path(__file__).with_name("unruly.py")
 WHIST = REPOSITORY / "examples" / "games" / "whist.py"
@@ -220,13 +221,13 @@ def test_a_table_under_changed_or_missing_rules_says_so_and_loses_nothing(tmp_pa
         wait_until(lambda: not any(map(is_running, workers(server))))
         with pytest.raises(Refused, match="changed or gone since the server started"):
             me.view()
-    rows = stored(tmp_path, "SELECT * FROM tables")
+    rows = contents(Folder(tmp_path))
     for flags, words in ((["--load", file], "rules of dare have changed"), ([], "not loaded")):
         with serving(tmp_path, *flags) as server:
             me.call = over_grpc(server.address)
             with pytest.raises(Refused, match=f"FAILED_PRECONDITION: .*{words}"):
                 me.view()
-    assert stored(tmp_path, "SELECT * FROM tables") == rows
+    assert contents(Folder(tmp_path)) == rows
     with serving(tmp_path, "--load", UNRULY) as server:
         me.call = over_grpc(server.address)
         assert me.events(after=1) == [made]
@@ -253,13 +254,13 @@ def test_a_table_that_plays_differently_under_one_version_is_refused(
         me, _ = seats = dare(over_grpc(server.address))
         for seat in seats[:moves]:
             seat.play(seat.view())
-    rows = stored(tmp_path, "SELECT * FROM tables")
+    rows = contents(Folder(tmp_path))
     file.write_text(pinned.replace(before, after))
     with serving(tmp_path, "--load", file) as server:
         me.call = over_grpc(server.address)
         with pytest.raises(Refused, match=r"FAILED_PRECONDITION: .*changed.*Nothing is lost"):
             me.view()
-    assert stored(tmp_path, "SELECT * FROM tables") == rows
+    assert contents(Folder(tmp_path)) == rows
 
 
 def test_an_installed_package_offers_its_games(tmp_path):

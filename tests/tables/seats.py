@@ -1,17 +1,16 @@
 """A seat at a table, over plain JSON or gRPC. Either way it takes and gives messages."""
 
 import json
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
+from itertools import cycle
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import grpc
 from google.protobuf.json_format import Parse, ParseDict
 
-from facedown.server.tables.store import FILE_NAME
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.table_service_pb2_grpc import TableServiceStub
 
@@ -60,6 +59,11 @@ def over_grpc(address):
     return call
 
 
+def in_turn(calls):
+    calls = cycle(calls)
+    return lambda method, **fields: next(calls)(method, **fields)
+
+
 class Seat:
     def __init__(self, call, keys, number):
         self.call = call
@@ -99,15 +103,10 @@ def sit(call, game, players, **fields):
     return [Seat(call, keys, number) for number in range(len(players))]
 
 
-def stored(folder, sql, *values):
-    with closing(sqlite3.connect(folder / FILE_NAME)) as db, db:
-        return db.execute(sql, values).fetchall()
-
-
 @contextmanager
-def serve(folder, log):
+def serve(storage, log):
     """A `facedown serve` process and a way to call it."""
-    flags = ["--port", "0", "--data-dir", str(folder), "--log-level", "debug"]
+    flags = ["--port", "0", *storage.flags, "--log-level", "debug"]
     with (
         log.open("a") as errors,
         subprocess.Popen(

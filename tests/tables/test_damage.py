@@ -1,31 +1,46 @@
 """Tables whose storage has come to harm."""
 
 import shutil
-import sqlite3
 
 import pytest
 
 from facedown.server.app import running
+from facedown.server.databases import sqlite
 from facedown.server.settings import Settings
-from facedown.server.tables import store
-from tests.tables.seats import PERSON, Refused, over_grpc, sit, stored
+from tests.tables.seats import PERSON, Refused, over_grpc, sit
+from tests.tables.storage import sqlite_only
+
+EDIT = "UPDATE facedown_entries SET entry ="
 
 
 @pytest.mark.parametrize(
-    "damage",
+    ("storage", "damage"),
     [
-        "record = 'not JSON'",
-        """record = replace(record, '"moves":[]', '"moves":[[0,"attack:99"]]')""",
-        """record = replace(record, '"winners":[]', '"winners":[0]')""",
-        "record = CAST(x'ff' AS TEXT)",
-        "seating = substr(seating, 9)",
+        *(
+            (store, damage)
+            for store in ("sqlite", "postgres")
+            for damage in (
+                f"{EDIT} 'not JSON' WHERE number = 0",
+                f"{EDIT} 'not JSON' WHERE number = 2",
+                f"""{EDIT} replace(entry, '"moves":[]', '"moves":[[0,"attack:99"]]')""",
+                f"""{EDIT} replace(entry, '"scores":', '"winners":[0],"scores":')""",
+                f"""{EDIT} replace(entry, '"version":1', '"version":2')""",
+                f"""{EDIT} replace(entry, '"deal":', '"toss":')""",
+                "DELETE FROM facedown_entries WHERE number = 0",
+                "UPDATE facedown_tables SET seating = substr(seating, 9)",
+            )
+        ),
+        ("sqlite", f"{EDIT} CAST(x'ff' AS TEXT)"),
     ],
+    indirect=["storage"],
 )
-def test_a_damaged_table_says_so_and_can_be_deleted(start_server, tmp_path, damage):
-    with running(Settings(port=0, data_dir=tmp_path)) as first:
-        me = sit(over_grpc(first.address), "basketball", [PERSON, PERSON])[0]
-    stored(tmp_path, f"UPDATE tables SET {damage}")
-    me.call = call = over_grpc(start_server(tmp_path, http_port=None).address)
+def test_a_damaged_table_says_so_and_can_be_deleted(start_server, storage, damage):
+    with running(Settings(port=0, **storage.settings)) as first:
+        me, _ = seats = sit(over_grpc(first.address), "basketball", [PERSON, PERSON], seed=1)
+        for seat in seats:
+            seat.play(seat.view())
+    storage.sql(damage)
+    me.call = call = over_grpc(start_server(http_port=None).address)
     table = {"tableId": me.keys.table_id}
     with pytest.raises(Refused, match=r"INTERNAL: .* damaged"):
         me.view()
@@ -34,17 +49,19 @@ def test_a_damaged_table_says_so_and_can_be_deleted(start_server, tmp_path, dama
     with pytest.raises(Refused, match="NOT_FOUND"):
         call("DeleteTable", **table, ownerToken=me.token)
     call("DeleteTable", **table, ownerToken=me.keys.owner_token)
-    assert stored(tmp_path, "SELECT id FROM tables") == []
+    for kind in ("tables", "entries"):
+        assert storage.sql(f"SELECT * FROM facedown_{kind}") == []
 
 
+@sqlite_only
 @pytest.mark.parametrize("harm", ["folder", "log", "replaced"])
 def test_no_move_is_confirmed_once_the_files_are_gone(start_server, tmp_path, harm):
     folder = tmp_path / "data"
-    call = over_grpc(start_server(folder, http_port=None).address)
+    call = over_grpc(start_server(http_port=None).address)
     me = sit(call, "basketball", [PERSON, PERSON])[0]
     view = me.view()
     if harm == "log":
-        (folder / f"{store.FILE_NAME}-wal").unlink()
+        (folder / f"{sqlite.FILE_NAME}-wal").unlink()
     else:
         shutil.copytree(folder, tmp_path / "copy")
         shutil.rmtree(folder)
@@ -57,8 +74,6 @@ def test_no_move_is_confirmed_once_the_files_are_gone(start_server, tmp_path, ha
 
 
 def test_a_sync_reaches_the_disk_on_macos_too(tmp_path):
-    db = sqlite3.connect(tmp_path / store.FILE_NAME, isolation_level=None)
-    store._prepare(db)
-    settings = [db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("synchronous", "fullfsync")]
-    db.close()
-    assert settings == [2, 1]
+    with sqlite.connect(tmp_path / sqlite.FILE_NAME) as db:
+        pragmas = [db.exec_driver_sql(f"PRAGMA {name}") for name in ("synchronous", "fullfsync")]
+        assert [pragma.scalar() for pragma in pragmas] == [2, 1]

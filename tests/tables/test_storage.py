@@ -1,7 +1,4 @@
 import asyncio
-import json
-import shutil
-import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -10,27 +7,29 @@ import pytest
 
 import facedown
 from facedown import errors
+from facedown.server.databases.choice import choose_store
+from facedown.server.databases.sql import SqlStore
+from facedown.server.databases.sqlite import FILE_NAME
 from facedown.server.runner import Runner
 from facedown.server.service import Call
 from facedown.server.settings import Settings
-from facedown.server.tables import room, store
+from facedown.server.tables import room
 from facedown.server.tables.service import TableService
-from facedown.server.tables.store import FILE_NAME, Store
 from facedown.server.tables.table import MAX_WAITERS
 from facedown.v1 import table_service_pb2 as pb
-from tests.support import REPOSITORY
-from tests.tables.seats import GREEDY, PERSON, QUICK, Refused, over_grpc, serve, sit, stored
+from tests.server.helpers import wait_until
+from tests.tables.seats import GREEDY, PERSON, QUICK, Refused, over_grpc, serve, sit
+from tests.tables.storage import Folder, contents, sqlite_only
 
 TWO_PEOPLE = pb.CreateTableRequest(game="basketball", players=[PERSON, PERSON], seed=1)
 DAY = 86_400
-VERSION_1 = REPOSITORY / "tests" / "release" / "stored" / "0.1.0" / FILE_NAME
 
 
 @asynccontextmanager
-async def service_in(folder, **limits):
-    settings = Settings(data_dir=folder, **limits)
+async def service_in(storage, **limits):
+    settings = Settings(**storage.settings, **limits)
     runner = Runner(settings)
-    service = TableService(runner, settings)
+    service = TableService(runner, settings, choose_store(settings))
     await service.start()
     try:
         yield service
@@ -53,8 +52,8 @@ async def first_move(service, seat):
     return pb.PlayMoveRequest(**seat, turn=1, move=move)
 
 
-def test_every_acknowledged_move_survives_kill_9(call, tmp_path):
-    folder, log = tmp_path / "data", tmp_path / "log"
+def test_every_acknowledged_move_survives_kill_9(server, storage, tmp_path):
+    log = tmp_path / "log"
     table = {"game": "basketball", "players": [PERSON, {"bot": QUICK}], "seed": 4}
     acknowledged, me = [], None
 
@@ -63,7 +62,7 @@ def test_every_acknowledged_move_survives_kill_9(call, tmp_path):
             acknowledged.append(me.play(view))
 
     for kill_after in (1, 9, None):
-        with serve(folder, log) as (process, port), ThreadPoolExecutor(1) as pool:
+        with serve(storage, log) as (process, port), ThreadPoolExecutor(1) as pool:
             me = me or sit(port, **table)[0]
             me.call = port
             events = me.events()
@@ -78,35 +77,37 @@ def test_every_acknowledged_move_survives_kill_9(call, tmp_path):
             process.kill()
             assert playing.exception() is None or "UNAVAILABLE" in str(playing.exception())
 
-    unbroken = sit(call, **table)[0]
+    unbroken = sit(over_grpc(server.address), **table)[0]
     unbroken.play_out()
     assert record == unbroken("GetRecord").record
-    written = b"".join(path.read_bytes() for path in [log, *folder.iterdir()])
+    written = log.read_bytes() + storage.dump()
     assert b"PlayMove" in written
     assert me.keys.table_id.encode() in written
     assert me.token.encode() not in written
     assert me.keys.owner_token.encode() not in written
 
 
-def test_bots_carry_on_after_kill_9_without_being_asked(tmp_path):
+def test_bots_carry_on_after_kill_9_without_being_asked(storage, tmp_path):
     def moves():
-        return json.loads(stored(tmp_path, "SELECT record FROM tables")[0][0])["moves"]
+        return storage.sql("SELECT entry FROM facedown_entries ORDER BY number")
 
-    with serve(tmp_path, tmp_path / "log") as (_, port):
+    with serve(storage, tmp_path / "log") as (_, port):
         sit(port, "hasp", [{"bot": {"name": "ismcts", "timeMs": 100}}] * 4, seed=1)
     before = moves()
-    with serve(tmp_path, tmp_path / "log"):
+    with serve(storage, tmp_path / "log"):
         while len(moves()) < len(before) + 2:
             time.sleep(0.02)
     assert moves()[: len(before)] == before
 
 
-def test_a_second_server_is_refused_tables_until_the_first_has_gone(start_server, tmp_path):
-    folder = tmp_path / "data"
-    with serve(folder, tmp_path / "log") as (_, first):
+@sqlite_only
+def test_a_second_server_is_refused_tables_until_the_first_has_gone(
+    start_server, storage, tmp_path
+):
+    with serve(storage, tmp_path / "log") as (_, first):
         me = sit(first, "basketball", [PERSON, PERSON])[0]
         view = me.view()
-        second = start_server(folder)
+        second = start_server()
         me.call = over_grpc(second.address)
         for attempt in (me.view, lambda: sit(me.call, "hasp", [GREEDY] * 2)):
             with pytest.raises(Refused, match="FAILED_PRECONDITION: another server"):
@@ -116,33 +117,36 @@ def test_a_second_server_is_refused_tables_until_the_first_has_gone(start_server
     assert me.view() == view
 
 
+@sqlite_only
 def test_bot_service_needs_no_disk(start_server, tmp_path):
     (tmp_path / "file").touch()
     observation = facedown.new_match("basketball").observation(0)
     for folder in (tmp_path / "unused", tmp_path / "file" / "unwritable"):
-        server = start_server(folder)
+        server = start_server(data_dir=folder)
         with facedown.Client(server.address) as client:
             assert client.best_move(observation, "greedy").move.startswith("open:")
     with pytest.raises(Refused, match="UNAVAILABLE: the server cannot use its data folder"):
         sit(over_grpc(server.address), "hasp", [PERSON] * 2)
-    assert [path.name for path in tmp_path.iterdir()] == ["file"]
+    assert {path.name for path in tmp_path.rglob("*")} == {"data", "file"}
 
 
 @pytest.mark.parametrize("newer", [True, False])
-def test_a_newer_or_damaged_file_is_refused_and_left_alone(start_server, tmp_path, newer):
+@sqlite_only
+def test_a_newer_or_damaged_file_is_refused_and_left_alone(start_server, storage, newer):
+    file = storage.path / FILE_NAME
     if newer:
-        stored(tmp_path, "PRAGMA user_version = 3")
+        storage.sql("PRAGMA user_version = 3")
     else:
-        (tmp_path / FILE_NAME).write_text("not a database" * 100)
-    before = (tmp_path / FILE_NAME).read_bytes()
+        file.write_text("not a database" * 100)
+    before = file.read_bytes()
     with pytest.raises(Refused, match="schema version 3" if newer else "not a database"):
-        sit(over_grpc(start_server(tmp_path).address), "hasp", [PERSON] * 2)
-    assert (tmp_path / FILE_NAME).read_bytes() == before
+        sit(over_grpc(start_server().address), "hasp", [PERSON] * 2)
+    assert file.read_bytes() == before
 
 
 def test_the_default_folder_is_the_users_and_is_private(monkeypatch, tmp_path):
     async def scenario():
-        async with service_in(None) as service:
+        async with service_in(Folder(None)) as service:
             await create(service)
 
     for variable in ("HOME", "XDG_DATA_HOME"):
@@ -152,26 +156,27 @@ def test_the_default_folder_is_the_users_and_is_private(monkeypatch, tmp_path):
     assert file.stat().st_mode & 0o077 == 0
 
 
-def test_a_server_with_nothing_to_resume_leaves_the_folder_free(tmp_path):
+@sqlite_only
+def test_a_server_with_nothing_to_resume_leaves_the_folder_free(storage):
     async def scenario():
-        async with service_in(tmp_path) as service:
+        async with service_in(storage) as service:
             seat = await create(service)
-        async with service_in(tmp_path), service_in(tmp_path) as second:
+        async with service_in(storage), service_in(storage) as second:
             assert (await view_of(second, seat)).turn == 1
 
     asyncio.run(scenario())
 
 
-def test_idle_tables_expire_and_make_room(tmp_path):
+def test_idle_tables_expire_and_make_room(storage):
     async def scenario():
-        async with service_in(tmp_path, max_tables=2) as service:
+        async with service_in(storage, max_tables=2) as service:
             old, recent = await create(service), await create(service)
             with pytest.raises(errors.ResourceExhaustedError, match="limit of 2 tables"):
                 await create(service)
         for seat, days in ((old, 31), (recent, 29)):
-            sql = "UPDATE tables SET moved_at = moved_at - ? WHERE id = ?"
-            stored(tmp_path, sql, days * DAY, seat["table_id"])
-        async with service_in(tmp_path, max_tables=2) as service:
+            sql = "UPDATE facedown_tables SET moved_at = moved_at - ? WHERE id = ?"
+            storage.sql(sql, days * DAY, seat["table_id"])
+        async with service_in(storage, max_tables=2) as service:
             with pytest.raises(errors.NotFoundError):
                 await view_of(service, old)
             await create(service)
@@ -181,68 +186,41 @@ def test_idle_tables_expire_and_make_room(tmp_path):
 
 
 @pytest.mark.parametrize(("given", "later"), [(365 * DAY, None), (None, 365 * DAY), (365 * DAY, 1)])
-def test_a_table_keeps_the_lifetime_that_it_was_given(tmp_path, given, later):
+def test_a_table_keeps_the_lifetime_that_it_was_given(storage, given, later):
     async def scenario():
-        async with service_in(tmp_path, table_idle_seconds=given) as service:
+        async with service_in(storage, table_idle_seconds=given) as service:
             old, recent = await create(service), await create(service)
-        async with service_in(tmp_path, table_idle_seconds=later) as service:
+        async with service_in(storage, table_idle_seconds=later) as service:
             await service.play_move(await first_move(service, recent), Call())
         for seat, margin in ((old, DAY), (recent, -DAY)):
-            sql = "UPDATE tables SET moved_at = moved_at - ? WHERE id = ?"
-            stored(tmp_path, sql, (given or 30 * DAY) + margin, seat["table_id"])
-        async with service_in(tmp_path, table_idle_seconds=later) as service:
+            sql = "UPDATE facedown_tables SET moved_at = moved_at - ? WHERE id = ?"
+            storage.sql(sql, (given or 30 * DAY) + margin, seat["table_id"])
+        async with service_in(storage, table_idle_seconds=later) as service:
             with pytest.raises(errors.NotFoundError):
                 await view_of(service, old)
             await create(service)
             assert (await view_of(service, recent)).sequence == 2
-        assert stored(tmp_path, "SELECT id FROM tables WHERE id = ?", old["table_id"]) == []
+            await asyncio.to_thread(
+                wait_until, lambda: old["table_id"] not in str(contents(storage))
+            )
 
     asyncio.run(scenario())
 
 
-def test_tables_of_version_1_stay_until_a_server_is_told_their_lifetime(tmp_path):
-    async def add_a_table(**limits):
-        async with service_in(tmp_path, **limits) as service:
-            await create(service)
-        return stored(tmp_path, "SELECT * FROM tables WHERE moved_at < ?", time.time() - DAY)
+def test_a_move_that_cannot_be_stored_is_not_made(monkeypatch, storage):
+    def fail(store, db, *swap):
+        swap_stamp(store, db, *swap)
+        db.exec_driver_sql("SELECT * FROM missing")
 
-    shutil.copyfile(VERSION_1, tmp_path / FILE_NAME)
-    stored(tmp_path, "UPDATE tables SET moved_at = ?", time.time() - 100 * DAY)
-    rows = stored(tmp_path, "SELECT * FROM tables")
-    assert (stored(tmp_path, "PRAGMA user_version"), len(rows) > 1) == ([(1,)], True)
-    assert asyncio.run(add_a_table(max_tables=1)) == [(*row, None) for row in rows]
-    assert stored(tmp_path, "PRAGMA user_version") == [(2,)]
-    for told in (365 * DAY, DAY):
-        kept = asyncio.run(add_a_table(table_idle_seconds=told))
-        assert kept == [(*row, 365 * DAY) for row in rows]
-
-
-def test_a_migration_that_fails_leaves_version_1_whole(monkeypatch, tmp_path):
-    async def scenario():
-        async with service_in(tmp_path) as service:
-            await create(service)
-
-    shutil.copyfile(VERSION_1, tmp_path / FILE_NAME)
-    rows = stored(tmp_path, "SELECT * FROM tables")
-    first, second = store._MIGRATIONS
-    monkeypatch.setattr(store, "_MIGRATIONS", (first, f"{second} SELECT * FROM missing;"))
-    with pytest.raises(errors.UnavailableError, match="no such table"):
-        asyncio.run(scenario())
-    assert stored(tmp_path, "PRAGMA user_version") == [(1,)]
-    assert stored(tmp_path, "SELECT * FROM tables") == rows
-
-
-def test_a_move_that_cannot_be_stored_is_not_made(monkeypatch, tmp_path):
-    def full(*_):
-        raise sqlite3.OperationalError("database or disk is full")
+    swap_stamp = SqlStore._swap
 
     async def scenario():
-        async with service_in(tmp_path) as service:
+        async with service_in(storage) as service:
             seat = await create(service)
             before, move = await view_of(service, seat), await first_move(service, seat)
             with monkeypatch.context() as patch:
-                patch.setattr(Store, "_query", full)
-                with pytest.raises(errors.UnavailableError, match="disk is full"):
+                patch.setattr(SqlStore, "_swap", fail)
+                with pytest.raises(errors.UnavailableError, match="cannot use its data"):
                     await service.play_move(move, Call())
             assert await view_of(service, seat) == before
             assert (await service.play_move(move, Call())).event.sequence == 2
@@ -250,17 +228,17 @@ def test_a_move_that_cannot_be_stored_is_not_made(monkeypatch, tmp_path):
     asyncio.run(scenario())
 
 
-def test_a_move_shows_only_once_stored_and_outlives_its_caller(monkeypatch, tmp_path):
+def test_a_move_shows_only_once_stored_and_outlives_its_caller(monkeypatch, storage):
     async def scenario():
-        writing, finish, update = asyncio.Event(), asyncio.Event(), Store.update
+        writing, finish, append = asyncio.Event(), asyncio.Event(), SqlStore.append
 
-        async def slow_update(store, row):
+        async def slow_append(*change):
             writing.set()
             await finish.wait()
-            await update(store, row)
+            return await append(*change)
 
-        monkeypatch.setattr(Store, "update", slow_update)
-        async with service_in(tmp_path) as service:
+        monkeypatch.setattr(SqlStore, "append", slow_append)
+        async with service_in(storage) as service:
             seat = await create(service)
             move = await first_move(service, seat)
             caller = asyncio.create_task(service.play_move(move, Call()))
@@ -268,23 +246,23 @@ def test_a_move_shows_only_once_stored_and_outlives_its_caller(monkeypatch, tmp_
             assert (await view_of(service, seat)).sequence == 1
             caller.cancel()
             finish.set()
-        async with service_in(tmp_path) as service:
+        async with service_in(storage) as service:
             assert (await view_of(service, seat)).sequence == 2
 
     asyncio.run(scenario())
 
 
-def test_a_watcher_is_woken_at_a_table_that_left_the_cache(monkeypatch, tmp_path):
+def test_a_watcher_is_woken_at_a_table_that_left_the_cache(monkeypatch, storage):
     async def scenario():
-        async with service_in(tmp_path) as service:
+        async with service_in(storage) as service:
             seat = await create(service)
             poll = pb.PollEventsRequest(**seat, after=1, wait_ms=60_000)
             polls = [
                 asyncio.create_task(service.poll_events(poll, Call()))
                 for _ in range(MAX_WAITERS + 1)
             ]
-            with pytest.raises(errors.ResourceExhaustedError):
-                await polls.pop()
+            (refused,), polls = await asyncio.wait(polls, return_when=asyncio.FIRST_COMPLETED)
+            assert isinstance(refused.exception(), errors.ResourceExhaustedError)
             await create(service)
             await service.play_move(await first_move(service, seat), Call())
             assert {len(answer.events) for answer in await asyncio.gather(*polls)} == {1}

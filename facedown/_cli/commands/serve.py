@@ -87,6 +87,10 @@ def serve(
     data_dir: Annotated[
         Path | None, _flag("data-dir", "Where tables are kept.", "your data folder", "DIR")
     ] = None,
+    database: Annotated[
+        str | None,
+        _flag("database", "Keep tables in PostgreSQL instead, with other servers.", metavar="URL"),
+    ] = None,
     max_tables: Annotated[int | None, _flag("max-tables", "The most tables kept.", "10000")] = None,
     table_idle_seconds: Annotated[
         int | None, _flag("table-idle-seconds", "How long new tables may be idle.", "30 days")
