@@ -222,7 +222,7 @@ function hand(pile, draw, named) {
 }
 
 /** On a phone the log is out of sight, and it is all that tells what the others did. */
-function recent(history) {
+export function recent(history) {
   const lines = history
     .slice(-RECENT_LINES - 1)
     .flatMap((event) => narrate(event, history[event.sequence - 2]?.view).filter(Boolean));

@@ -2,7 +2,7 @@
 
 import { cardBack } from "../../js/art/cards.js";
 import { percent, t } from "../../js/i18n.js";
-import { board } from "./board.js";
+import { board, recent } from "./board.js";
 import { chip, compareCards, face } from "./cards.js";
 import { buttonMoves, choices, moveName, taps } from "./choices.js";
 import { lastCleared } from "./cleared.js";
@@ -49,7 +49,7 @@ export default (offer) => ({
   ...lobbyPart(offer),
   board,
   choices,
-  links: (scene) => [lastCleared(scene), sheetLink(scene)],
+  links: (scene) => [lastCleared(scene), sheetLink(scene), recent(scene.history)],
   prompt,
   narrate,
   lingers: (event, viewBefore) => Boolean(clearing(event.view, viewBefore)),

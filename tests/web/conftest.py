@@ -15,23 +15,44 @@ OFFLINE = [
     "--disable-quic",
     "--disable-sync",
 ]
+FIREFOX_PREFERENCES = {
+    # Firefox does so too. It needs no name to reach a server at 127.0.0.1.
+    "network.dns.disabled": True,
+    # Otherwise each visit starts a process.
+    "fission.autostart": False,
+    "dom.ipc.keepProcessesAlive.web": 1,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+}
 PREPARE = Path(__file__).with_name("prepare.js")
 
 
-def launch(playwright):
-    """Chromium, or with FACEDOWN_BROWSER=firefox a stock Firefox, over WebDriver BiDi."""
-    if os.environ.get("FACEDOWN_BROWSER") == "firefox":
-        program = require_program("firefox-esr", "firefox")
-        return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+def pytest_generate_tests(metafunc):
+    """Firefox costs twice as much, so it runs the marked tests, unless it is asked for."""
+    if "tab" in metafunc.fixturenames:
+        marked = metafunc.definition.get_closest_marker("firefox")
+        usual = ["chromium", "firefox"] if marked else ["chromium"]
+        chosen = os.environ.get("FACEDOWN_BROWSER")
+        metafunc.parametrize("tab", [chosen] if chosen else usual, indirect=True, scope="package")
+
+
+def launch(playwright, name):
+    """Firefox is a stock one, driven over WebDriver BiDi."""
+    if name == "firefox":
+        return playwright.firefox.launch(
+            channel="moz-firefox",
+            executable_path=require_program("firefox-esr", "firefox"),
+            firefox_user_prefs=FIREFOX_PREFERENCES,
+        )
     return playwright.chromium.launch(executable_path=require_chromium(), args=OFFLINE)
 
 
 # Playwright keeps an event loop running in this thread, so it must stop before other tests start.
 @pytest.fixture(scope="package")
-def tab():
+def tab(request):
     """One tab serves every test, because a new window costs more than most of them."""
     with require_module("playwright.sync_api").sync_playwright() as playwright:
-        browser = launch(playwright)
+        browser = launch(playwright, request.param)
         page = browser.new_context().new_page()
         page.add_init_script(path=PREPARE)
         yield page
@@ -51,8 +72,8 @@ def visit(tab, server):
 
     visitor = Visitor(tab)
 
-    def visit(game=None, *, at=server, width=1024, language="en-GB"):
-        tab.set_viewport_size({"width": width, "height": 768})
+    def visit(game=None, *, at=server, width=1024, height=768, language="en-GB"):
+        tab.set_viewport_size({"width": width, "height": height})
         visitor.arrive(at.http_url, game, language)
         return visitor
 

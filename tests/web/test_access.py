@@ -43,6 +43,28 @@ def test_every_table_fits_every_screen(visit):
         assert visitor.layout_faults() == []
 
 
+@pytest.mark.parametrize(("width", "height"), [(320, 568), (844, 390)])
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [
+        ("spades", {}),
+        ("hearts", {}),
+        ("hasp", {"players": 3}),
+        ("oh_hell", {"players": 6, "tricks": 8}),
+        ("basketball", {}),
+    ],
+)
+@pytest.mark.firefox
+def test_a_phone_shows_all_that_a_decision_needs(visit, game, rules, width, height):
+    visitor = visit(game, width=width, height=height, language="ja" if width > 320 else "en")
+    visitor.deal(**rules)
+    for _ in range(3):
+        moves = visitor.offered()
+        assert visitor.layout_faults() + visitor.out_of_sight() == []
+        visitor.decide(moves, min)
+
+
+@pytest.mark.firefox
 def test_a_match_by_keyboard_alone_is_announced(visit):
     visitor = visit("oh_hell")
     page, keyboard = visitor.page, visitor.page.keyboard
@@ -67,6 +89,7 @@ def test_a_match_by_keyboard_alone_is_announced(visit):
     assert page.locator("#announcer p").all_inner_texts()[-4:-1] == visitor.log()[-3:]
 
 
+@pytest.mark.firefox
 def test_japanese_follows_the_browser_and_can_be_changed_in_a_match(visit):
     visitor = visit("hasp", language="ja-JP").deal()
     page = visitor.page

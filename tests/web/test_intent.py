@@ -2,8 +2,19 @@
 
 import re
 
+import pytest
+
 import facedown
 from tests.web.visitor import expect
+
+HOLD_TIMERS = """() => {
+  const [wait, held] = [setTimeout, []];
+  window.setTimeout = (act) => held.push(act);
+  window.releaseTimers = () => {
+    window.setTimeout = wait;
+    for (const act of held) act();
+  };
+}"""
 
 
 def naming_trumps(visit):
@@ -20,6 +31,7 @@ def centre(piece):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+@pytest.mark.firefox
 def test_a_slow_double_click_on_a_trump_makes_no_call(visit):
     visitor = naming_trumps(visit)
     page = visitor.page
@@ -58,6 +70,27 @@ def test_two_taps_on_a_column_attack_once(visit):
     page.mouse.click(*spot)
     visitor.offered()
     assert visitor.own_moves() == [*before, moves[0]]
+
+
+def test_a_finger_that_comes_down_before_a_decision_opens_makes_no_move(visit, chromium):
+    visitor = naming_trumps(visit)
+    page = visitor.page
+    touchscreen = page.context.new_cdp_session(page)
+
+    def touch(kind, *points):
+        touchscreen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    page.evaluate(HOLD_TIMERS)
+    visitor.play("trump:B")
+    x, y = centre(page.locator(".choices-predict .choice").last)
+    touch("touchStart", {"x": x, "y": y})
+    page.evaluate("releaseTimers()")
+    visitor.offered()
+    touch("touchEnd")
+    touchscreen.detach()
+    visitor.play("predict:pass")
+    visitor.offered()
+    assert visitor.own_moves() == ["trump:B", "predict:pass"]
 
 
 def test_a_move_is_shown_to_be_on_its_way(visit):

@@ -14,6 +14,7 @@ from tests.web.visitor import expect
 
 
 @pytest.mark.parametrize(("players", "target", "width"), [(4, 6, 1024), (3, 1, 320), (2, 1, 390)])
+@pytest.mark.firefox
 def test_hasp(visit, players, target, width):
     visitor = visit("hasp", width=width).deal(players=players, targetScore=target)
     # The last move in order is never a wild call, which could leave three players level for long.
@@ -24,10 +25,13 @@ def test_hasp(visit, players, target, width):
     assert visitor.page.inner_text(".target").split() == ["Play", "to", str(target)]
     assert sum(line.startswith("Round ") for line in visitor.log()) == match.round + 1
     assert match.round > 0 or target == 1
+    expect(visitor.page.locator(".sheet tbody tr")).to_have_count(match.round + 1)
+    ending = visitor.page.inner_text(".verdict + .remark")
+    assert re.fullmatch(r"(Card points: You.*\d|\w+ called .*)\. .* scored \d\.", ending)
 
 
 def test_basketball(visit):
-    visitor = visit("basketball", width=320).deal()
+    visitor = visit("basketball", width=320, height=568).deal()
     match = finish(visitor)
     assert visitor.page.locator(".digits").all_inner_texts() == list(map(str, match.scores))
 
@@ -58,6 +62,7 @@ def level_game():
     raise AssertionError("no game ended level")
 
 
+@pytest.mark.firefox
 def test_a_level_game_shows_its_shoot_out(visit):
     visitor = visit("basketball", width=320)
     seed, match = level_game()
@@ -91,6 +96,10 @@ def test_oh_hell(visit, players, tricks, width):
     for name, score in zip(NAMES, match.scores, strict=False):
         plate = visitor.page.get_by_role("group", name=name, exact=True)
         expect(plate.locator(".final")).to_have_text(re.compile(rf"^{score} pts?$"))
+    seats = visitor.position()["ohHell"]["seats"]
+    assert visitor.page.locator(".sheet tbody small").all_inner_texts() == [
+        f"bid {seat['bid']}\ntook {seat.get('tricks', 0)}" for seat in seats
+    ]
 
 
 def test_the_record_is_saved_as_a_file(visit, chromium):
@@ -101,6 +110,7 @@ def test_the_record_is_saved_as_a_file(visit, chromium):
     assert restore(json.loads(saving.value.path().read_text(encoding="utf-8"))).over
 
 
+@pytest.mark.firefox
 def test_the_review_marks_mistakes_and_shows_their_positions(visit):
     visitor = visit("oh_hell").deal(tricks=4)
     page = visitor.page
@@ -111,7 +121,12 @@ def test_the_review_marks_mistakes_and_shows_their_positions(visit):
     expect(page.locator(".chart .slip")).to_have_count(len(mistakes))
     expect(page.locator(".chart .level").last).to_have_text(f"{review['topScore']}.0")
 
+    stages = ["Before the first trick", "Trick 1", "Trick 2", "Trick 3", "Trick 4"]
+    wanted = [stages[made.index(move["move"])] for move in mistakes]
+    expect(page.locator(".mistake small")).to_have_text(wanted)
+
     page.locator(".mistake").first.click()
+    expect(page.locator(".remark")).to_have_text(stages[0])
     better = mistakes[0]["bestMove"].replace("bid:", "Bid ")
     expect(page.locator(".prompt")).to_have_text(f"You chose Bid 4. Better: {better}.")
     expect(page.locator(".hand .held")).to_have_count(4)
@@ -153,9 +168,8 @@ def test_a_hint_values_each_move_and_places_each_unseen_card(visit, game):
     hint = visitor.last_call("GetHint")["answer"]
 
     expect(page.locator(".ranking li")).to_have_count(len(moves))
-    expect(page.locator("[data-move]:has(.best)").first).to_have_attribute(
-        "data-move", hint["move"]
-    )
+    expect(page.locator(f"[data-move='{hint['move']}'] .best").first).to_be_visible()
+    assert len(visitor.starred()) == (3 if game == "hearts" else 1)
     for candidate in hint["candidates"]:
         badge = page.locator(f"[data-move='{candidate['move']}'] .badge").first.inner_text()
         scale, precision = (17, 0.051) if game == "oh_hell" else (100, 0.51)

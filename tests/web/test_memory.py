@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.web.visitor import expect
 
 
@@ -73,6 +75,7 @@ def test_the_last_trick_can_be_looked_up(visit):
     assert visitor.last_trick() == played[3:6]
 
 
+@pytest.mark.firefox
 def test_back_leads_to_the_lobby_and_forward_to_the_match(visit):
     visitor = visit("oh_hell").deal()
     page, moves = visitor.page, visitor.offered()

@@ -30,8 +30,8 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def sit(visit):
-    def sit(game, players=None, **options):
-        visitor = visit(game, width=320)
+    def sit(game, players=None, width=320, height=768, **options):
+        visitor = visit(game, width=width, height=height)
         visitor.set(bot="random", iterations=30)
         fields = {f"option-{name}": value for name, value in options.items()}
         return visitor.deal(**fields, **({"players": players} if players else {}))
@@ -39,6 +39,7 @@ def sit(visit):
     return sit
 
 
+@pytest.mark.firefox
 def test_whist_is_played_by_tapping_cards(sit):
     visitor = sit("whist", tricks=3, target=1)
     moves = visitor.offered()
@@ -49,7 +50,17 @@ def test_whist_is_played_by_tapping_cards(sit):
     played = [line for line in log if re.fullmatch(r"\w+ played \w+ of \w+ to “trick”\.", line)]
     assert len(played) == 12
     assert "3 cards went from “deck” to Bolt's hand." in log
+    expect(visitor.page.locator(".sheet tbody tr")).to_have_count(1)
     assert re.findall(r"\d+", log[-1]) == [str(int(score)) for score in match.scores]
+
+
+@pytest.mark.parametrize(("width", "height"), [(320, 568), (844, 390)])
+def test_a_full_hand_and_its_table_are_in_sight(sit, width, height):
+    visitor = sit("whist", width=width, height=height)
+    for _ in range(4):
+        moves = visitor.offered()
+        assert visitor.layout_faults() + visitor.out_of_sight() == []
+        visitor.play(moves[0])
 
 
 def test_a_whole_trick_is_seen_before_it_is_taken(sit):
@@ -90,6 +101,7 @@ def test_a_hint_places_the_unseen_cards_in_piles(sit):
     assert visitor.layout_faults() == []
 
 
+@pytest.mark.firefox
 def test_an_authors_texts_stay_text(sit):
     visitor = sit("odd_texts", 10, level=3, loud=True, motto="<i>", prizes="４、 0.5")
     page = visitor.page

@@ -89,6 +89,7 @@ def test_values_that_are_scores_are_shown_as_scores(sit):
     finish(visitor, max)
     assert texts(visitor, ".chart .level") == ["21.0", "15.5", "10.0"]
     assert "Better: pay Bolt." in visitor.page.inner_text(".mistake")
+    assert texts(visitor, ".mistake small") == ["Your move 1"]
 
 
 def test_a_refused_option_is_explained_at_its_field(visit):

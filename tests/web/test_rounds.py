@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.web.ending import NAMES, finish
 from tests.web.visitor import expect
 
@@ -17,13 +19,44 @@ def check_the_sheet(visitor, match):
 
 
 def test_hearts(visit):
-    visitor = visit("hearts", width=320).deal(rounds=2, jackOfDiamonds=True)
+    visitor = visit("hearts", width=844, height=390).deal(rounds=2, jackOfDiamonds=True)
     match = finish(visitor)
     assert match.rules.hearts.jack_of_diamonds
     check_the_sheet(visitor, match)
     log = "\n".join(visitor.log())
     assert re.findall(r"You passed .* to (\w+)", log) == ["Bolt"] * 3 + ["Dot"] * 3
     assert re.findall(r"(\w+) passed you", log) == ["Dot", "Bolt"]
+    assert visitor.page.inner_text(".target").split() == ["Ends", "at", "100"]
+    stages = ["before the first trick"] * 3 + [f"trick {number}" for number in range(1, 14)]
+    titles = visitor.page.locator(".chart title").all_text_contents()
+    assert [title.partition(":")[0] for title in titles] == [
+        f"Round {number}, {stage}" for number in (1, 2) for stage in stages
+    ]
+
+
+@pytest.mark.firefox
+def test_the_hint_for_a_pass_marks_three_cards_and_follows_the_picks(visit):
+    visitor = visit("hearts", width=320, height=568).deal()
+    page, moves = visitor.page, visitor.offered()
+    page.click("[data-key=hint]")
+    advised, *rest = sorted(visitor.starred())
+    assert len(rest) == 2
+    visitor.play(advised)
+    assert visitor.starred() == set(rest)
+
+    own = next(move for move in moves if move not in (advised, *rest))
+    visitor.play(own)
+    [last] = visitor.starred()
+    asked = visitor.last_call("GetMove")
+    assert asked["request"]["observation"]["hearts"]["passed"] == [advised[5:], own[5:]]
+    assert last == asked["answer"]["move"]
+    expect(page.locator(".ranking li")).to_have_count(11)
+    assert visitor.layout_faults() == []
+
+    visitor.play(last)
+    page.click("[data-key=confirm]")
+    visitor.offered()
+    assert visitor.own_moves() == [advised, own, last]
 
 
 def test_nothing_is_passed_until_three_cards_are_confirmed(visit):
@@ -57,7 +90,9 @@ def test_a_pass_that_was_cut_short_can_be_finished(visit):
 
 
 def test_spades(visit):
-    visitor = visit("spades", width=320).deal(rounds=1, floorScore=-300, nilTricksHelp=False)
+    visitor = visit("spades", width=320, height=568).deal(
+        rounds=1, floorScore=-300, nilTricksHelp=False
+    )
     match = finish(visitor, min)
     rules = match.rules.spades
     assert (rules.floor_score, rules.nil_tricks_help, rules.spades_must_break) == (

@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
+
 from facedown.server.app import running
 from facedown.server.settings import Settings
 from tests.web.visitor import expect
 
 
+@pytest.mark.firefox
 def test_play_goes_on_after_the_server_restarts(visit, tmp_path):
     def serve(port):
         return running(Settings(port=0, http_port=port, grace_seconds=0, data_dir=tmp_path))
@@ -96,6 +99,7 @@ def test_an_invalid_field_is_shown_even_if_it_is_folded_away(visit):
     assert "CreateTable" not in page.evaluate("calls")
 
 
+@pytest.mark.firefox
 def test_the_page_asks_for_the_servers_token(visit, start_server):
     token = "a-token-for-this-test"
     visitor = visit("oh_hell", at=start_server(token=token))

@@ -27,8 +27,20 @@ LAYOUT_FAULTS = """() => {
     ...boxes(".hand .held").filter(([, box]) => box.width < 38).map(() => "a held card is narrow"),
     ...boxes("[data-move]").filter(([, box]) => Math.min(box.width, box.height) < 24)
       .map(([name]) => `${name} is too small to tap`),
+    ...[...document.querySelectorAll("body *:not(.card *)")]
+      .filter((part) => [...part.childNodes].some(({ data }) => data?.trim()))
+      .filter((part) => part.getBoundingClientRect().width > 1)
+      .filter((part) => parseFloat(getComputedStyle(part).fontSize) * (part.getScreenCTM?.().a ?? 1)
+        < 11.9)
+      .map((part) => `${part.textContent} is too small to read`),
   ];
 }"""
+OUT_OF_SIGHT = """() => [...document.querySelectorAll(
+    `.stat, .jumbotron, .headline, .plate, .spot, .bench, .pile, .own-pile, .held, .prompt, .why,
+     .choice, [data-key=confirm], [data-onward]`)]
+  .map((element) => [element.getAttribute("class"), element.getBoundingClientRect()])
+  .filter(([, box]) => box.top < -1 || box.bottom > innerHeight + 1)
+  .map(([name]) => name)"""
 
 
 class Visitor:
@@ -106,6 +118,12 @@ class Visitor:
         moves = self.page.eval_on_selector_all("[data-move]", "all => all.map(e => e.dataset.move)")
         return sorted(set(moves))
 
+    def starred(self):
+        """Waits for a hint, and gives the moves that it marks as best."""
+        marked = self.page.locator("[data-move]:has(.best)")
+        marked.first.wait_for()
+        return set(marked.evaluate_all("all => all.map(e => e.dataset.move)"))
+
     def play(self, move):
         self.page.locator(f"[data-move='{move}']").first.click()
 
@@ -126,7 +144,7 @@ class Visitor:
         while (moves := self.offered()) or not self.page.locator("[data-key=again]").count():
             if moves:
                 assert moves == self.position()["legalMoves"], moves
-                faults = self.layout_faults()
+                faults = self.layout_faults() + self.out_of_sight()
                 assert not faults, faults
                 made += self.decide(moves, choose)
             else:
@@ -160,6 +178,10 @@ class Visitor:
 
     def layout_faults(self):
         return self.page.evaluate(LAYOUT_FAULTS)
+
+    def out_of_sight(self):
+        """The parts of the table and the choices that are not wholly on the screen."""
+        return self.page.evaluate(OUT_OF_SIGHT)
 
     def _note_message(self, message):
         # Tests provoke failed calls. Anything else, such as a breach of the policy, is a fault.

@@ -33,7 +33,7 @@ export class Scene {
       (valued || best) &&
       h(
         "span",
-        { class: classes("badge", best && "best", estimate?.rough && "rough") },
+        { class: classes("badge", best && "best", estimate?.rough && "rough", !valued && "alone") },
         best && icon("star"),
         valued && figure(this.game, this.view, estimate),
       );

@@ -16,6 +16,7 @@
 //   picks(view)                  the `count` of moves to choose together, their button's `label`,
 //                                and `after(moves)`, the observation once some of them are made
 //   stage(view)                  how far the round has come, such as "trick 3", for the review
+//   ending(view)                 how the last round went, if the score sheet alone does not say
 //   partner(setup)               the seat that plays on the side of seat 0, for the lobby
 //   links(scene)                 buttons that look something up, such as the last trick
 //   valueName(view), placeName(place, view)   what a value means, and where a belief puts a card

@@ -162,10 +162,12 @@ export class MatchScreen {
     this.#table.markSeen(event.sequence);
   }
 
-  /** Shows the table and the choices. If the screen is too small for both, the choices stay. */
+  /** Shows the table and the choices. Of what does not fit, a later part here wins. */
   #bringIntoView() {
     const choices = [...this.#dock.children].findLast((part) => !part.matches(".links"));
-    for (const part of [this.#board, choices]) part.scrollIntoView({ block: "nearest" });
+    const first = this.#dock.querySelector(".choice, [data-key=confirm]");
+    const parts = [choices, this.#board, this.#board.lastElementChild, this.#dock.firstChild, first];
+    for (const part of parts) part?.scrollIntoView({ block: "nearest" });
   }
 
   #choose(move) {
@@ -268,9 +270,8 @@ export class MatchScreen {
     const sending = this.#chosen.length > 0 && this.#view.turn <= this.#sentTurn;
     if (sending) return saySending(this.game, this.#chosen);
     const words = sayTurn(this.game, this.#view, this.#mayMove);
-    // With one side, the verdict is the final score itself.
-    const contested = this.#view.over && new Set(this.#view.sides).size > 1;
-    return contested ? withRemark(words, this.#log.lines().at(-1)) : words;
+    const ending = this.#view.over && this.game.ending?.(this.#view);
+    return ending ? withRemark(words, ending) : words;
   }
 
   #action() {

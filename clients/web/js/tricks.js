@@ -50,7 +50,7 @@ export const stat = (label, value, note, name) =>
   h(
     "div",
     { class: classes("stat", name) },
-    h("span", {}, label),
+    h("span", { class: "name" }, label),
     h("b", {}, value),
     note && h("span", {}, note),
   );

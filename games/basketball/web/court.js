@@ -74,7 +74,7 @@ function scoreboard(view, shown) {
         h(
           "b",
           {},
-          h("span", {}, seatName(seat)),
+          h("span", { class: "name" }, seatName(seat)),
           seat === attacker &&
             !shown.over &&
             h("span", { role: "img", "aria-label": words.attacking }, ball()),
@@ -225,11 +225,10 @@ function lastPlay({ view }, attack) {
     attack && [
       h(
         "span",
-        {},
-        seatName(attack.attacker),
-        " ",
+        { class: "who" },
+        h("span", { class: "name" }, seatName(attack.attacker)),
         chip(attack.shooter),
-        " → ",
+        "→",
         chip(attack.defender),
       ),
       h("b", {}, headline(attack)),

@@ -174,6 +174,7 @@ export default {
   ],
   prompt: ({ phase }) => t.hasp.prompts[phase] ?? t.playACard,
   narrate,
+  ending: roundResult,
   moveName(move) {
     const [kind, subject] = move.split(":");
     if (kind === "trump") return t.trumpsAre(trumpsName(subject));

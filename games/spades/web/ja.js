@@ -38,7 +38,7 @@ export default {
     spadesMustBreak: "ブレイクまでスペードのリード禁止",
   },
   nil: "ニル",
-  standing: (tricks, contract, bags) => `獲得${tricks}/${contract}・バッグ${bags}`,
+  standing: (tricks, contract, bags) => `${contract}中${tricks}獲得・バッグ${bags}`,
   points: { contractPoints: "契約", nilPoints: "ニル", bags: "バッグ", bagPenalty: "バッグ10個" },
   capped: "味方との合計が13を超えるビッドはできません。",
   unbroken: "ブレイクするまで、スペードはリードできません。",
