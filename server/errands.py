@@ -115,14 +115,14 @@ class RemoteSearch(Errand):
         *,
         value_forced: bool,
         reports: bool,
+        trusted: bool,
         memory_mb: int,
     ) -> None:
         self._key = next(_keys)
         budget = read_budget(request.bot, find_bot(game, request.bot.name).fixed_iterations)
         request.bot.seed = budget.seed
-        super().__init__(
-            workers, game, in_worker.open_search, self._key, request, value_forced, memory_mb
-        )
+        arguments = self._key, request, value_forced, trusted, memory_mb
+        super().__init__(workers, game, in_worker.open_search, *arguments)
         # Python runs one thread at a time.
         self.budget = replace(budget, threads=1)
         self._reports = reports

@@ -76,9 +76,11 @@ def with_game(game: Edition, function: Callable[..., object], *arguments: object
     return function(*arguments)
 
 
-def open_search(key: int, request: GetMoveRequest, value_forced: bool, memory_mb: int) -> None:
+def open_search(
+    key: int, request: GetMoveRequest, value_forced: bool, trusted: bool, memory_mb: int
+) -> None:
     _searches[key] = Search(
-        open_view(request.observation),
+        open_view(request.observation, trusted=trusted),
         request.bot,
         beliefs=request.beliefs,
         value_forced=value_forced,

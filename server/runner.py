@@ -50,8 +50,12 @@ class Runner:
         beliefs: bool = False,
         value_forced: bool = False,
         reports: bool = False,
+        trusted: bool = False,
     ) -> Work[pb.GetMoveResponse]:
-        """Work for the scheduler. With `reports` it can give its answer so far."""
+        """Work for the scheduler. With `reports` it can give its answer so far.
+
+        A `trusted` observation is a table's own, so an author's rules are not replayed to check it.
+        """
         if not (game := game_of(observation)).supervised:
             return self._search_here(observation, bot, beliefs, value_forced)
         return RemoteSearch(
@@ -60,6 +64,7 @@ class Runner:
             pb.GetMoveRequest(observation=observation, bot=bot, beliefs=beliefs),
             value_forced=value_forced,
             reports=reports,
+            trusted=trusted,
             memory_mb=self.scheduler.search_memory_mb,
         )
 

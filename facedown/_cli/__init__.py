@@ -16,7 +16,7 @@ from facedown._cli.loading import with_load_flag
 from facedown._cli.switches import PlainSwitches
 from facedown.errors import FacedownError, FailedPreconditionError
 
-_WITHOUT_OWN_GAMES = ("bench", "check_game")
+_WITHOUT_OWN_GAMES = ("bench", "check_game", "copy_tables")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 

@@ -11,8 +11,8 @@ from facedown.server.settings import Settings
 from facedown.server.tables.store import Store
 
 
-def data_folder(settings: Settings) -> Path:
-    return settings.data_dir or user_data_path("facedown", appauthor=False)
+def data_folder(given: Path | None) -> Path:
+    return given or user_data_path("facedown", appauthor=False)
 
 
 def require_postgres() -> None:
@@ -24,7 +24,7 @@ def require_postgres() -> None:
 
 def choose_store(settings: Settings) -> Store:
     if settings.database is None:
-        return SqliteStore(data_folder(settings), settings.table_idle_seconds)
+        return SqliteStore(data_folder(settings.data_dir), settings.table_idle_seconds)
     require_postgres()
     from facedown.server.databases.postgres import PostgresStore
 

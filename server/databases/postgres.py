@@ -171,8 +171,8 @@ class PostgresStore(SqlStore):
     def _listen(self, hear: Callable[[list[str]], object]) -> None:
         while not self._closed.is_set():
             with suppress(psycopg.Error), _connect(self._options) as db:
+                db.autocommit = True
                 db.execute(f"LISTEN {_CHANNEL}")
-                db.commit()
                 while not self._closed.is_set():
                     for notice in db.notifies(timeout=_RENEW_SECONDS):
                         sender, *table_ids = notice.payload.split(" ")

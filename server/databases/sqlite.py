@@ -137,6 +137,8 @@ def _open_file(path: Path) -> sqlite3.Connection:
                 f"the server's {FILE_NAME} has schema version {version}, and this release reads "
                 f"version {schema.VERSION}: upgrade Facedown, or change --data-dir"
             )
+        # A move changes two pages, so small ones halve what it writes. An older file keeps its own.
+        db.execute("PRAGMA page_size = 1024")
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")
         # On macOS a plain sync leaves the data in the drive's cache. Other systems ignore this.

@@ -107,7 +107,7 @@ class Bots:
                 return
             observation, turn = await history.observe_turn(seat), history.next_turn(seat)
         bot = history.seating.bot_for(seat, turn)
-        search = self._runner.search(observation, bot, value_forced=True)
+        search = self._runner.search(observation, bot, value_forced=True, trusted=True)
         answer = await self._runner.scheduler.run(search, for_table=True)
         # A quick reply would tell people that the move was forced, or that the hand has a proof.
         has_people = not all(map(history.seating.is_bot, range(len(history.seating.players))))

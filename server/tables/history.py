@@ -174,6 +174,12 @@ class History:
             round=moment.round,
             over=moment.over,
         )
+        event = self.event_without_view(seat, sequence)
+        event.view.CopyFrom(view)
+        return event
+
+    def event_without_view(self, seat: int, sequence: int) -> pb.TableEvent:
+        moment = self._moments[sequence - 1]
         return pb.TableEvent(
             sequence=sequence,
             kind=pb.EVENT_KIND_DEAL if moment.seat is None else pb.EVENT_KIND_MOVE,
@@ -181,7 +187,6 @@ class History:
             move="" if moment.secret and moment.seat != seat else moment.move,
             gains=moment.gains,
             attempts=moment.attempts,
-            view=view,
         )
 
     async def _ask(

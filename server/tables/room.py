@@ -240,6 +240,8 @@ async def _try(work: Awaitable[object]) -> None:
         await work
     except FacedownError as error:
         log(logging.WARNING, "tables are not available", cause=str(error))
+    except Exception as error:
+        log(logging.ERROR, "the upkeep of tables failed", error)
 
 
 async def _repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> None:

@@ -83,7 +83,9 @@ class TableService:
             await table.wait_past(after, seconds, call.closing)
         response, size = pb.PollEventsResponse(), 0
         last = min(history.sequence, after + EVENTS_PER_POLL)
-        async with aclosing(history.events(seat, after, last)) as events:
+        bare = range(after + 1, last) if request.last_view_only else ()
+        response.events.extend(history.event_without_view(seat, sequence) for sequence in bare)
+        async with aclosing(history.events(seat, after + len(bare), last)) as events:
             async for event in events:
                 response.events.append(event)
                 if (size := size + event.ByteSize()) > BYTES_PER_POLL:

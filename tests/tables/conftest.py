@@ -1,6 +1,6 @@
 """A test here that uses `call`, `json_call`, `start_server` or `storage` runs on both stores."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 
 import pytest
@@ -46,9 +46,11 @@ def json_call(servers):
 @pytest.fixture(params=STORES)
 def storage(request, tmp_path):
     if request.param == "postgres":
-        return request.getfixturevalue("postgres").new_database()
-    (tmp_path / "data").mkdir()
-    return Folder(tmp_path / "data")
+        with closing(request.getfixturevalue("postgres").new_database()) as database:
+            yield database
+    else:
+        (tmp_path / "data").mkdir()
+        yield Folder(tmp_path / "data")
 
 
 @pytest.fixture

@@ -41,14 +41,18 @@ class Database:
         self.url = f"postgresql://facedown:{postgres.password}@127.0.0.1:{postgres.port}/{name}"
         self.settings = {"database": self.url}
         self.flags = ["--database", self.url]
-
-    def connect(self):
-        return require_module("psycopg").connect(self.url, autocommit=True)
+        self._db = None
 
     def sql(self, sql, *values):
-        with self.connect() as db:
-            cursor = db.execute(sql.replace("?", "%s"), values or None)
-            return cursor.fetchall() if cursor.description else []
+        self._db = self._db or require_module("psycopg").connect(self.url, autocommit=True)
+        cursor = self._db.execute(sql.replace("?", "%s"), values or None)
+        return cursor.fetchall() if cursor.description else []
+
+    def close(self):
+        """The next query connects again."""
+        if self._db:
+            self._db.close()
+        self._db = None
 
     def dump(self):
         return repr(contents(self)).encode()
@@ -84,13 +88,17 @@ class Postgres:
 
     def new_database(self):
         name = f"test_{secrets.token_hex(6)}"
-        Database(self, "postgres").sql(f"CREATE DATABASE {name}")
+        self._sql(f"CREATE DATABASE {name}")
         return Database(self, name)
+
+    def _sql(self, sql):
+        with closing(Database(self, "postgres")) as database:
+            return database.sql(sql)
 
     def _answers(self):
         assert self.process.poll() is None, (self._folder / "log").read_text()
         try:
-            return Database(self, "postgres").sql("SELECT 1")
+            return self._sql("SELECT 1")
         except require_module("psycopg").OperationalError:
             return False
 
