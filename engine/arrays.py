@@ -10,9 +10,11 @@ class Encoding(NamedTuple):
     """Trained agents depend on every place in these, so none may ever move."""
 
     moves: Sequence[str]
-    """Every move of the game, by action number."""
+    """Every move under the usual rules, by action number."""
     parts: Callable[[Any], Parts]
     """A view as named lists of numbers from -1 to 1. Their lengths depend on the rules alone."""
+    more_moves: Callable[[Any], Sequence[str]] = lambda _rules: ()
+    """Those that come after `moves`, under complete rules that have moves of their own."""
 
 
 def marks(options: Iterable[object], *chosen: object) -> list[float]:

@@ -197,6 +197,8 @@ class GameSpec:
     encoding: Encoding | None = None
     """For `facedown.pettingzoo`."""
     how_to_play: str = ""
+    house_rules: Callable[[Any], list[str]] | None = None
+    """A `phrase` for each way in which complete rules depart from `how_to_play`."""
     translations: Mapping[str, Phrases] | None = None
     """By language: its title, `how_to_play` and the `phrase`s of its view, for the terminal."""
     familiar: bool = True
@@ -223,7 +225,7 @@ class GameSpec:
 
     def players(self, rules: Any) -> int:
         """The number of seats under complete rules."""
-        return int(getattr(rules, "players", self.seat_counts[0]))
+        return getattr(rules, "players", 0) or len(self.sides(rules))
 
     def rules_for(self, players: int) -> dict[str, Any]:
         """The fields of a rules message that choose the number of seats."""

@@ -101,6 +101,8 @@ class Course:
     """Goes up when a row changes its meaning, so that older weights are refused."""
     earlier_rows: int = 0
     """Of a file from before the later features were added. It plays as it did, without them."""
+    parent: str = ""
+    """A shipped network of the same game, of which this one is a refined copy."""
     serves: Callable[[Any], bool] = lambda _rules: True
     """Whether this is the network that plays under those rules."""
     usual_rules: Mapping[str, object] | None = None

@@ -16,6 +16,7 @@ from google.protobuf.json_format import MessageToDict
 
 from facedown.search.network import Network
 from facedown.search.skills import Course, TrickDrill
+from facedown.search.weights import SHIPPED
 from facedown.training.adam import Adam
 from facedown.training.self_play import SelfPlay
 
@@ -44,6 +45,7 @@ class Learner:
     def __init__(self, label: str, course: Course, plan: Plan, start: Network | None) -> None:
         self.label, self._course, self._plan = label, course, plan
         self.batches, self.done = math.ceil(course.batches * plan.effort), 0
+        self._refines = plan.from_shipped or bool(course.parent)
         rows = course.rows
         self._network, *self._gradients = (Network(rows, course.width) for _ in range(1 + SHARDS))
         weights = np.asarray(self._network.array())
@@ -63,13 +65,21 @@ class Learner:
 
     def learn_batch(self, pool: Executor, jobs: int) -> None:
         course, progress = self._course, self.done / self.batches
+        if course.parent and not (self.done or self._plan.from_shipped):
+            self._copy_parent()
         list(pool.map(partial(self._run_shard, progress), range(SHARDS)))
         rate = course.rate * min(1, 0.02 + 1.5 * (1 - progress))
-        if self._plan.from_shipped:
+        if self._refines:
             rate *= _REFINING_RATE
         cuts = pairwise(course.rows * job // jobs for job in range(jobs + 1))
         list(pool.map(partial(self._step, rate), cuts))
         self.done += 1
+
+    def _copy_parent(self) -> None:
+        """No sooner than it must, since the same run may first have to make the parent."""
+        parent = SHIPPED.load(self.label.partition("/")[0], self._course.parent)
+        self._arrays["weights"][: parent.rows] = parent.array()
+        self._network.round()
 
     def _step(self, rate: float, rows: tuple[int, int]) -> None:
         self._adam.step(rows[0], rows[1], rate, self._course.decay, self._course.damping)
@@ -78,7 +88,7 @@ class Learner:
     def _run_shard(self, progress: float, shard: int) -> None:
         plan, gradient = self._plan, self._gradients[shard]
         rng = Random(f"{self.label}/{plan.seed}/{self.done}/{shard}")
-        annealed = 1 if plan.from_shipped else min(1.5 * progress, 1)
+        annealed = 1 if self._refines else min(1.5 * progress, 1)
         temperature = _FIRST_TEMPERATURE * (_LAST_TEMPERATURE / _FIRST_TEMPERATURE) ** annealed
         for drill in self._course.drills(self._network, gradient, rng, plan.rules):
             rounds, seed = (drill.rounds + shard) // SHARDS, rng.getrandbits(64)
@@ -93,7 +103,7 @@ class Learner:
         shipped = Network(course.rows, course.width)
         weights = np.asarray(shipped.array())
         weights[:] = exact = self._arrays["weights"]
-        if not self._plan.from_shipped:
+        if not self._refines:
             grain = course.grain / _QUANTA
             weights[:] = np.round(exact / grain) * grain
             weights[course.output_rows] = exact[course.output_rows]

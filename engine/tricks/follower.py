@@ -18,7 +18,7 @@ class TrickFollower(Follower[_View]):
 
     @property
     def cards(self) -> Vocabulary[int]:
-        return self.series_type.notation.cards
+        return self.series.notation.cards
 
     @property
     def series(self) -> Series:
@@ -26,13 +26,13 @@ class TrickFollower(Follower[_View]):
 
     @property
     def undealt(self) -> bool:
-        return self.known.HasField("seat") and not self.known.hand
+        return self.known.HasField("seat") and not (self.known.hand or self.known.moves)
 
     def follow(self) -> Dialogue:
         if self.series.has_dealer and not self.known.HasField("dealer"):
             self.known.dealer = yield from self._ask_seat("The dealer's seat")
         while True:
-            yield from self._deal(self.series.game_in(self.series.read(self.known).round))
+            yield from self._deal(self.series.game_at(self.series.read(self.known)))
             self._look()
             while self.view.to_move:
                 yield from self._move()

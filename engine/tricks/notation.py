@@ -9,14 +9,16 @@ from facedown.engine.game import members
 SUIT_WIDTH = 13
 PLAYING, OVER, FIRST_CALL_PHASE = range(3)
 
+Calls = Mapping[str, Sequence[str] | Mapping[str, int]]
+
 
 class Notation:
-    """`calls` lists the game's own phases in order, each with its moves in order."""
+    """`calls` lists the game's own phases in order, each with its moves: in order, or by number."""
 
     def __init__(
         self,
         cards: Mapping[str, int],
-        calls: Mapping[str, Sequence[str]],
+        calls: Calls,
         card_hint: str,
         move_hint: str,
         card_aliases: Mapping[str, str] | None = None,
@@ -28,7 +30,10 @@ class Notation:
         self.phase_names = {PLAYING: "play"} | dict(enumerate(calls, FIRST_CALL_PHASE))
         self.move_names = {PLAYING: {number: f"play:{name}" for name, number in cards.items()}}
         for phase, (verb, choices) in enumerate(calls.items(), FIRST_CALL_PHASE):
-            self.move_names[phase] = dict(enumerate(f"{verb}:{choice}" for choice in choices))
+            numbers = choices.values() if isinstance(choices, Mapping) else range(len(choices))
+            self.move_names[phase] = {
+                number: f"{verb}:{choice}" for number, choice in zip(numbers, choices, strict=True)
+            }
         self.alphabets = {phase: _alphabet(names) for phase, names in self.move_names.items()}
         self.moves = Vocabulary(
             {

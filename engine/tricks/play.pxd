@@ -13,6 +13,7 @@ cdef enum:
     SUIT_WIDTH = 13
     TRUMP_CLASS = 4         # for voids, the plain suits are 0-3 and all trumps are one class
     NO_CALL = -1
+    UNSEEN = 63             # an onlooker's stand-in for what a seat does in secret; it is no card
 
 # The phases that every trick game has. Its calls follow on from FIRST_CALL_PHASE.
 cdef enum:
@@ -29,7 +30,7 @@ cdef struct Play:
     uint64_t led                # the cards that follow the lead; before it, those that may be led
     uint64_t beats              # the cards that would take the lead in this trick
     uint64_t trick              # the cards in this trick, or those being passed
-    uint16_t points[4]          # by side, in a game with card points
+    uint16_t points[5]          # by side, in a game with card points
     uint8_t taken[MAX_SEATS]    # tricks
     uint8_t voids[MAX_SEATS]    # a bit for each class that the seat has shown it lacks
     int8_t calls[MAX_SEATS]     # each seat's bid, prediction or cards passed, or NO_CALL
@@ -43,6 +44,8 @@ cdef struct Play:
     uint8_t tricks_left         # this one included
     uint8_t pot                 # in a game with stakes
     int8_t caller               # who has staked the round on a call, or NO_CALL
+    uint8_t blind               # the seats that have bid without seeing their cards
+    uint8_t parcels             # where seats pass cards in turn: how many have changed hands
 
 
 cdef inline uint64_t suit_cards(int suit) noexcept nogil:
@@ -71,6 +74,16 @@ cdef inline uint64_t ruled_out(const Play* play, int seat) noexcept nogil:
 
 cdef inline int next_seat(const Play* play, int seat) noexcept nogil:
     return (seat + 1) & -(seat + 1 != play.seats)
+
+
+cdef inline int seat_after(const Play* play, int seat, int steps) noexcept nogil:
+    # At most once round the table.
+    return seat + steps - (play.seats & -(seat + steps >= play.seats))
+
+
+cdef inline int place_of_four(const Play* play) noexcept nogil:
+    # The mover's place in the trick, as the most like it among four: 0 leads, and 3 is last.
+    return max(play.in_trick + 4 - play.seats, 1) if play.in_trick else 0
 
 
 cdef inline uint64_t playable(const Play* play, uint64_t hand, uint64_t led) noexcept nogil:

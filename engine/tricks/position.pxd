@@ -3,14 +3,14 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from facedown.engine.game cimport MAX_SEATS, Game, InfoSet, State
 from facedown.engine.rng cimport Rng
-from facedown.engine.tricks.sampler cimport DealSampler
+from facedown.engine.tricks.sampler cimport MAX_CARDS, DealSampler
 from facedown.engine.tricks.odds cimport Scale
 from facedown.engine.tricks.play cimport Play
 
 
 # Fixed arrays rely on these, and TrickGame refuses a game that would pass them.
 cdef enum:
-    MAX_HISTORY = 64        # moves in a round
+    MAX_HISTORY = 80        # moves in a round
     MAX_OPTIONS = 18        # legal moves at a turn, and so cards in a hand
 
 
@@ -20,6 +20,7 @@ cdef class TrickGame(Game):
     cdef readonly int sides             # a seat plays for the side seat % sides
     cdef readonly bint turns_up
     cdef readonly int pass_to           # how many seats to the left cards are passed, if at all
+    cdef uint64_t secret_phases         # a set: those whose moves the table does not see
     cdef Scale scale                    # from values to rewards
 
     # Sets the first phase and the trumps of a new round. `turned_up` is a card or -1.
@@ -28,6 +29,8 @@ cdef class TrickGame(Game):
     cdef void dealt(self, Play* play) noexcept nogil
     # The cards that the seat has shown, played or not.
     cdef uint64_t shown(self, const Play* play, int seat) noexcept nogil
+    # How many more cards the seat holds than it was dealt and has not played.
+    cdef int surplus(self, const Play* play, int seat) noexcept nogil
     # A whole new round, at random.
     cdef void deal_round(self, State* state, Rng* rng) noexcept nogil
 
@@ -43,7 +46,8 @@ cdef class TrickPosition:
     cdef State state
     cdef int length
     cdef uint8_t history[MAX_HISTORY]
-    cdef uint64_t plays                     # the steps of the history that are cards
+    cdef int card_count
+    cdef uint8_t cards[MAX_CARDS]           # those played, in order
     cdef uint64_t played[MAX_SEATS]         # by seat
     cdef uint64_t placed[MAX_SEATS]         # by seat: see `place`
 
@@ -51,6 +55,7 @@ cdef class TrickPosition:
     cdef uint64_t _shown(self, int seat) noexcept
     cdef uint64_t _shown_by_others(self, int seat) noexcept
     cdef int _check(self, int seat) except -1
+    cpdef bint is_secret(self) noexcept
     cpdef TrickPosition copy(self)
 
 

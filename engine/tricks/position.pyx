@@ -6,9 +6,9 @@ from libc.string cimport memset
 from facedown.engine.bits cimport count, has, lowest, only
 from facedown.engine.game cimport MAX_MOVES, MAX_PLACES, STATE_WORDS, News
 from facedown.engine.rng cimport draw_below, draw_member, draw_members
-from facedown.engine.tricks.sampler cimport MAX_CARDS, MAX_GROUPS
+from facedown.engine.tricks.sampler cimport MAX_GROUPS
 from facedown.engine.tricks.play cimport (
-    NO_CALL, PLAYING, TRUMP_CLASS, next_seat, open_trick, ruled_out,
+    NO_CALL, PLAYING, TRUMP_CLASS, UNSEEN, next_seat, open_trick, ruled_out,
 )
 
 assert sizeof(Play) <= STATE_WORDS * 8 and <int>TRUMP_CLASS < <int>MAX_GROUPS
@@ -46,6 +46,9 @@ cdef class TrickGame(Game):
         pass
 
     cdef uint64_t shown(self, const Play* play, int seat) noexcept nogil:
+        return 0
+
+    cdef int surplus(self, const Play* play, int seat) noexcept nogil:
         return 0
 
     cdef void deal_round(self, State* state, Rng* rng) noexcept nogil:
@@ -98,11 +101,12 @@ cdef class TrickPosition:
         cdef Play* play = as_play(&self.state)
         cdef News news
         cdef Rng unused = 0
-        if self.length == MAX_HISTORY:
+        if self.length == MAX_HISTORY or (play.phase == PLAYING and self.card_count == MAX_CARDS):
             raise ValueError("the round has more moves than its game declared")
         if play.phase == PLAYING:
             self.played[play.seat] |= only(move)
-            self.plays |= only(self.length)
+            self.cards[self.card_count] = move
+            self.card_count += 1
         self.history[self.length] = move
         self.length += 1
         self.game.apply(&self.state, move, &unused, &news)
@@ -119,10 +123,15 @@ cdef class TrickPosition:
                 cards |= self._shown(other)
         return cards
 
+    cpdef bint is_secret(self) noexcept:
+        """Whether the next move is one that the table does not see."""
+        return has(self.game.secret_phases, as_play(&self.state).phase)
+
     cpdef TrickPosition copy(self):
         cdef TrickPosition twin = TrickPosition.__new__(TrickPosition, self.game, 0, -1)
         twin.start, twin.state = self.start, self.state
-        twin.length, twin.history, twin.plays = self.length, self.history, self.plays
+        twin.length, twin.history = self.length, self.history
+        twin.card_count, twin.cards = self.card_count, self.cards
         twin.played, twin.placed = self.played, self.placed
         return twin
 
@@ -153,6 +162,12 @@ cdef class TrickPosition:
         self._apply(move)
         return True
 
+    def overlook(self):
+        """Lets the seat to move pass its cards unseen, in a game where seats pass in turn."""
+        if not self.is_secret() or self.game.pass_to:
+            raise ValueError("no seat is passing by itself")
+        self._apply(UNSEEN)
+
     def ruled_out(self, int seat):
         """The cards of every suit that the seat has shown it lacks."""
         self._check(seat)
@@ -164,11 +179,12 @@ cdef class TrickPosition:
         return self._shown(seat) & ~as_play(&self.state).gone
 
     def cards_played(self):
-        return [self.history[step] for step in range(self.length) if has(self.plays, step)]
+        return [self.cards[place] for place in range(self.card_count)]
 
     def held(self, int seat):
         self._check(seat)
-        return self.game.tricks - count(self.played[seat])
+        cdef int surplus = self.game.surplus(as_play(&self.state), seat)
+        return self.game.tricks - count(self.played[seat]) + surplus
 
     @property
     def phase(self):
@@ -215,6 +231,16 @@ cdef class TrickPosition:
         return as_play(&self.state).pot
 
     @property
+    def blind(self):
+        """The seats that have bid without seeing their cards."""
+        return [seat for seat in range(self.game.seats) if has(as_play(&self.state).blind, seat)]
+
+    @property
+    def parcels(self):
+        """Where seats pass cards in turn: how many have changed hands."""
+        return as_play(&self.state).parcels
+
+    @property
     def taken(self):
         return [as_play(&self.state).taken[seat] for seat in range(self.game.seats)]
 
@@ -246,7 +272,7 @@ cdef class TrickInfoSet(InfoSet):
         self.value_floor = value_floor
         self.value_span = value_span
         self.known = position.state
-        # Cards that the seat has set aside to pass stay in its hand until all have passed.
+        # Cards that the seat has set aside to pass stay in its hand until they change hands.
         hand |= play.trick & ~play.gone
         self.unseen = ~play.gone
         needs, allowed = [], []

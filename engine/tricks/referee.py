@@ -55,7 +55,7 @@ class TrickReferee(RoundKeeper, Referee):
     def _deal(self, dealer: int) -> Round:
         series = self._series
         order = self._chance.shuffle(self._deal_event(), series.deck)
-        return Round(series.game_in(self.round), series.notation, dealer, order)
+        return Round(series.game_at(self._standing), series.notation, dealer, order)
 
     def _deal_event(self) -> str:
         return f"deal/{self.round}"

@@ -21,7 +21,7 @@ cdef class Round:
     cdef object notation
     cdef dict move_names, meanings, alphabets
     cdef list public_moves
-    cdef uint64_t parcels[MAX_SEATS]    # what each seat has passed
+    cdef tuple passes                   # each seat and card, in order
     cdef Play* play_                    # of the position
 
     def __init__(self, TrickGame game not None, notation, int dealer, list order not None):
@@ -31,7 +31,7 @@ cdef class Round:
             raise ValueError("too few cards")
         self.order, self.notation, self.move_names = order, notation, notation.move_names
         self.meanings, self.alphabets = notation.moves.meanings, notation.alphabets
-        self.public_moves = []
+        self.public_moves, self.passes = [], ()
         self.position = TrickPosition(game, dealer, numbers[order[held]] if game.turns_up else -1)
         self.play_ = <Play*>&self.position.state
         for place in range(held):
@@ -44,10 +44,11 @@ cdef class Round:
         twin.play_ = <Play*>&twin.position.state
         twin.order, twin.notation, twin.move_names = self.order, self.notation, self.move_names
         twin.meanings, twin.alphabets = self.meanings, self.alphabets
-        twin.public_moves, twin.parcels = self.public_moves[:], self.parcels
+        twin.public_moves, twin.passes = self.public_moves[:], self.passes
         return twin
 
     cpdef bint is_passing(self) noexcept:
+        """Whether all the seats are passing at once."""
         return self.play_.phase == PASSING and self.position.game.pass_to != 0
 
     cdef tuple to_move(self):
@@ -97,7 +98,8 @@ cdef class Round:
             raise ValueError("illegal move")
         if self.is_passing():
             self.play_.seat = seat
-            self.parcels[seat] |= only(move)
+        if self.position.is_secret():
+            self.passes += ((seat, self.notation.card_names[move]),)
         else:
             self.public_moves.append(self.move_names[self.play_.phase][move])
         self.position._apply(move)
@@ -107,14 +109,15 @@ cdef class Round:
         """Fills in the fields that the observations of all trick games have."""
         self.position._check(seat)
         message.seat = seat
-        message.hand.extend(self.notation.names(self.play_.hands[seat] & ~self.parcels[seat]))
+        # Cards that are being passed lie in the trick.
+        message.hand.extend(self.notation.names(self.play_.hands[seat] & ~self.play_.trick))
         message.moves.extend(self.public_moves)
         if self.position.game.turns_up:
             message.turned_up = self.order[self.play_.seats * self.position.game.tricks]
 
     def passed(self, int seat):
-        self.position._check(seat)
-        return self.notation.names(self.parcels[seat])
+        """The cards that the seat has passed, in order."""
+        return [card for giver, card in self.passes if giver == seat]
 
     def holder(self, int card):
         """The seat that holds the card or has played it, or else -1."""
@@ -134,7 +137,7 @@ cdef class RoundKeeper:
         return self._round.to_move()
 
     def is_secret(self, _seat):
-        return self._round.is_passing()
+        return self._round.position.is_secret()
 
     def legal_moves(self, int seat):
         return self._round.legal_moves(seat)

@@ -36,8 +36,8 @@ class Standing(NamedTuple):
 class Series(ABC):
     """Checked options, and all that follows from them. A subclass takes a rules message."""
 
-    notation: ClassVar[Notation]
     has_dealer: ClassVar[bool] = True
+    notation: Notation
     rules: Any
     """Complete and canonical."""
     sides: tuple[int, ...]
@@ -65,6 +65,10 @@ class Series(ABC):
     @abstractmethod
     def game_in(self, round_number: int) -> TrickGame:
         """The rules of that round. Its rewards take no account of the score."""
+
+    def game_at(self, standing: Standing) -> TrickGame:
+        """The round that is played from this standing, in a game where the score bears on it."""
+        return self.game_in(standing.round)
 
     @abstractmethod
     def after(self, standing: Standing, position: TrickPosition) -> Standing:
@@ -121,6 +125,28 @@ class Series(ABC):
 @lru_cache(maxsize=256)
 def _series(kind: Any, rules_type: Any, encoded: bytes) -> Any:
     return kind(rules_type.FromString(encoded))
+
+
+def choice(rules: Any, name: str) -> Any:
+    """An enum's value. The first after the unspecified one is its default."""
+    values = rules.DESCRIPTOR.fields_by_name[name].enum_type.values
+    if getattr(rules, name) not in [value.number for value in values]:
+        names = ", ".join(value.name for value in values[1:])
+        raise InvalidArgumentError(f"must be one of {names}", f"rules.{name}")
+    return getattr(rules, name) or values[1].number
+
+
+def without_usual(rules: _Rules, usual: Any) -> _Rules:
+    """A copy, less each option that is as `usual` has it.
+
+    House rules are left out at their defaults, so that records without them stay as they are.
+    """
+    short: Any = type(rules)()
+    short.CopyFrom(rules)
+    for field, value in usual.ListFields():
+        if getattr(short, field.name) == value:
+            short.ClearField(field.name)
+    return short  # type: ignore[no-any-return]
 
 
 def switch(rules: Any, name: str, default: bool) -> bool:

@@ -1,13 +1,14 @@
 """The usual deck of 52 cards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from facedown.engine.tricks.notation import SUIT_WIDTH, Notation
+from facedown.engine.tricks.notation import SUIT_WIDTH, Calls, Notation
 
 SUITS = "CDSH"
 RANKS = "23456789TJQKA"
 CARDS = [suit + rank for suit in SUITS for rank in RANKS]
 """By their number in compiled code."""
+NUMBERS = {card: number for number, card in enumerate(CARDS)}
 DECK = sorted(CARDS)
 """In the order that a shuffle starts from."""
 
@@ -28,12 +29,13 @@ def suit_cards(suit: str) -> int:
 
 
 def standard_notation(
-    calls: Mapping[str, Sequence[str]], move_hint: str, **call_aliases: str
+    calls: Calls, move_hint: str, cards: Mapping[str, int] = NUMBERS, **call_aliases: str
 ) -> Notation:
+    hint = "write a suit (C, D, S, H) and then a rank (2-9, T, J, Q, K, A), as in SA"
     return Notation(
-        cards={card: number for number, card in enumerate(CARDS)},
+        cards=cards,
         calls=calls,
-        card_hint="write a suit (C, D, S, H) and then a rank (2-9, T, J, Q, K, A), as in SA",
+        card_hint=", or ".join([hint, *(card for card in cards if card not in NUMBERS)]),
         move_hint=move_hint,
         card_aliases=_ALIASES,
         call_aliases=call_aliases,

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import reduce
 from itertools import combinations
 from operator import or_
-from typing import Any, ClassVar
+from typing import Any
 
 from facedown.base.phrases import phrase
 from facedown.engine.checks import required_seat
 from facedown.engine.game import members
 from facedown.engine.spec import MATCH_OVER, ROUND_OVER, View
-from facedown.engine.tricks.notation import OVER, PLAYING, Notation
+from facedown.engine.tricks.notation import OVER, PLAYING
 from facedown.engine.tricks.position import TrickGame, TrickInfoSet, TrickPosition
 from facedown.engine.tricks.series import Series, Standing
 from facedown.engine.typed import read_move
@@ -24,12 +24,11 @@ _LONGEST_LIST = 64
 class TrickView(View):
     """A subclass ends its own set-up with `_open_info_set`."""
 
-    notation: ClassVar[Notation]
     info_set: TrickInfoSet
     turned_up = ""
 
     def __init__(self, message: Any, series: Series, standing: Standing, game: TrickGame) -> None:
-        self.series, self.standing = series, standing
+        self.series, self.standing, self.notation = series, standing, series.notation
         self.seat = required_seat(message, "seat", game.seats)
         for field in ("hand", "moves"):
             if len(getattr(message, field)) > _LONGEST_LIST:
@@ -71,16 +70,21 @@ class TrickView(View):
     def tricks(self) -> tuple[list[Trick], Trick | None]:
         """The finished tricks, and the one in progress."""
         position = self._start.copy()
-        tricks = [Trick(leader=position.seat)]
+        tricks = [Trick(leader=(position.dealer + 1) % position.game.seats)]
         for move in self.history:
             phase, number = self.notation.moves.meanings[move]
-            position.witness(number)
+            self._witness(position, number)
             if phase == PLAYING:
                 tricks[-1].cards.append(self.notation.card_names[number])
                 tricks[-1].winner = position.winner
                 if len(tricks[-1].cards) == position.game.seats:
                     tricks.append(Trick(leader=position.seat))
-        return tricks[:-1], None if position.phase == OVER else tricks[-1]
+        is_played_out = position.phase == OVER or len(tricks) > position.game.tricks
+        return tricks[:-1], None if is_played_out else tricks[-1]
+
+    def _witness(self, position: TrickPosition, move: int) -> bool:
+        """Makes one of the observation's moves, and any secret ones that follow from it."""
+        return position.witness(move)
 
     def _movers(self) -> tuple[int, ...]:
         return (self.position.seat,)
@@ -159,7 +163,7 @@ class TrickView(View):
         """The first move to show that the seat lacks the card."""
         position = self._start.copy()
         for move in self.history:
-            position.witness(self.notation.moves.meanings[move][1])
+            self._witness(position, self.notation.moves.meanings[move][1])
             if position.ruled_out(seat) >> card & 1:
                 break
         return move.partition(":")[2]
@@ -188,7 +192,7 @@ class TrickView(View):
                 due = self.notation.phase_names.get(position.phase, "play")
                 move = history[index] = self._read_typed(move, due, index)
             phase, number = meanings[move]
-            if phase != position.phase or not position.witness(number):
+            if phase != position.phase or not self._witness(position, number):
                 raise InvalidArgumentError(self._why_not(move, phase, number), f"moves[{index}]")
 
     def _read_typed(self, text: str, due: str, index: int) -> str:
@@ -218,11 +222,14 @@ class TrickView(View):
         """Explains how it is known that the seat holds the card."""
         return f"seat {seat} has shown {name}"
 
+    def _why_unused(self, name: str) -> str:
+        return f"{name} is not used with {self.position.game.seats} players"
+
     def _why_not_held(self, seat: int, card: int) -> str:
         """Empty if the seat may hold the card."""
         position, name = self.position, self.notation.card_names[card]
         if not position.game.deck >> card & 1:
-            return f"{name} is not used with {position.game.seats} players"
+            return self._why_unused(name)
         if position.gone >> card & 1:
             return f"{name} is {'turned up' if name == self.turned_up else 'already played'}"
         for other in range(position.game.seats):

@@ -68,7 +68,7 @@ class TerminalMatch:
         It calls `moved` after each move, before that is shown.
         """
         match = self._match
-        opening = [phrase(HELP)] if self._game.familiar else self._help()
+        opening = [*self._house_rules(), phrase(HELP)] if self._game.familiar else self._help()
         self._say([self._welcome(), *opening, *(self._sight.view.story() or [])])
         try:
             # Where seats choose at once the person goes first, so no choice is shown early.
@@ -123,7 +123,12 @@ class TerminalMatch:
         )
 
     def _help(self) -> list[str]:
-        return [phrase(self._game.how_to_play), phrase(HELP)]
+        return [phrase(self._game.how_to_play), *self._house_rules(), phrase(HELP)]
+
+    def _house_rules(self) -> list[str]:
+        game = self._game
+        rules = game.house_rules(getattr(self._match.rules, game.field)) if game.house_rules else []
+        return [phrase("House rules:"), *(f"  {rule}" for rule in rules)] if rules else []
 
     def _ask_for_moves(self) -> list[str]:
         menu = Menu(self._sight.view.menu(), self._game.parse_move)

@@ -67,7 +67,10 @@ class Narrator:
     def outcome(self, move: str, before: Sight, after: Sight) -> Iterator[str]:
         """What a move brought to light, and what it came to."""
         shown = before.unseen - after.unseen - Counter([move.partition(":")[2]])
-        received = shown & (after.hand - before.hand)
+        received = after.hand - before.hand
+        # A card that is passed back is no news, but it is told with the rest of its parcel.
+        if before.description.phase != "pass":
+            received &= shown
         for what, cards in (
             ("You get: {cards}", received),
             ("Now seen: {cards}", shown - received),

@@ -139,6 +139,6 @@ class Notes:
                 "can be set only before a deal, or when a move is due", field
             )
         self._follower.correct(field, text)
-        if not is_move_due:
+        if self._follower.undealt:
             self._dialogue = self._follower.follow()
             self.question = next(self._dialogue)

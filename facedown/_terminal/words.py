@@ -10,6 +10,7 @@ JAPANESE = {
         "手かメニューの番号を入力してください。"
         "hint でヒント、show で局面、scores で得点表、help で遊び方、quit で終了です。"
     ),
+    "House rules:": "ハウスルール：",
     "Choose {most}> ": "{most}枚選ぶ> ",
     "{error}. ": "{error}。",
     "{text} is not on the menu": "{text} はメニューにありません",

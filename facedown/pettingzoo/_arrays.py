@@ -10,14 +10,15 @@ from numpy.typing import NDArray
 from facedown.base.reading import read_message
 from facedown.engine.arrays import Encoding
 from facedown.engine.match import new_match
-from facedown.engine.registry import find_game, open_view
+from facedown.engine.registry import complete_rules, find_game, open_view
 from facedown.errors import InvalidArgumentError
 from facedown.v1.game_pb2 import Observation
 
 
-def moves(game: str) -> tuple[str, ...]:
-    """Every move of the game. An action is a place in this."""
-    return tuple(_encoding(game).moves)
+def moves(game: str, rules: object = None) -> tuple[str, ...]:
+    """Every move of the game under these rules. An action is a place in this."""
+    encoding = _encoding(game)
+    return (*encoding.moves, *encoding.more_moves(complete_rules(find_game(game), rules)))
 
 
 def layout(game: str, rules: object = None) -> dict[str, slice]:
@@ -30,8 +31,10 @@ def layout(game: str, rules: object = None) -> dict[str, slice]:
 
 def encode(observation: object) -> dict[str, NDArray[Any]]:
     """What the environment shows an agent, from a seat's observation: the message, or JSON."""
-    view = open_view(read_message(observation, Observation))
-    actions = _actions(view.game)
+    message = read_message(observation, Observation)
+    view = open_view(message)
+    rules = getattr(message, find_game(view.game).field).rules
+    actions = _actions(moves(view.game, rules))
     mask = np.zeros(len(actions), np.int8)
     mask[[actions[move] for move in view.moves.values()]] = 1
     numbers = np.fromiter(chain(*_encoding(view.game).parts(view).values()), np.float32)
@@ -46,5 +49,5 @@ def _encoding(name: str) -> Encoding:
 
 
 @cache
-def _actions(game: str) -> dict[str, int]:
-    return {move: action for action, move in enumerate(moves(game))}
+def _actions(names: tuple[str, ...]) -> dict[str, int]:
+    return {move: action for action, move in enumerate(names)}

@@ -51,7 +51,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
             raise InvalidArgumentError("must be ansi, human or None", "render_mode")
         self.metadata = {"name": f"facedown_{game.id}_v1", "render_modes": _RENDER_MODES}
         self.render_mode = render_mode
-        self._moves = moves(game.id)
+        self._moves = moves(game.id, rules)
         self._match = match = new_match(game.id, rules=rules)
         self._top_score = game.top_score and game.top_score(getattr(match.rules, game.id))
         self._bots = {seat: _read_bot(game, match.seats, seat, bot) for seat, bot in bots.items()}

@@ -13,7 +13,6 @@ from facedown.v1.hasp_pb2 import HaspDescription, HaspObservation
 
 class HaspView(TrickView):
     game = "hasp"
-    notation = NOTATION
 
     def __init__(self, message: HaspObservation) -> None:
         self.setup = setup = Setup.of(message.rules)

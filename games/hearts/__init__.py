@@ -13,14 +13,14 @@ from facedown.games.hearts.options import OPTIONS, Setup
 from facedown.games.hearts.passes import allow_for_pass
 from facedown.games.hearts.referee import HeartsReferee
 from facedown.games.hearts.view import HeartsView
-from facedown.games.hearts.words import HOW_TO_PLAY, JAPANESE
+from facedown.games.hearts.words import HOW_TO_PLAY, JAPANESE, house_rules
 from facedown.search.skills import SkilledGame
 from facedown.search.tricks.luck import luck_of_rounds
 
 GAME = SkilledGame(
     id="hearts",
     title="Hearts",
-    seat_counts=(4,),
+    seat_counts=(3, 4, 5),
     options=OPTIONS,
     complete_rules=Setup.complete_rules,
     parse_move=NOTATION.parse_move,
@@ -29,6 +29,7 @@ GAME = SkilledGame(
     follower=HeartsFollower,
     encoding=ENCODING,
     how_to_play=HOW_TO_PLAY,
+    house_rules=house_rules,
     translations={"ja": JAPANESE},
     lowest_wins=True,
     twin=partial(import_module, f"{__name__}.twin"),

@@ -18,7 +18,7 @@ class HeartsFollower(TrickFollower[HeartsView]):
             yield from self._pass()
         leader = self.view.leader
         if leader is None:
-            leader = yield from self._ask_seat("The seat that leads C2")
+            leader = yield from self._ask_seat(f"The seat that leads {self.view.setup.opener}")
         self.known.leader = leader
 
     def _pass(self) -> Dialogue:

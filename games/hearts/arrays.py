@@ -4,8 +4,10 @@ from facedown.engine.arrays import Encoding, Parts, marks
 from facedown.engine.tricks.arrays import TrickArrays
 from facedown.games.hearts.notation import NOTATION
 from facedown.games.hearts.view import HeartsView
+from facedown.v1.hearts_pb2 import MOON_CHOOSE
 
 _ALL_POINTS = 26
+_MOONS = ("moon:add", "moon:subtract")
 
 
 def _parts(view: HeartsView) -> Parts:
@@ -21,4 +23,8 @@ def _parts(view: HeartsView) -> Parts:
     }
 
 
-ENCODING = Encoding(tuple(NOTATION.moves.meanings), _parts)
+ENCODING = Encoding(
+    tuple(move for move in NOTATION.moves.meanings if move not in _MOONS),
+    _parts,
+    lambda rules: _MOONS if rules.moon == MOON_CHOOSE else (),
+)

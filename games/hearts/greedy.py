@@ -4,14 +4,17 @@ from functools import partial
 
 from facedown.engine.tricks.notation import SUIT_WIDTH
 from facedown.engine.tricks.standard import suit_cards
-from facedown.games.hearts.notation import DJ, SQ
+from facedown.games.hearts.notation import ADD, DJ, SQ, SUBTRACT
 from facedown.games.hearts.view import HeartsView
 from facedown.search.tricks.trick_sense import duck_trick, higher_cards_out, winning_cards
 
 _HEARTS, _SPADES = suit_cards("H"), suit_cards("S")
+_MOON = 26
 
 
 def greedy(view: HeartsView) -> int:
+    if view.phase == "moon":
+        return _moon(view)
     position, danger = view.position, partial(_danger, view)
     if view.passing or (position.in_trick and not position.led & view.hand):
         return max(view.moves, key=danger)
@@ -24,6 +27,13 @@ def greedy(view: HeartsView) -> int:
         return DJ
     card = duck_trick(view)
     return max(set(view.moves) - {SQ}, default=SQ) if card == SQ else card
+
+
+def _moon(view: HeartsView) -> int:
+    """Brings the end of the match nearer only if that leaves it in the lead."""
+    scores = view.standing.scores
+    rivals = [score for seat, score in enumerate(scores) if seat != view.seat]
+    return ADD if scores[view.seat] < min(rivals) + _MOON else SUBTRACT
 
 
 def _wants_jack(view: HeartsView) -> bool:

@@ -7,10 +7,13 @@ from facedown.search.knowledge import Knowledge
 from facedown.search.skills import Load
 from facedown.search.tricks.levels import LEVELS
 
+NETWORKS = {4: "policy", 3: "three", 5: "five"}
+"""By players."""
+
 
 def knowledge(view: HeartsView, level: str, load: Load) -> Knowledge:
-    policy = HeartsPolicy(view.round_rules, load("policy"))
+    policy = HeartsPolicy(view.round_rules, load(NETWORKS[view.setup.players]))
     if level in ("strong", "expert") and (shooter := suspect(view)):
         # Random play beyond a horizon would spoil any moon.
-        return LEVELS[level](view.info_set, policy, stacked=shooter, depth=13)
+        return LEVELS[level](view.info_set, policy, stacked=shooter, depth=view.round_rules.tricks)
     return LEVELS[level](view.info_set, policy)

@@ -1,13 +1,18 @@
-"""What the policy sees in Hearts. Changing a feature here means training the weights again."""
+"""What the policy sees in Hearts. Changing a feature here means training the weights again.
+
+A table of three or five is described as the table of four that is most like it.
+"""
 
 cimport cython
 from libc.stdint cimport uint64_t
 
 from facedown.engine.bits cimport above, below, count, has, lowest, only
+from facedown.engine.game cimport State
 from facedown.engine.tricks.passing cimport PASSING
-from facedown.engine.tricks.play cimport SUIT_WIDTH, Play, suit_cards
+from facedown.engine.tricks.play cimport SUIT_WIDTH, Play, place_of_four, seat_after, suit_cards
 from facedown.games.hearts.rules cimport (
-    DIAMONDS, DJ, HEARTS, MOON, SEATS, SPADES, SQ, Hearts, count_gains, penalty,
+    ADD, DIAMONDS, DJ, HEARTS, MOON, MOST_SEATS, SHOOTING, SPADES, SQ, SUBTRACT, Hearts,
+    count_gains, penalty,
 )
 from facedown.search.network cimport Lister, capped, note, repeat, skip
 from facedown.search.tricks.policy cimport FIRST_OPTION_ROW, HEAD_ROWS, Features, Policy
@@ -30,6 +35,9 @@ cdef enum:
 cdef enum:
     NOBODY = -1
     SEVERAL = -2
+
+# How far behind the policy puts the worse way to score a moon. It is worked out, not learned.
+cdef float WORSE_MOON = -20
 
 cdef struct Cards:
     uint64_t hand
@@ -56,7 +64,7 @@ cdef inline int standing(const Cards* cards, int card) noexcept nogil:
 
 cdef inline int shooter_of(const Play* play) noexcept nogil:
     cdef int shooter = NOBODY, seat
-    for seat in range(SEATS):
+    for seat in range(play.seats):
         if penalty(play, seat):
             shooter = seat if shooter == NOBODY else SEVERAL
     return shooter
@@ -99,11 +107,12 @@ cdef inline void note_effect(
     Lister* lister, const Play* play, const Cards* cards, int card
 ) noexcept nogil:
     cdef int led = play.led_class if play.in_trick else <unsigned int>card // SUIT_WIDTH
-    cdef int wins = has(play.beats, card), after = SEATS - 1 - play.in_trick, voids = 0, step
+    cdef int wins = has(play.beats, card), after = 3 - place_of_four(play), voids = 0, step
     cdef uint64_t out = cards.out & suit_cards(led)
     cdef uint64_t threats = out & (above(card) if wins else play.beats)
-    for step in range(1, after + 1):
-        voids += has(play.voids[(play.seat + step) % SEATS], led)
+    for step in range(1, play.seats - play.in_trick):
+        voids += has(play.voids[seat_after(play, play.seat, step)], led)
+    voids = min(voids, after)
     cdef int danger = 3 * capped(count(threats), 4) + capped(count(out ^ threats), 3)
     cdef int kind = kind_of(cards, card)
     note(lister, (4 * wins + after) * 12 + danger, 96)
@@ -120,8 +129,14 @@ cdef class HeartsPolicy(Policy):
         pass
 
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
+        if play.phase == SHOOTING:
+            Policy.describe(self, play, legal, features)
+            return
         cdef bint passing = play.phase == PASSING
         cdef int seat = play.seat, shooter = shooter_of(play), moon, role, where, move
+        # Left, across and right are 0, 1 and 2.
+        cdef int direction = 2 if self.game.pass_to == play.seats - 1 else self.game.pass_to - 1
+        cdef int place = place_of_four(play)
         # Of the cards being passed, a seat sees only its own.
         cdef uint64_t trick = play.trick & play.hands[seat] if passing else play.trick
         cdef Cards cards
@@ -139,16 +154,16 @@ cdef class HeartsPolicy(Policy):
         cdef Lister lister = Lister(&features.shared[0], features.head + 1)
         note_hand(&lister, &cards, trick)
         if passing:
-            note(&lister, 3 * (self.game.pass_to - 1) + count(trick), 9)
+            note(&lister, 3 * direction + count(trick), 9)
         else:
             # The shooter is nobody or this seat, is still to play, or has played and leads or not.
             where = shooter == seat
             if moon == THREATENED:
                 where = 2
-                if (seat - shooter + SEATS) % SEATS <= play.in_trick:
+                if seat_after(play, seat, play.seats - shooter) <= play.in_trick:
                     where = 3 + (shooter == play.winner)
-            note(&lister, 4 * play.tricks_left + play.in_trick, 56)
-            note(&lister, (5 * where + load_of(&cards, trick)) * 4 + play.in_trick, 100)
+            note(&lister, 4 * capped(play.tricks_left, 14) + place, 56)
+            note(&lister, (5 * where + load_of(&cards, trick)) * 4 + place, 100)
             where = capped(penalty(play, shooter), MOON + 1) if shooter >= 0 else 0
             note(&lister, 2 * where + ((play.gone & (<Hearts>self.game).breakers) != 0), 54)
         features.shared_count = lister.next - features.shared
@@ -161,17 +176,24 @@ cdef class HeartsPolicy(Policy):
             lister.block = features.head + FIRST_OPTION_ROW
             note_card(&lister, &cards, move)
             if passing:
-                note(&lister, 3 * move + self.game.pass_to - 1, 156)
+                note(&lister, 3 * move + direction, 156)
             else:
                 note_effect(&lister, play, &cards, move)
 
+    cdef void rate(self, const State* state, uint64_t legal, float* logits) noexcept nogil:
+        if (<const Play*>state).phase != SHOOTING:
+            Policy.rate(self, state, legal, logits)
+            return
+        logits[ADD] = logits[SUBTRACT] = WORSE_MOON
+        logits[(<Hearts>self.game).moon_of(<const Play*>state)] = 0
+
     cdef bint is_decided(self, const Play* play) noexcept nogil:
-        return not (<Hearts>self.game).counters & ~play.gone
+        return play.phase != SHOOTING and not (<Hearts>self.game).counters & ~play.gone
 
     cdef float merit(self, const Play* play, int seat) noexcept nogil:
-        cdef int gains[SEATS]
-        cdef int total = count_gains(play, gains)
-        return <float>(total - SEATS * gains[seat]) / (SEATS - 1)
+        cdef int gains[MOST_SEATS]
+        cdef int total = count_gains(play, ADD, gains)
+        return <float>(total - play.seats * gains[seat]) / (play.seats - 1)
 
     cdef float stake(self, const Play* play) noexcept nogil:
         return MOON

@@ -12,8 +12,9 @@ import pyspiel
 
 from facedown.engine.tricks import twins
 from facedown.engine.tricks.standard import RANKS
+from facedown.errors import InvalidArgumentError
 from facedown.games.hearts.notation import NOTATION
-from facedown.games.hearts.options import PASSES, SEATS, Setup
+from facedown.games.hearts.options import PASSES, Setup
 from facedown.games.hearts.rules import CARDS_PASSED
 from facedown.games.hearts.view import HeartsView
 from facedown.v1.game_pb2 import Observation
@@ -23,6 +24,7 @@ CARDS = [suit + rank for rank in RANKS for suit in "CDHS"]
 """By OpenSpiel's action number."""
 ACTIONS = {f"{verb}:{card}": n for verb in ("pass", "play") for n, card in enumerate(CARDS)}
 GUESSES = 1
+SEATS = 4
 _PARAMETERS: dict[str, Sequence[object]] = {
     "jd_bonus": twins.EITHER,
     "no_pts_on_first_trick": twins.EITHER,
@@ -51,7 +53,11 @@ def check_game(game: pyspiel.Game) -> None:
 
 
 def check_rules(rules: HeartsRules) -> None:
-    """It plays each round for its points, and has all the options that bear on one round."""
+    """It plays each round for its points, and has every option of a round but the house rules."""
+    for name in ("players", "moon"):
+        if getattr(rules, name):
+            reason = "must have its default: OpenSpiel's hearts has no such option"
+            raise InvalidArgumentError(reason, f"rules.{name}")
 
 
 def score_range(view: HeartsView) -> int:
@@ -82,7 +88,7 @@ def to_observation(state: pyspiel.State, player: int) -> Observation:
         hearts=HeartsObservation(
             rules=Setup.of(rules).rules,
             seat=player,
-            round=PASSES.index(pass_to),
+            round=PASSES[SEATS].index(pass_to),
             scores=[0] * SEATS,
             hand=sorted(
                 {*cards[player : len(CARDS) : SEATS], *received} - {*parcels[player], *played}

@@ -9,8 +9,8 @@ from facedown.engine.tricks.notation import SUIT_WIDTH
 from facedown.engine.tricks.position import TrickGame, TrickPosition
 from facedown.engine.tricks.view import TrickView, joined
 from facedown.errors import InvalidArgumentError
-from facedown.games.hearts.notation import C2, NOTATION
-from facedown.games.hearts.options import DIRECTIONS, SEATS, Setup
+from facedown.games.hearts.notation import NOTATION
+from facedown.games.hearts.options import Setup
 from facedown.games.hearts.rules import CARDS_PASSED, Hearts
 from facedown.v1.bot_service_pb2 import DescribeResponse
 from facedown.v1.hearts_pb2 import HeartsDescription, HeartsObservation
@@ -20,7 +20,6 @@ class HeartsView(TrickView):
     """Once the cards have changed hands, it sees a round without passing and some placed cards."""
 
     game = "hearts"
-    notation = NOTATION
     leader: int | None = None
 
     def __init__(self, message: HeartsObservation) -> None:
@@ -31,15 +30,14 @@ class HeartsView(TrickView):
         self.received = self._read_parcel(message.received, "received")
         self.passing = bool(self.pass_to) and not self.received
         self._check_passing(message)
-        self.round_rules = game = Hearts(
-            setup.rules, self.pass_to * self.passing, standing.scores, setup.rounds_after(standing)
-        )
+        to_pass, rounds_after = self.pass_to * self.passing, setup.rounds_after(standing)
+        self.round_rules = game = Hearts(setup.options, to_pass, standing.scores, rounds_after)
         super().__init__(message, setup, standing, game)
         self._open_info_set(game, *game.value_scale(self.seat))
 
     @property
     def passes_to(self) -> int:
-        return (self.seat + self.pass_to) % SEATS
+        return (self.seat + self.pass_to) % self.setup.players
 
     def cards_held(self, seat: int) -> int:
         set_aside = self.passed.bit_count() if self.passing and seat == self.seat else 0
@@ -47,7 +45,7 @@ class HeartsView(TrickView):
 
     def cost(self, move: int) -> float:
         """A low card is the one worth keeping."""
-        return SUIT_WIDTH - move % SUIT_WIDTH
+        return move if self.phase == "moon" else SUIT_WIDTH - move % SUIT_WIDTH
 
     def _read_parcel(self, texts: Sequence[str], field: str) -> int:
         if texts and not self.pass_to:
@@ -59,6 +57,9 @@ class HeartsView(TrickView):
         for index, name in enumerate(names):
             if name in names[:index]:
                 raise InvalidArgumentError(f"{name} is listed twice", f"{field}[{index}]")
+            if name not in self.setup.deck:
+                reason = f"{name} is not used with {self.setup.players} players"
+                raise InvalidArgumentError(reason, f"{field}[{index}]")
         return NOTATION.card_set(names)
 
     def _check_passing(self, message: HeartsObservation) -> None:
@@ -68,7 +69,7 @@ class HeartsView(TrickView):
             if (given := len(getattr(message, field))) != CARDS_PASSED:
                 raise InvalidArgumentError(
                     f"must list {CARDS_PASSED} cards once the passing is over, not {given}: "
-                    f"round {message.round} passes {DIRECTIONS[self.pass_to]}",
+                    f"round {message.round} passes {self.setup.direction(self.pass_to)}",
                     field,
                 )
         if both := NOTATION.names(self.passed & self.received):
@@ -77,41 +78,43 @@ class HeartsView(TrickView):
 
     def _first_position(self, message: HeartsObservation, game: TrickGame) -> TrickPosition:
         if self.passing:
-            position = TrickPosition(game, (self.seat - 1) % SEATS, -1)
+            position = TrickPosition(game, (self.seat - 1) % game.seats, -1)
             for card in members(self.passed):
                 position.witness(card)
             return position
         self.leader = self._read_leader(message)
         first = self._others()[0] if self.leader is None else self.leader
-        position = TrickPosition(game, (first - 1) % SEATS, -1)
+        position = TrickPosition(game, (first - 1) % game.seats, -1)
         position.place(self.passes_to, self.passed)
         position.place(self.seat, self.received)
         if self.leader is not None:
-            position.place(self.leader, 1 << C2)
+            position.place(self.leader, NOTATION.card_set([self.setup.opener]))
         return position
 
     def _read_leader(self, message: HeartsObservation) -> int | None:
-        """None if it is left out before the lead, and the seat cannot tell who holds C2."""
-        holder = None
-        if (self.passed | self.received) >> C2 & 1:
-            holder = self.passes_to if self.passed >> C2 & 1 else self.seat
+        """None if it is left out before the lead, and the seat cannot tell who has that card."""
+        holder, opener = None, self.setup.opener
+        if opener in NOTATION.names(self.passed | self.received):
+            holder = self.passes_to if opener in NOTATION.names(self.passed) else self.seat
         if not (message.moves or message.HasField("leader")):
-            holds = "C2" in NOTATION.cards.canonical_list(message.hand, "hand")
+            holds = opener in NOTATION.cards.canonical_list(message.hand, "hand")
             return self.seat if holds and holder is None else holder
-        leader = required_seat(message, "leader", SEATS)
+        leader = required_seat(message, "leader", self.setup.players)
         if holder not in (None, leader):
-            raise InvalidArgumentError(f"must be {holder}, as C2 was passed to that seat", "leader")
-        if message.moves and self._read_typed(message.moves[0], "play", 0) != "play:C2":
-            raise InvalidArgumentError("must be play:C2, which is always led first", "moves[0]")
+            reason = f"must be {holder}, as {opener} was passed to that seat"
+            raise InvalidArgumentError(reason, "leader")
+        if message.moves and self._read_typed(message.moves[0], "play", 0) != f"play:{opener}":
+            reason = f"must be play:{opener}, which is always led first"
+            raise InvalidArgumentError(reason, "moves[0]")
         return leader
 
     def _others(self) -> tuple[int, ...]:
-        return tuple(seat for seat in range(SEATS) if seat != self.seat)
+        return tuple(seat for seat in range(self.setup.players) if seat != self.seat)
 
     def _movers(self) -> tuple[int, ...]:
         """No seat sees how far the others are with their passing."""
         if self.passing and self.passed.bit_count() < CARDS_PASSED:
-            return tuple(range(SEATS))
+            return tuple(range(self.setup.players))
         return self._others() if self.leader is None else super()._movers()
 
     def _how_placed(self, seat: int, name: str) -> str:
@@ -135,11 +138,11 @@ class HeartsView(TrickView):
             details.ClearField("trick")
         else:
             observation.leader = self.leader
-        details.direction = DIRECTIONS[self.pass_to]
+        details.direction = self.setup.direction(self.pass_to)
         details.hearts_broken = self.round_rules.is_broken(self.position)
         if self.pass_to:
             details.passes_to = self.passes_to
-            details.receives_from = (self.seat - self.pass_to) % SEATS
+            details.receives_from = (self.seat - self.pass_to) % self.setup.players
             details.cards_to_pass = CARDS_PASSED - len(observation.passed)
         self._fill_seats(details)
         description.text = "\n".join(self._summary(details) + shared)
@@ -173,6 +176,9 @@ class HeartsView(TrickView):
             line = phrase("The round is over and scores {gains}", gains=joined(result.gains))
             moon = phrase(": seat {seat} shot the moon", seat=result.moon)
             lines.append(line + moon * result.HasField("moon"))
+        elif self.phase == "moon":
+            choosing = "Seat {seat} shot the moon, and adds 26 to the others or subtracts 26"
+            lines.append(phrase(choosing, seat=self.position.seat))
         elif not self.passing:
             points = joined([seat.points for seat in details.seats])
             broken = "Hearts are broken" if details.hearts_broken else "Hearts are not broken"
@@ -182,7 +188,7 @@ class HeartsView(TrickView):
     def _passing_line(self) -> str:
         passed = phrase(
             "Passed {direction} to seat {seat}: {cards}",
-            direction=phrase(DIRECTIONS[self.pass_to]),
+            direction=phrase(self.setup.direction(self.pass_to)),
             seat=self.passes_to,
             cards=self._listed(self.passed) or phrase("nothing yet"),
         )

@@ -11,7 +11,6 @@ from facedown.v1.oh_hell_pb2 import OhHellObservation
 
 class OhHellView(TrickView):
     game = "oh_hell"
-    notation = NOTATION
 
     def __init__(self, message: OhHellObservation) -> None:
         self.setup = setup = Setup.of(message.rules)

@@ -8,26 +8,27 @@ from facedown.games.spades.arrays import ENCODING
 from facedown.games.spades.course import COURSES
 from facedown.games.spades.greedy import greedy
 from facedown.games.spades.levels import knowledge
-from facedown.games.spades.notation import NOTATION
+from facedown.games.spades.notation import parse_move
 from facedown.games.spades.options import OPTIONS, Setup
 from facedown.games.spades.referee import SpadesReferee
 from facedown.games.spades.view import SpadesView
-from facedown.games.spades.words import HOW_TO_PLAY, JAPANESE
+from facedown.games.spades.words import HOW_TO_PLAY, JAPANESE, house_rules
 from facedown.search.skills import SkilledGame
 from facedown.search.tricks.luck import luck_of_rounds
 
 GAME = SkilledGame(
     id="spades",
     title="Spades",
-    seat_counts=(4,),
+    seat_counts=(3, 4),
     options=OPTIONS,
     complete_rules=Setup.complete_rules,
-    parse_move=NOTATION.parse_move,
+    parse_move=parse_move,
     view=SpadesView,
     referee=SpadesReferee,
     follower=SpadesFollower,
     encoding=ENCODING,
     how_to_play=HOW_TO_PLAY,
+    house_rules=house_rules,
     translations={"ja": JAPANESE},
     twin=partial(import_module, f"{__name__}.twin"),
     greedy=greedy,

@@ -13,8 +13,7 @@ from facedown.engine.tricks.series import Standing
 from facedown.engine.tricks.standard import RANKS
 from facedown.errors import InvalidArgumentError
 from facedown.games.spades.notation import TRICKS
-from facedown.games.spades.options import SCORE_LIMIT, Setup
-from facedown.games.spades.rules import BAGS_PER_PENALTY
+from facedown.games.spades.options import SCORE_LIMIT, USUAL, Setup
 from facedown.v1.game_pb2 import Observation
 from facedown.v1.spades_pb2 import SpadesObservation, SpadesRules
 
@@ -53,7 +52,7 @@ def to_observation(state: pyspiel.State, player: int) -> Observation:
     rules = SpadesRules(target_score=parameters["win_threshold"], floor_score=floor or -SCORE_LIMIT)
     scores = _scores_before(state, parameters)
     # OpenSpiel takes a score's last digit for its bags, and a negative score has none.
-    bags = [max(score, 0) % BAGS_PER_PENALTY for score in scores]
+    bags = [max(score, 0) % USUAL.bag_limit for score in scores]
     if Setup.of(rules).winners(Standing(0, tuple(scores))):
         # OpenSpiel lets a decided match go on. Only the round is then left to play for.
         rules.rounds, scores = 1, [0, 0]

@@ -21,6 +21,7 @@ cdef struct OpponentType:
 cdef struct SeenMove:
     State before            # a copy of the public state, into which each supposed hand is written
     uint64_t played_since   # by that seat, this move included
+    uint64_t traded_since   # the cards that the seat is known to have passed or been passed
     int move
     float sharpening        # scales the sharpness of the first type
 

@@ -69,7 +69,7 @@ cdef class Inference:
         cdef TrickGame game = info_set.game
         cdef int seats = info_set.game.seats, seat, step, moves = 0, held = 0
         cdef const Play* known = <const Play*>&info_set.known
-        cdef State state
+        cdef State state, traded = info_set.position.start
         cdef const Play* play = <const Play*>&state
         cdef uint64_t to_play
         cdef News news
@@ -85,12 +85,20 @@ cdef class Inference:
                 raise ValueError("no such opponent type")
             self.types[self.type_count] = OpponentType(share / everyone, sharpness, epsilon)
             self.type_count += 1
+        # An onlooker's hands start empty, and a card that it sees change hands flips in both.
+        for step in range(info_set.position.length):
+            if (<Play*>&traded).phase == PLAYING:
+                break
+            game.apply(&traded, info_set.position.history[step], &unused, &news)
         for seat in range(seats):
             state, to_play = info_set.position.start, info_set.position.played[seat]
             for step in range(info_set.position.length if seat != info_set.seat else 0):
                 if play.seat == seat:
                     self.moves[moves].before = state
                     self.moves[moves].played_since = to_play
+                    self.moves[moves].traded_since = 0 if play.phase == PLAYING else (
+                        play.hands[seat] ^ (<Play*>&traded).hands[seat]
+                    )
                     self.moves[moves].move = info_set.position.history[step]
                     self.moves[moves].sharpening = partner_sharpening if (
                         (seat - info_set.seat) % game.sides == 0 and play.phase == PLAYING
@@ -131,7 +139,7 @@ cdef class Inference:
         for index in range(self.first_move[seat], self.first_move[seat + 1]):
             seen = &self.moves[index]
             play = <Play*>&seen.before
-            play.hands[seat] = hand | seen.played_since
+            play.hands[seat] = (hand | seen.played_since) ^ seen.traded_since
             legal = self.info_set.game.turn(&seen.before).legal
             options = count(legal)
             if options < 2 or not has(legal, seen.move):

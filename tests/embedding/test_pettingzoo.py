@@ -101,6 +101,33 @@ def test_the_page_gives_every_part_in_order_with_the_sizes(game):
         assert re.search(rf"^\| `{name}` \|", PAGE, re.MULTILINE)
 
 
+@pytest.mark.parametrize(
+    ("game", "rules", "actions", "length"),
+    [
+        ("hearts", {"players": 3, "moon": "choose"}, 106, 644),
+        ("hearts", {"players": 5, "moon": "subtract"}, 104, 864),
+        ("spades", {"partners": False, "bagLimit": 0}, 66, 706),
+        ("spades", {"players": 3, "blindNil": True}, 128, 597),
+        ("spades", {"trumps": "jokers_deuce", "blindNil": True, "nilPass": 2}, 128, 842),
+    ],
+)
+def test_house_rules_add_actions_only_after_the_usual_ones(game, rules, actions, length):
+    rules = rules | {"rounds": 2}
+    names, match = moves(game, rules), facedown.new_match(game, seed=5, rules=rules)
+    assert (len(set(names)), names[: len(moves(game))]) == (actions, moves(game))
+    environment = env(game, rules)
+    steps = episode(environment, seed=5)
+    assert max(part.stop for part in layout(game, rules).values()) == length
+    for (agent, seen, _, _), (seat, move) in zip(
+        steps, steps[-1][3]["record"]["moves"], strict=False
+    ):
+        assert environment.observation_space(agent).contains(seen)
+        legal = [names[action] for action in np.flatnonzero(seen["action_mask"])]
+        assert sorted(legal) == match.legal_moves(seat)
+        match.play(move, seat)
+    assert match.over
+
+
 def test_a_schedule_keeps_the_length_and_is_played_to_win():
     steps = episode(env("oh_hell", {"schedule": [1, 13], "scoring": "penalty"}), seed=1)
     assert {len(seen["observation"]) for _, seen, _, _ in steps} == {

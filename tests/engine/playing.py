@@ -36,10 +36,16 @@ VARIANTS = {
         {"targetScore": 18},
         {"rounds": 1, "passing": False, "jackOfDiamonds": True, "queenBreaksHearts": False},
         {"rounds": 2, "pointsOnFirstTrick": True},
+        {"rounds": 2, "players": 3, "moon": "subtract"},
+        {"targetScore": 15, "players": 5, "jackOfDiamonds": True},
     ],
     "spades": [
         {"targetScore": 60, "floorScore": -90},
         {"rounds": 2, "nilTricksHelp": False, "spadesMustBreak": False},
+        {"rounds": 2, "players": 3, "blindNil": True, "nilValue": 60, "bagLimit": 0},
+        {"rounds": 1, "partners": False, "trumps": "jokers", "bagLimit": 3, "bagPenalty": 25},
+        {"rounds": 2, "trumps": "jokers_deuce", "blindNil": True, "nilPass": 2},
+        {"rounds": 1, "nilPass": 1, "minimumContract": 4, "tenForTwoHundred": True},
     ],
 }
 SETUPS = [(game, rules) for game in GAMES for rules in VARIANTS.get(game, [{}])]

@@ -19,7 +19,8 @@ RARE_EVENTS = {
     "basketball": {"tip-off", "shoot-out/0/0", "shoot-out/1/0"},
     "oh_hell": {"shared win"},
     "hearts": {"shared win", "moon"},
-    "spades": {"nil made", "nil failed", "tenth bag"},
+    "spades": {"nil made", "nil failed", "last bag", "two hundred"}
+    | {"blind nil made", "blind nil failed", "passed back", "two exchanges"},
 }
 
 

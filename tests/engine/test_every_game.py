@@ -27,15 +27,16 @@ PHASES = {
     "basketball": {"open", "attack", "block"},
     "oh_hell": {"bid", "play"},
     "hearts": {"pass", "play"},
-    "spades": {"bid", "play"},
+    "spades": {"blind", "bid", "pass", "play"},
 }
+SPADES_DECKS = [{}, {"players": 3}, {}, {"trumps": "jokers_deuce", "nilPass": 2}]
 # Small endings need few cards out of play. Then: the most unseen cards worth counting through.
 ENDINGS = {
     "hasp": ([{"players": n, "targetScore": 1} for n in (4, 4, 3, 2)], 7),
     "basketball": ([{}], 6),
     "oh_hell": ([{"players": 51 // n, "tricks": n} for n in (17, 12, 10)], 6),
-    "hearts": ([{"rounds": 1}], 5),
-    "spades": ([{"rounds": 1}], 6),
+    "hearts": ([{"rounds": 1, "players": n} for n in (4, 4, 3, 5)], 5),
+    "spades": ([{"rounds": 1} | house for house in SPADES_DECKS], 6),
 }
 
 

@@ -6,7 +6,7 @@ from facedown.engine.tricks.position import TrickGame
 from facedown.engine.tricks.sampler import DealSampler
 
 DECK = 2**52 - 1
-FULLEST = {"seats": 4, "tricks": 13, "deck": DECK, "turns_up": False, "calls": 12, "choices": 18}
+FULLEST = {"seats": 4, "tricks": 13, "deck": DECK, "turns_up": False, "calls": 28, "choices": 18}
 
 
 def test_a_game_may_fill_every_limit():
@@ -16,7 +16,7 @@ def test_a_game_may_fill_every_limit():
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"calls": 13}, "64 moves in a round, not 65"),
+        ({"calls": 29}, "80 moves in a round, not 81"),
         ({"seats": 8, "tricks": 2}, "7 seats, not 8"),
         ({"seats": 2, "tricks": 19}, "18 cards in a hand, not 19"),
         ({"tricks": 0}, "18 cards in a hand, not 0"),

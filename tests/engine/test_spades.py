@@ -106,7 +106,7 @@ BIDS = ["bid:3"] * 4
         ({"scores": [500, 0]}, "scores: cannot arise"),
         ({"scores": [0, -200]}, "scores: cannot arise"),
         ({"round": -1}, "round: must be from 0"),
-        ({"moves": ["bid:14"]}, "moves[0]: 'bid:14' is not a move"),
+        ({"moves": ["bid:18"]}, "moves[0]: 'bid:18' is not a move"),
         ({"moves": ["bid:7", "bid:1", "bid:7"]}, "moves[2]: seat 2 cannot make bid:7: partners"),
         (
             {"moves": [*BIDS, "play:S9"], "hand": OPENING["hand"][1:]},

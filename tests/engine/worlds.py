@@ -22,8 +22,6 @@ class Worlds:
 
 
 class TrickWorlds(Worlds):
-    size = 13
-
     def __init__(self, view):
         super().__init__(view)
         self.players = self.rules.get("players", 4)
@@ -33,11 +31,17 @@ class TrickWorlds(Worlds):
         state = self.undealt()
         for move in self.seen.get("moves", []):
             verb, word = move.split(":")
+            if verb == "moon":
+                break
             state.hands[state.turn] = [word] if verb == "play" else ["V7", "V8", "V9"]
             self.played[state.turn] += [word] * (verb == "play")
             state.play(state.turn, move)
         gone = {self.seen.get("turnedUp"), *(card for cards in self.played for card in cards)}
         self.hidden = sorted(set(self.deck()) - gone - set(self.hand))
+
+    @property
+    def size(self):
+        return len(self.deck()) // self.players
 
     def deck(self):
         return tricks.DECK
@@ -56,10 +60,17 @@ class TrickWorlds(Worlds):
         assert set(self.hand) <= set(deal[self.seat])
         assert set(held) <= {*self.hidden, *self.hand}
         hands = [[*hand, *played] for hand, played in zip(deal, self.played, strict=True)]
-        assert {len(hand) for hand in hands} == {self.size}
+        assert list(map(len, hands)) == self.sizes()
+        return self.replayed(hands)
+
+    def sizes(self):
+        """Of each seat's cards, with those that it has played."""
+        return [self.size] * self.players
+
+    def replayed(self, hands):
         state = self.dealt(hands)
         for move in self.seen.get("moves", []):
-            state.play(state.turn, move)
+            state.play(state.movers()[0], move)
         return state
 
     def candidates(self):
@@ -67,7 +78,7 @@ class TrickWorlds(Worlds):
         deals = [()]
         for seat, played in enumerate(self.played):
             own = self.hand if seat == self.seat else []
-            size = self.size - len(played) - len(own)
+            size = self.sizes()[seat] - len(played) - len(own)
             deals = [
                 (*deal, tuple(sorted([*own, *cards])))
                 for deal in deals
@@ -98,17 +109,67 @@ class OhHellWorlds(TrickWorlds):
 
 
 class SpadesWorlds(TrickWorlds):
-    def dealt(self, hands):
-        dealer, bags = self.seen["dealer"], self.seen["bags"]
-        return spades.Spades(self.rules, dealer, hands, self.number, self.before, bags)
+    """The seat's part of a deal still has the cards of a parcel that it has only begun."""
+
+    def deck(self):
+        return spades.deck(self.rules)
+
+    def undealt(self):
+        return self.dealt([["?"] * self.size] * self.players, {"nilPass": 0})
+
+    def dealt(self, hands, changes=None):
+        rules, dealer, bags = self.rules | (changes or {}), self.seen["dealer"], self.seen["bags"]
+        return spades.Spades(rules, dealer, hands, self.number, self.before, bags)
+
+    def calls(self):
+        return [move for move in self.seen.get("moves", []) if not move.startswith("play:")]
+
+    def givers(self):
+        """The seat behind each parcel that has changed hands."""
+        state = self.dealt([["?"] * self.size] * self.players)
+        for move in self.calls():
+            state.play(state.turn, move)
+        return state.givers[: self.seen.get("parcels")]
+
+    def sizes(self):
+        sizes = super().sizes()
+        for giver in self.givers():
+            sizes[giver] -= self.rules["nilPass"]
+            sizes[(giver + 2) % 4] += self.rules["nilPass"]
+        return sizes
+
+    def replayed(self, hands):
+        """Undoes the parcels, last first. The other side's may have been any of the cards."""
+        size, givers, passes = self.rules.get("nilPass"), self.givers(), []
+        seen = {
+            self.seat: self.seen.get("passed", []),
+            self.seat ^ 2: self.seen.get("received", []),
+        }
+        for index, giver in reversed(list(enumerate(givers))):
+            taker, earlier = hands[(giver + 2) % 4], givers[:index].count(giver)
+            parcel = seen[giver][earlier * size :][:size] if giver in seen else taker[:size]
+            for card in parcel:
+                assert card in taker
+                taker.remove(card)
+            hands[giver] += parcel
+            passes = parcel + passes
+        passes += seen[self.seat][givers.count(self.seat) * (size or 0) :]
+        state, calls = self.dealt(hands), self.calls()
+        cards = self.seen.get("moves", [])[len(calls) :]
+        for move in [*calls, *(f"pass:{card}" for card in passes), *cards]:
+            state.play(state.turn, move)
+        return state
 
 
 class HeartsWorlds(TrickWorlds):
     """During the passing, the seat's part of a deal still has the cards that it has passed."""
 
+    def deck(self):
+        return hearts.deck(self.rules)
+
     def undealt(self):
-        leader = self.seen.get("leader", 0)
-        hands = [["C2" if seat == leader else "?"] * 13 for seat in range(4)]
+        leader, first = self.seen.get("leader", 0), hearts.first_card(self.rules)
+        hands = [[first if seat == leader else "?"] * self.size for seat in range(self.players)]
         return hearts.Hearts(self.rules | {"passing": False}, hands)
 
     def dealt(self, hands):
@@ -116,11 +177,11 @@ class HeartsWorlds(TrickWorlds):
         offset, parcels = hearts.pass_offset(self.rules, self.number), {self.seat: passed}
         if received:
             # Any three cards of a hand may have come to it, so its first three go back.
-            arrived = [hand[:3] for hand in hands]
-            arrived[self.seat], arrived[(self.seat + offset) % 4] = received, passed
+            arrived, seats = [hand[:3] for hand in hands], range(self.players)
+            arrived[self.seat], arrived[(self.seat + offset) % self.players] = received, passed
             assert all(set(cards) <= set(hand) for cards, hand in zip(arrived, hands, strict=True))
-            parcels = {seat: arrived[(seat + offset) % 4] for seat in range(4)}
-            hands = [sorted({*hands[s], *parcels[s]} - {*arrived[s]}) for s in range(4)]
+            parcels = {seat: arrived[(seat + offset) % self.players] for seat in seats}
+            hands = [sorted({*hands[s], *parcels[s]} - {*arrived[s]}) for s in seats]
         state = hearts.Hearts(self.rules, hands, self.number, self.before)
         for seat, cards in parcels.items():
             for card in cards:

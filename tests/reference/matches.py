@@ -34,22 +34,26 @@ def oh_hell_rounds(rules, chance):
         scores = state.scores
 
 
-def thirteen_each(chance, number):
-    return hands_from(chance.shuffle(f"deal/{number}", sorted(tricks.DECK)), 4, 13)
+def all_dealt(rules, deck, chance, number):
+    players = rules.get("players", 4)
+    return hands_from(chance.shuffle(f"deal/{number}", sorted(deck)), players, len(deck) // players)
 
 
 def hearts_rounds(rules, chance):
     scores = None
     for number in count():
-        state = hearts.Hearts(rules, thirteen_each(chance, number), number, scores)
+        hands = all_dealt(rules, hearts.deck(rules), chance, number)
+        state = hearts.Hearts(rules, hands, number, scores)
         yield state
         scores = state.scores
 
 
 def spades_rounds(rules, chance):
-    first_dealer, scores, bags = chance.pick("dealer", 4), None, None
+    players = rules.get("players", 4)
+    first_dealer, scores, bags = chance.pick("dealer", players), None, None
     for number in count():
-        dealer, hands = (first_dealer + number) % 4, thirteen_each(chance, number)
+        dealer = (first_dealer + number) % players
+        hands = all_dealt(rules, spades.deck(rules), chance, number)
         state = spades.Spades(rules, dealer, hands, number, scores, bags)
         yield state
         scores, bags = state.scores, state.bags

@@ -21,6 +21,12 @@ class Tricks:
         self.trick = []
         self.won = [[] for _ in hands]
 
+    def suit(self, card):
+        return card[0]
+
+    def rank(self, card):
+        return RANKS.index(card[1])
+
     def taken(self, seat):
         return len(self.won[seat]) // self.players
 
@@ -34,7 +40,8 @@ class Tricks:
         return [move[5:] for move in self.moves if move.startswith("play:")]
 
     def following(self, seat):
-        return [card for card in self.hands[seat] if self.trick and card[0] == self.trick[0][1][0]]
+        led = self.trick and self.suit(self.trick[0][1])
+        return [card for card in self.hands[seat] if self.suit(card) == led]
 
     def play(self, seat, move):
         assert seat in self.movers()
@@ -51,13 +58,16 @@ class Tricks:
             self.finish_trick()
 
     def finish_trick(self):
-        trumps = [play for play in self.trick if play[1][0] == self.trumps]
-        led = [play for play in self.trick if play[1][0] == self.trick[0][1][0]]
-        self.turn, _ = max(trumps or led, key=lambda play: RANKS.index(play[1][1]))
+        trumps = [play for play in self.trick if self.suit(play[1]) == self.trumps]
+        led = [play for play in self.trick if self.suit(play[1]) == self.suit(self.trick[0][1])]
+        self.turn, _ = max(trumps or led, key=lambda play: self.rank(play[1]))
         self.won[self.turn] += [card for _, card in self.trick]
         self.trick = []
         if self.finished():
-            self.scores = [old + new for old, new in zip(self.before, self.gains(), strict=True)]
+            self.score()
+
+    def score(self):
+        self.scores = [old + new for old, new in zip(self.before, self.gains(), strict=True)]
 
     def seen(self, seat):
         return {

@@ -9,13 +9,18 @@ import pytest
 import facedown
 from facedown._terminal.notes import Notes
 from facedown.engine.registry import BUILT_IN, GAMES
+from tests.engine.dealing import hearts_match
 
 VARIANTS = {
     "hasp": [{"targetScore": 5}, {"players": 3, "targetScore": 4}, {"players": 2}],
     "basketball": [{}, {"layout": "columns", "freeThrow": [0.2, 0.9]}],
     "oh_hell": [{}, {"players": 7, "tricks": 1}, {"schedule": [2, 13, 1], "scoring": "penalty"}],
-    "hearts": [{"rounds": 2}, {"rounds": 5, "jackOfDiamonds": True}],
-    "spades": [{"rounds": 2}, {"targetScore": 200, "floorScore": -300}],
+    "hearts": [{"rounds": 2}, {"rounds": 5, "jackOfDiamonds": True}, {"rounds": 3, "players": 5}],
+    "spades": [
+        {"rounds": 2},
+        {"targetScore": 200, "floorScore": -300},
+        {"rounds": 2, "players": 3, "blindNil": True, "floorScore": -999},
+    ],
 }
 HASP = ["1", "3", "b2 b6 g1", "y", "p4 v9 y3 y5", "pass", "b5", "pass"]
 HEARTS = ["0", "c3 c4 c5 d2 d3 d4 s2 s3 qs ks as 10h ah", "sq", "sk", "sa", "h2 h3 h4", "3"]
@@ -25,13 +30,15 @@ BASKETBALL = ["0", "r5 b4 r1", "w1 r3 b6 w4 r2 b1 w6 r4 b3 w2", "r5", "b2"]
 class RealTable:
     """Plays at random, and tells the notes only what the seat sees, in bare moves."""
 
-    def __init__(self, game, rules, seed):
-        self.match = facedown.new_match(game, seed=seed, rules=rules)
+    def __init__(self, game, rules, seed, liked=(), match=None):
+        self.match = match or facedown.new_match(game, seed=seed, rules=rules)
+        self.liked = liked
         self.seat = seed % self.match.seats
         self.notes = Notes(GAMES[game], rules)
         self.random = random.Random(seed)
         self.asked = set()
         while question := self.notes.question:
+            self.let_the_other_side_pass()
             self.asked.add(question.text)
             if question.verbs:
                 self.assert_in_step()
@@ -42,8 +49,16 @@ class RealTable:
     def assert_in_step(self):
         assert self.notes.view.describe() == facedown.describe(self.match.observation(self.seat))
 
+    def let_the_other_side_pass(self):
+        match = self.match
+        while match.game == "spades" and not match.over and match._is_secret(match.turn):
+            if match.sides[match.turn] == match.sides[self.seat]:
+                return
+            self.play(match.turn)
+
     def play(self, seat):
-        move = self.random.choice(self.match.legal_moves(seat))
+        legal = self.match.legal_moves(seat)
+        move = self.random.choice([move for move in legal if move in self.liked] or legal)
         self.match.play(move, seat)
         return move.partition(":")[2]
 
@@ -53,6 +68,8 @@ class RealTable:
             return self.play(self.seat if question.own else match.turn)
         if "tip-off" in text:
             return self.play(match.turn)
+        if "passed to you" in text and match.game == "spades":
+            return " ".join(self.play(match.turn) for _ in range(match.rules.spades.nil_pass))
         while "passed to you" in text and match._is_secret(match.turn):
             self.play(match.turn)
         seen = getattr(match.observation(self.seat), match.game)
@@ -97,6 +114,32 @@ def test_the_notes_know_just_what_the_referee_shows_the_seat(game):
     for rules in VARIANTS[game]:
         for seed in range(4):
             assert RealTable(game, rules, seed).match.over
+
+
+@pytest.mark.parametrize(("size", "seeds"), [(1, [4, 7]), (2, [2, 5, 9, 10])])
+def test_blind_nils_and_exchanges_are_followed(size, seeds):
+    rules = {"rounds": 3, "floorScore": -999, "blindNil": True, "nilPass": size, "trumps": "jokers"}
+    tables = [RealTable("spades", rules, seed, ["bid:0", "bid:2", "bid:9"]) for seed in seeds]
+    asked = str([table.asked for table in tables])
+    for words in ("Your move (blind)", "'s move (blind)", "Your move (pass)", "passed to you"):
+        assert words in asked
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_the_choice_of_a_moon_is_followed(seat):
+    rules = {"rounds": 1, "moon": "choose", "passing": False}
+    table = RealTable("hearts", rules, seat, match=hearts_match(["C", "D", "S", "H"], rules))
+    assert table.notes.entries[-1].startswith("moon:")
+
+
+def test_a_corrected_score_decides_who_is_asked_for_a_blind_nil():
+    notes = Notes(GAMES["spades"], {"blindNil": True})
+    questions = []
+    for entry in ("0", "3", "scores 0 100", "bags 1 2", "scores 100 0", "scores 0 100", "no"):
+        notes.enter(entry)
+        questions.append(notes.question.text)
+    cards, blind = "Your 13 cards", "Your move (blind)"
+    assert questions[1:] == [cards, blind, blind, cards, blind, cards]
 
 
 def test_a_toss_and_a_shoot_out_are_asked_for():

@@ -10,10 +10,11 @@ from rich.console import Console
 import facedown
 from facedown._terminal.match import TerminalMatch
 from facedown._terminal.menu import Menu
-from facedown._terminal.narrator import Narrator
-from facedown.engine.registry import BUILT_IN, GAMES
+from facedown._terminal.narrator import Narrator, Sight
+from facedown.engine.registry import BUILT_IN, GAMES, open_view
 from facedown.v1.bot_service_pb2 import Belief, Bot, GetMoveResponse, Place
 from facedown.v1.table_service_pb2 import Review, ReviewedMove
+from tests.engine.dealing import play, spades_match
 
 
 class Sitting:
@@ -65,6 +66,17 @@ def test_a_whole_match_shows_every_move_and_the_result(game, seat):
 
     sitting.terminal.review()
     assert re.search(r"Review: clear mistakes in \d+ of your \d+ choices", sitting.text)
+
+
+def test_a_parcel_is_told_whole_though_a_card_of_it_comes_back():
+    def sight():
+        return Sight(open_view(match.observation(0)))
+
+    match = spades_match(["C", "S", "D", "H"], {"nilPass": 2})
+    play(match, "bid:0 bid:3 bid:3 bid:3 pass:CA pass:C2 pass:C2")
+    before, narrator = sight(), Narrator(0, match.sides, "", None)
+    match.play("pass:D2")
+    assert list(narrator.outcome("chooses in secret", before, sight())) == ["You get: C2 D2"]
 
 
 def test_each_attack_says_what_it_came_to():

@@ -41,6 +41,41 @@ def test_japanese_leaves_no_english_word_and_drops_no_field(game):
 
 
 @pytest.mark.parametrize(
+    ("game", "rules", "told"),
+    [
+        ("hearts", {"players": 3, "moon": "choose"}, ["17 cards each", "moon:subtract"]),
+        ("hearts", {"players": 5, "moon": "subtract"}, ["C3 leads", "scores -26"]),
+        ("spades", {"players": 3, "bagLimit": 0}, ["no C2", "no partners", "Bags never cost"]),
+        (
+            "spades",
+            {"trumps": "jokers_deuce", "nilValue": 60, "blindNil": True, "nilPass": 2}
+            | {"minimumContract": 4, "tenForTwoHundred": True, "bagLimit": 5, "floorScore": -999},
+            [
+                "XB",
+                "S2 ranks",
+                "loses 60",
+                "see your cards",
+                "passes 2",
+                "up to 4",
+                "200",
+                "reach 5",
+            ],
+        ),
+    ],
+)
+def test_the_house_rules_in_force_are_told_and_played_in_both_languages(game, rules, told):
+    english = Sitting(game, "quit", rules=rules).text
+    listed = english.partition("House rules:\n")[2].partition("Type a move")[0].splitlines()
+    assert [words in line for words, line in zip(told, listed, strict=True)] == [True] * len(told)
+    with speaking(phrases_for(GAMES[game], "ja")):
+        sitting = Sitting(game, rules=rules | {"rounds": 4}, seed=1)
+    assert sitting.finished
+    assert re.findall("[a-z]{2,}", re.sub(TYPED, "", sitting.text, flags=re.A)) == []
+    verbs = {move.partition(":")[0] for seat, move in sitting.match.moves if seat == 0}
+    assert "nilPass" not in rules or {"blind", "pass"} <= verbs
+
+
+@pytest.mark.parametrize(
     ("asked", "environment", "japanese"),
     [
         (None, {"LANG": "ja_JP.UTF-8"}, True),

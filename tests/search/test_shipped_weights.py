@@ -29,9 +29,15 @@ GATES = {
     "hasp/three": Gate({"players": 3, "targetScore": 4}, 200, 1.2),
     "hasp/four": Gate({"targetScore": 4}, 200, 1.0),
     "hearts/policy": Gate({"rounds": 1}, 200, 5.3),
+    "hearts/three": Gate({"rounds": 1, "players": 3}, 50, 8.4),
+    "hearts/five": Gate({"rounds": 1, "players": 5}, 50, 3.3),
     "oh_hell/policy": Gate({}, 200, 1.35),
     "oh_hell/variants": Gate({"scoring": "penalty"}, 200, 1.4),
     "spades/policy": Gate({"rounds": 1}, 300, 37),
+    "spades/solo": Gate({"rounds": 1, "partners": False}, 50, 0),
+    "spades/three": Gate({"rounds": 1, "players": 3}, 50, 0),
+    "spades/exchange": Gate({"rounds": 1, "nilPass": 2}, 50, 54),
+    "spades/jokers": Gate({"rounds": 1, "trumps": "jokers"}, 50, 41),
 }
 
 

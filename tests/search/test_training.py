@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -25,9 +26,8 @@ from tests.support import REPOSITORY
 FACEDOWN = [sys.executable, "-c", "from facedown._cli import main; main()"]
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_the_weights_of_a_game_stay_under_a_megabyte(game):
-    assert 0 < sum(p.stat().st_size for p in (REPOSITORY / "games" / game).glob("*.weights")) < 1e6
+def test_all_the_weights_stay_under_25_megabytes():
+    assert 0 < sum(file.stat().st_size for file in REPOSITORY.glob("games/*/*.weights")) < 25e6
 
 
 def command(game, out, *arguments):
@@ -169,9 +169,39 @@ def learned(game, name, plan):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_rules_given_are_the_ones_practised(game):
-    first, last = (complete_rules(GAMES[game], VARIANTS[game][i]) for i in (0, -1))
-    [name] = training.choose_courses(GAMES[game], [], Plan(first))
+    first, *others = (complete_rules(GAMES[game], rules) for rules in VARIANTS[game])
+    [(name, course)] = training.choose_courses(GAMES[game], [], Plan(first)).items()
+    last = next(filter(course.serves, reversed(others)))
     assert len({learned(game, name, Plan(rules)).weights_file() for rules in (first, last)}) == 2
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "name"),
+    [
+        ("spades", {"blindNil": True, "minimumContract": 4}, "policy"),
+        ("spades", {"trumps": "jokers_deuce"}, "jokers"),
+        ("spades", {"partners": False, "bagLimit": 0}, "solo"),
+        ("spades", {"players": 3, "blindNil": True}, "three"),
+        ("spades", {"nilPass": 1}, "exchange"),
+        ("hearts", {"players": 3, "moon": "choose"}, "three"),
+        ("hearts", {"players": 5}, "five"),
+    ],
+)
+def test_house_rules_train_the_network_that_plays_them(game, rules, name):
+    plan = Plan(complete_rules(GAMES[game], rules))
+    assert list(training.choose_courses(GAMES[game], [], plan)) == [name]
+    uses = np.load(BytesIO(learned(game, name, plan).checkpoint()))["uses"]
+    heads = [row for row in GAMES[game].courses[name].output_rows if uses[row]]
+    # Without partners, the two heads for a partner's nil have no part.
+    idle = 2 * (game == "spades" and name in ("solo", "three"))
+    assert len(heads) == len(GAMES[game].courses[name].output_rows) - idle
+
+
+@pytest.mark.parametrize(("game", "name"), [("spades", "exchange"), ("hearts", "five")])
+def test_a_house_rules_network_begins_as_the_usual_one(game, name):
+    child = Network.from_bytes(learned(game, name, Plan()).weights_file(), f"{game}/{name}")
+    parent = SHIPPED.load(game, "policy")
+    assert np.abs(np.asarray(child.array())[: parent.rows] - parent.array()).max() <= 1 / 128
 
 
 def test_refining_starts_from_the_shipped_weights():

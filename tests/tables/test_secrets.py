@@ -116,6 +116,22 @@ def test_no_pass_shows_in_another_seats_events(call):
         assert told_of == [event.move if event.seat == number else "" for event in passes]
 
 
+def test_an_exchange_in_spades_shows_only_to_the_partners(call):
+    seats = sit(call, "spades", [PERSON] * 4, rules={"spades": {"nilPass": 1}}, seed=SEED)
+    passes = []
+    while (view := seats[0].view()).description.phase != "play":
+        seat = seats[view.description.to_move[0]]
+        mine = seat.view()
+        wanted = "bid:0" if seat is seats[0] else "bid:3"
+        move = wanted if view.description.phase == "bid" else mine.description.legal_moves[0]
+        seat("PlayMove", turn=mine.turn, move=move)
+        passes += [move[5:]] * move.startswith("pass:")
+    assert len(passes) == 2
+    for number, seat in enumerate(seats):
+        heard = told(seat, "PollEvents")
+        assert [card in heard for card in passes] == [number % 2 == 0] * 2
+
+
 def test_a_bare_move_is_the_same_move(call):
     me = sit(call, "basketball", [PERSON, PERSON], seed=1)[0]
     move = me.view().description.legal_moves[0]

@@ -1,0 +1,32 @@
+"""The tunables of Spades' match odds."""
+
+from typing import NamedTuple
+
+from facedown.v1.spades_pb2 import SpadesRules
+
+
+class Pace(NamedTuple):
+    """Of a round between equal sides, where a nil is worth 100."""
+
+    variance: float
+    """What it adds to that of a score."""
+    rise: float
+    """How fast the leader climbs."""
+    nil_rise: float = 0
+    """The part of that which comes from nils."""
+    nil_share: float = 0
+    """The share of the variance which does."""
+
+
+# Fitted to matches between the policies. The variances are then raised by a third or more, by hand,
+# since other players fail more of their bids.
+_ALONE = {3: Pace(850, 42), 4: Pace(500, 25)}
+_BY_NIL_PASS = [Pace(4000, 55, 10, 0.5), Pace(3000, 115, 73, 0.5), Pace(1800, 135, 92, 0.5)]
+
+
+def pace(rules: SpadesRules) -> tuple[float, float]:
+    """The variance and the rise, under rules with every option filled in."""
+    usual = _BY_NIL_PASS[rules.nil_pass] if rules.partners else _ALONE[rules.players]
+    stake = rules.nil_value / 100
+    variance = usual.variance * (1 + usual.nil_share * (stake * stake - 1))
+    return variance, usual.rise + usual.nil_rise * (stake - 1)
