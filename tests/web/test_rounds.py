@@ -7,6 +7,13 @@ import pytest
 from tests.web.ending import NAMES, finish
 from tests.web.visitor import expect
 
+# Of Hearts for three: seat 0 takes every point from `greedy` by playing high.
+MOON_SEED = 18
+
+
+def highest(moves):
+    return max(moves, key=lambda move: ("23456789TJQKA".find(move[-1]), move))
+
 
 def check_the_sheet(visitor, match):
     rows = visitor.page.eval_on_selector_all(
@@ -106,6 +113,55 @@ def test_spades(visit):
     for team, score in zip(("Your team: ", "Their team: "), match.scores, strict=True):
         [account] = [line for line in visitor.log() if line.startswith(team)]
         assert sum(map(int, re.findall(r"[+-]\d+", account))) == score
+
+
+def test_hearts_for_five(visit):
+    visitor = visit("hearts", width=320, height=568).deal(players=5, rounds=1, moon="MOON_SUBTRACT")
+    match = finish(visitor)
+    assert (match.seats, match.record()["rules"]["moon"]) == (5, "MOON_SUBTRACT")
+    check_the_sheet(visitor, match)
+
+
+def test_the_shooter_chooses_how_a_moon_scores(visit):
+    visitor = visit("hearts", width=320, height=568)
+    visitor.set(seed=MOON_SEED)
+    visitor.deal(players=3, rounds=1, moon="MOON_CHOOSE", passing=False)
+    match = finish(visitor, highest)
+    assert (match.moves[-1], match.scores) == ((0, "moon:subtract"), [-26, 0, 0])
+    log = visitor.log()
+    assert log[log.index("You shot the moon!") + 1] == "You took 26 off."
+
+
+def test_spades_with_jokers_a_blind_nil_and_an_exchange(visit):
+    visitor = visit("spades", width=320, height=568)
+    visitor.page.click("[data-key=house-rules]")
+    house = {"trumps": "TRUMPS_JOKERS_DEUCE", "nilPass": 2, "blindNil": True, "minimumContract": 4}
+    visitor.deal(rounds=2, floorScore=-999, **house)
+    assert visitor.layout_faults() == []
+    # A bid of 9 fails, and leaves the side far enough behind.
+    match = finish(visitor, lambda moves: "blind:nil" if "blind:nil" in moves else max(moves))
+    assert house.items() <= match.record()["rules"].items()
+    check_the_sheet(visitor, match)
+    log = "\n".join(visitor.log())
+    assert "You bid blind nil!" in log
+    passes = sum(seat == 0 and move.startswith("pass:") for seat, move in match.moves)
+    assert len(re.findall("You passed .* to Chip", log)) == passes > 0
+    assert len(re.findall("Chip passed you .* and ", log)) == passes / 2
+    assert log.count("played Big Joker") == 2
+
+
+def test_spades_for_three_drops_the_rules_that_need_four(visit):
+    visitor = visit("spades", width=320, height=568)
+    visitor.page.click("[data-key=house-rules]")
+    visitor.fill_in(trumps="TRUMPS_JOKERS", nilPass=1, bagLimit=3)
+    match = finish(visitor.deal(players=3, rounds=1))
+    rules = match.record()["rules"]
+    assert (match.sides, rules["bagLimit"], rules.keys() & {"trumps", "nilPass"}) == (
+        (0, 1, 2),
+        3,
+        set(),
+    )
+    check_the_sheet(visitor, match)
 
 
 def test_oh_hell_with_a_schedule(visit):

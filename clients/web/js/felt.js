@@ -26,7 +26,7 @@ export const finalScore = ({ winners }, seat, score) =>
 /**
  * `look` has the game's `details` and `observation`, and its `face`, `cardName` and `plate`.
  * It may have `isTrump`, the `verb` of a card's move if that is not "play", a `mark` for a held
- * card, and a `note` for the score sheet.
+ * card, a `compareCards` for these rules, and a `note` for the score sheet.
  */
 export function felt(scene, look) {
   const { view, lingering } = scene;
@@ -102,9 +102,11 @@ export function felt(scene, look) {
   ];
 }
 
-function hand(scene, { observation, face, cardName, isTrump = () => false, verb = "play", mark }) {
+function hand(scene, look) {
+  const { observation, face, cardName, isTrump = () => false, verb = "play", mark } = look;
+  const { compareCards = scene.game.compareCards } = look;
   const cards = (observation.hand ?? []).toSorted(
-    (a, b) => isTrump(a) - isTrump(b) || scene.game.compareCards(a, b),
+    (a, b) => isTrump(a) - isTrump(b) || compareCards(a, b),
   );
   const choosing = cards.some((card) => scene.allows(`${verb}:${card}`));
   const held = (card) => {

@@ -22,8 +22,10 @@ export const trickGame = (look, scoreboard) => ({
   formatValue: percent,
 });
 
-const stage = ({ phase }, { trick, tricks = [] }) =>
-  phase === "play" || trick?.cards ? t.review.trick(tricks.length + 1) : t.review.beforeTricks;
+function stage({ phase }, { trick, tricks = [] }) {
+  if (phase === "play" || trick?.cards) return t.review.trick(tricks.length + 1);
+  return tricks.length ? t.review.trick(tricks.length) : t.review.beforeTricks;
+}
 
 const endsTrick = (event, details) => event.kind === "play" && !details.trick?.cards;
 
@@ -80,6 +82,14 @@ export const why = (words) => words && h("p", { class: "why" }, words);
 
 export const roundsField = (setup) =>
   numberField(t.mostRounds, setup, "rounds", 1, 100, { required: false, placeholder: "∞" });
+
+/** The observation once the seat has made these passes, for a game's `picks`. */
+export function afterPassing(observation, moves) {
+  const [[game, seen]] = Object.entries(observation);
+  const cards = moves.map((move) => move.split(":")[1]);
+  const hand = seen.hand.filter((card) => !cards.includes(card));
+  return { [game]: { ...seen, hand, passed: [...(seen.passed ?? []), ...cards] } };
+}
 
 /** What a player of a trick game may look up. */
 function links({ history }, { details, face, cardName, note }) {

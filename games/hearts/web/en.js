@@ -7,7 +7,7 @@ export default {
   help: [
     [
       "The aim",
-      "Take as few points as you can. Four play, each alone, with 13 cards each. Aces are high, and there are no trumps.",
+      "Take as few points as you can. Each plays alone. Usually four play, with 13 cards each. Aces are high, and there are no trumps.",
     ],
     [
       "Passing",
@@ -33,7 +33,23 @@ export default {
       "Options",
       "You can play without passing, let the Jack of Diamonds score −10 for whoever takes it (a moon neither needs nor cancels that), let only a heart break hearts, or allow points on the first trick.",
     ],
+    [
+      "Three or five players",
+      "Three have 17 cards each, without the 2 of Diamonds. Five have 10 each, without the 2 of Clubs and the 2 of Diamonds, and the 3 of Clubs leads. With either, the rounds pass left, right and not at all.",
+    ],
+    [
+      "Other ways to score a moon",
+      "A moon can score −26 for the shooter and nothing for the others. Or the shooter can choose between the two ways, after the last trick.",
+    ],
   ],
+  moonScores: "A moon scores",
+  moons: { MOON_ADD: "Others +26", MOON_SUBTRACT: "Shooter −26", MOON_CHOOSE: "Either" },
+  askMoon: "You shot the moon! How will you score it?",
+  ways: { add: "Add 26 to the others", subtract: "Take 26 off my score" },
+  chose: {
+    add: (who) => `${who} added 26 to the others.`,
+    subtract: (who) => `${who} took 26 off.`,
+  },
   switches: {
     passing: "Pass three cards",
     jackOfDiamonds: "The Jack of Diamonds scores −10",
@@ -46,7 +62,7 @@ export default {
   passTo: (who) => `Pass to ${who}`,
   justReceived: "just received",
   bars: {
-    opening: "The 2 of Clubs leads the first trick.",
+    opening: (card) => `The ${card} leads the first trick.`,
     unbroken: "Hearts may not be led until they are broken.",
     firstTrick: "No heart or Queen of Spades may go on the first trick.",
   },

@@ -1,9 +1,10 @@
 import { playingCard } from "../../js/art/cards.js";
 import { h } from "../../js/dom.js";
-import { checkboxes, numberField } from "../../js/fields.js";
+import { checkboxes, numberField, segments } from "../../js/fields.js";
 import { listed, seatName, t } from "../../js/i18n.js";
 import { cardName, chip, compareCards, packLook } from "../../js/pack.js";
 import {
+  afterPassing,
   narrateCard,
   narrateScores,
   roundsField,
@@ -17,12 +18,6 @@ const scoreboard = ({ view }) => [
   view.scores.map((_, seat) => scoreStat(view, seat)),
   targetStat(view.observation.hearts.rules.targetScore, t.hearts.endsAt),
 ];
-
-function afterPassing({ hearts }, moves) {
-  const cards = moves.map((move) => move.split(":")[1]);
-  const hand = hearts.hand.filter((card) => !cards.includes(card));
-  return { hearts: { ...hearts, hand, passed: [...(hearts.passed ?? []), ...cards] } };
-}
 
 function look(view) {
   const details = view.hearts;
@@ -53,8 +48,9 @@ function bar(scene) {
   const { hand = [] } = observation.hearts;
   if (phase !== "play" || !hand.some((card) => scene.allows(`play:${card}`))) return undefined;
   if (legalMoves.length === hand.length) return undefined;
+  const opener = legalMoves[0].split(":")[1];
   const [led] = hearts.trick.cards?.[0] ?? [];
-  if (!led) return hearts.tricks ? t.hearts.bars.unbroken : t.hearts.bars.opening;
+  if (!led) return hearts.tricks ? t.hearts.bars.unbroken : t.hearts.bars.opening(cardName(opener));
   return !hand.some(([suit]) => suit === led) && t.hearts.bars.firstTrick;
 }
 
@@ -70,7 +66,10 @@ function narrate(event, viewBefore) {
       received && words.received(listed(received.map(cardName)), seatName(details.receivesFrom)),
     ];
   }
-  const moon = details.result?.moon;
+  if (kind === "moon") {
+    return [words.chose[subject](seatName(event.seat)), ...narrateScores(view, details)];
+  }
+  const moon = view.phase === "moon" ? view.toMove[0] : details.result?.moon;
   return [
     ...narrateCard(event, details, cardName),
     details.heartsBroken && !viewBefore.hearts.heartsBroken && words.broken,
@@ -79,27 +78,36 @@ function narrate(event, viewBefore) {
   ];
 }
 
+function prompt({ phase, hearts }) {
+  if (phase === "pass") return t.hearts.askPass(hearts.cardsToPass);
+  return phase === "moon" ? t.hearts.askMoon : t.playACard;
+}
+
 export default {
   showcase: () => ["H4", "HT", "SQ", "HK", "HA"].map(playingCard),
-  defaults: (rules) => ({ players: 4, ...rules }),
+  defaults: (rules) => ({ players: 4, moon: "MOON_ADD", ...rules }),
   fields: (setup) => [
     numberField(t.targetScore, setup, "targetScore", 1, 1000),
     roundsField(setup),
+    segments(t.hearts.moonScores, setup, "moon", Object.entries(t.hearts.moons)),
     checkboxes(t.hearts.switches, setup),
   ],
-  rules: ({ level, players, ...hearts }) => ({ hearts }),
+  rules: ({ level, ...hearts }) => ({ hearts }),
   ...trickGame(look, scoreboard),
-  choices: (scene) => why(bar(scene)),
+  choices: (scene) =>
+    scene.choices("moon", (way) => t.hearts.ways[way], ["add", "subtract"]) || why(bar(scene)),
   picks: ({ phase, hearts, observation }) =>
     phase === "pass" && {
       count: hearts.cardsToPass,
       label: t.hearts.passTo(seatName(hearts.passesTo)),
       after: (moves) => afterPassing(observation, moves),
     },
-  prompt: ({ phase, hearts }) =>
-    phase === "pass" ? t.hearts.askPass(hearts.cardsToPass) : t.playACard,
+  prompt,
   narrate,
-  moveName: (move) => cardName(move.split(":")[1]),
+  moveName(move) {
+    const [kind, subject] = move.split(":");
+    return kind === "moon" ? t.hearts.ways[subject] : cardName(subject);
+  },
   chip,
   compareCards,
 };
