@@ -28,11 +28,20 @@ class Cost(NamedTuple):
     written: int
     poll_seconds: float
     polled: int
+    polled_briefly: int
 
 
 def processor_seconds(target: Target) -> float:
     processes = [target.process, *target.process.children()]
     return sum(sum(process.cpu_times()[:2]) for process in processes)
+
+
+def bytes_polled(stub: Any, poll: pb.PollEventsRequest) -> int:
+    poll.after, answer, polled = 0, pb.PollEventsResponse(), 0
+    while not answer.over:
+        answer = stub.PollEvents(poll, timeout=LONGEST_MATCH_SECONDS)
+        poll.after, polled = answer.events[-1].sequence, polled + answer.ByteSize()
+    return polled
 
 
 def measure(target: Target, stub: Any, game: str, rules: dict[str, Any], seed: int) -> Cost:
@@ -45,11 +54,9 @@ def measure(target: Target, stub: Any, game: str, rules: dict[str, Any], seed: i
     moves = sum(message.event.kind == pb.EVENT_KIND_MOVE for message in stream)
     played, written = processor_seconds(target), target.process.io_counters().write_bytes - written
     poll = pb.PollEventsRequest(table_id=keys.table_id, seat_token=keys.seat_tokens[1])
-    answer, polled = pb.PollEventsResponse(), 0
-    while not answer.over:
-        answer = stub.PollEvents(poll, timeout=LONGEST_MATCH_SECONDS)
-        poll.after, polled = answer.events[-1].sequence, polled + answer.ByteSize()
-    return Cost(moves, played - began, written, processor_seconds(target) - played, polled)
+    polled, poll_seconds = bytes_polled(stub, poll), processor_seconds(target) - played
+    poll.last_view_only = True
+    return Cost(moves, played - began, written, poll_seconds, polled, bytes_polled(stub, poll))
 
 
 def compare(target: Target, stub: Any, game: str, repeats: int) -> None:
@@ -66,6 +73,7 @@ def compare(target: Target, stub: Any, game: str, repeats: int) -> None:
         ("written", "KB written a move", 1e-3),
         ("poll_seconds", "ms to poll a move", 1e3),
         ("polled", "KB polled a move", 1e-3),
+        ("polled_briefly", "with lastViewOnly", 1e-3),
     ):
         first, second = (unit * getattr(cost, field) / cost.moves for cost in (total, longer))
         print(f"  {label:<20}{first:9.2f}{second:9.2f}{second / first:7.2f} times", flush=True)

@@ -30,6 +30,8 @@ def copy_tables(folder: Path, url: str) -> Copied:
         with sqlite.connect(path) as source, engine.connect() as target:
             with target.begin():
                 postgres.upgrade(target)
+                # Long matches take a while to read.
+                target.exec_driver_sql("SET idle_in_transaction_session_timeout = 0")
             # This is never committed, so the release that wrote the file can still open it.
             sqlite.upgrade(source)
             ids = list(source.scalars(sa.select(tables.c.id)))

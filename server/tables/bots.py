@@ -61,9 +61,9 @@ class Bots:
 
     async def give_up(self, table_id: str, stamp: str) -> None:
         """Another server may have the right rules. If not, it can tell its own callers why."""
-        self._given_up[table_id] = stamp
         with suppress(UnavailableError):
             await self._store.release_bots(table_id)
+            self._given_up[table_id] = stamp
 
     def dismiss(self, table_id: str) -> None:
         self._given_up.pop(table_id, None)

@@ -6,6 +6,8 @@ They are only a cache: any worker can serve any table, and its death loses nothi
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
+from cachetools import LRUCache
+
 from facedown.errors import GameOverError, InvalidArgumentError, NotYourTurnError
 from facedown.server.tables.dealer import Dealer, Setup
 from facedown.server.tables.ledger import Excerpt
@@ -26,27 +28,11 @@ class Behind(NamedTuple):
     start: int
 
 
-class _Cache:
-    def __init__(self) -> None:
-        self._kept: dict[_Key, tuple[Dealer, int]] = {}
-        """With their sizes. The last used is last."""
-        self._bytes = 0
-
-    def get(self, key: _Key) -> Dealer | None:
-        return self._kept[key][0] if key in self._kept else None
-
-    def drop(self, key: _Key) -> None:
-        self._bytes -= self._kept.pop(key, (None, 0))[1]
-
-    def keep(self, key: _Key, dealer: Dealer) -> None:
-        size = dealer.size
-        while self._kept and self._bytes + size > _BYTES_KEPT:
-            self.drop(next(iter(self._kept)))
-        self._kept[key] = dealer, size
-        self._bytes += size
+def _new_cache() -> LRUCache[_Key, Dealer]:
+    return LRUCache(_BYTES_KEPT, lambda dealer: min(dealer.size, _BYTES_KEPT))
 
 
-_cache = _Cache()
+_cache = _new_cache()
 
 
 def with_dealer(
@@ -57,7 +43,7 @@ def with_dealer(
     dealer = _cache.get(key)
     if dealer and dealer.needs_from < excerpt.start:
         return Behind(dealer.needs_from)
-    _cache.drop(key)
+    _cache.pop(key, None)
     if not (dealer and dealer.leads_to(excerpt)):
         if excerpt.start:
             return Behind(0)
@@ -66,9 +52,9 @@ def with_dealer(
     try:
         result = method(dealer, *arguments)
     except (InvalidArgumentError, GameOverError, NotYourTurnError):
-        _cache.keep(key, dealer)
+        _cache[key] = dealer
         raise
-    _cache.keep(key, dealer)
+    _cache[key] = dealer
     return result
 
 
@@ -88,7 +74,7 @@ def describe_events(
     else:
         key = min(keys, key=reached.__getitem__)
         dealer = Dealer(setup._replace(watched=(seat,)), excerpt, sequences[0])
-    _cache.drop(key)
+    _cache.pop(key, None)
     descriptions = dealer.describe(excerpt, seat, sequences)
-    _cache.keep(key, dealer)
+    _cache[key] = dealer
     return descriptions

@@ -4,12 +4,13 @@ import asyncio
 import logging
 import random
 import time
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakValueDictionary
+
+from cachetools import TTLCache
 
 from facedown.errors import (
     FacedownError,
@@ -30,7 +31,10 @@ if TYPE_CHECKING:
 
 _Result = TypeVar("_Result")
 
-_CACHED_TABLES = 256
+# An event takes about a kilobyte. A table that is not in memory has to be replayed.
+_CACHED_EVENTS = 250_000
+_EVENTS_FOR_A_TABLE = 50
+_CACHED_SECONDS = 600
 _SWEEP_SECONDS = 3600
 # How often a shared store is asked for bots that nobody plays, and for changes that went unheard.
 _LOOK_SECONDS = 1.0
@@ -47,7 +51,7 @@ class Room:
         self._idle_seconds = idle_seconds or _USUAL_IDLE_SECONDS
         # A table that anything still refers to is found again, so it is never in memory twice.
         self._loaded: WeakValueDictionary[str, Table] = WeakValueDictionary()
-        self._recent: OrderedDict[str, Table] = OrderedDict()
+        self._recent = TTLCache[str, Table](_CACHED_EVENTS, _CACHED_SECONDS, getsizeof=_size)
         self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._bots = Bots(runner, store, self._play_for_bot)
         self._writes: set[asyncio.Task[Any]] = set()
@@ -174,7 +178,8 @@ class Room:
 
     async def _read(self, table_id: str, since: int) -> tuple[Row, list[str]]:
         # Not every store can look up any text.
-        stored = await self._store.read(table_id, since) if table_id.isalnum() else None
+        is_id = table_id.isascii() and table_id.isalnum()
+        stored = await self._store.read(table_id, since) if is_id else None
         self._start_chores()
         if not stored or _has_expired(stored[0]):
             raise not_found()
@@ -182,9 +187,6 @@ class Room:
 
     def _remember(self, table: Table) -> None:
         self._loaded[table.id] = self._recent[table.id] = table
-        self._recent.move_to_end(table.id)
-        if len(self._recent) > _CACHED_TABLES:
-            self._recent.popitem(last=False)
         self._start_chores()
 
     def _forget(self, table_id: str) -> None:
@@ -248,6 +250,10 @@ async def _repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> Non
     while True:
         await _try(chore())
         await asyncio.sleep(seconds)
+
+
+def _size(table: Table) -> int:
+    return min(_EVENTS_FOR_A_TABLE + table.history.sequence, _CACHED_EVENTS)
 
 
 def _has_expired(row: Row) -> bool:

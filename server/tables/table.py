@@ -130,11 +130,13 @@ class Table:
     async def refresh(self) -> None:
         """Takes in every change that any server has made so far."""
         if self._store.shared:
-            stamp = (await self._store.stamps([self.id])).get(self.id)
-            if stamp != self.row.stamp:
-                async with self.lock:
-                    if stamp != self.row.stamp:
-                        await self._catch_up()
+            # Asking for the stamp needs no lock, so reads do not wait for a move to be stored.
+            if not self._stale and await self._store.stamps([self.id]) == {self.id: self.row.stamp}:
+                return
+            self._stale = True
+            async with self.lock:
+                if self._stale:
+                    await self._catch_up()
 
     def mark_stale(self) -> None:
         """Another server may have changed it. Whoever waits or moves next finds out."""

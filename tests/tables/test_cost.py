@@ -37,7 +37,7 @@ class Workers:
         monkeypatch.setattr(Dealer, "_play", counted)
 
     def replace(self, count):
-        self._caches = cycle([dealers._Cache() for _ in range(count)])
+        self._caches = cycle([dealers._new_cache() for _ in range(count)])
 
     async def in_worker(self, game, function, *arguments, for_table):
         self._monkeypatch.setattr(dealers, "_cache", next(self._caches))
@@ -95,7 +95,7 @@ def test_reading_from_the_start_beside_the_latest_view_replays_the_match_once(mo
     assert 0 < workers.played.total() <= len(history.ledger.moves)
 
 
-@pytest.mark.parametrize("bytes_kept", [0, 1 << 30])
+@pytest.mark.parametrize("bytes_kept", [1, 1 << 30])
 def test_a_new_worker_or_one_with_no_room_gives_the_same_answers(monkeypatch, bytes_kept):
     history = new_history(workers := Workers(monkeypatch, 1), hands=8)
     told = asyncio.run(play_out(history))

@@ -267,7 +267,7 @@ def test_a_watcher_is_woken_at_a_table_that_left_the_cache(monkeypatch, storage)
             await service.play_move(await first_move(service, seat), Call())
             assert {len(answer.events) for answer in await asyncio.gather(*polls)} == {1}
 
-    monkeypatch.setattr(room, "_CACHED_TABLES", 1)
+    monkeypatch.setattr(room, "_CACHED_EVENTS", 1)
     asyncio.run(scenario())
 
 
