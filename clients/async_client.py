@@ -1,4 +1,4 @@
-"""The calls of `BotService`, over gRPC, for asyncio."""
+"""The calls of `BotService` and `TableService`, over gRPC, for asyncio."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Coroutine, Sequence
@@ -10,6 +10,7 @@ import grpc
 from facedown.clients.addresses import DEFAULT_TARGET
 from facedown.clients.calls import Arguments, Call, Calls, Result
 from facedown.clients.connection import DEFAULT_TIMEOUT, Attempts, Connection, Opened
+from facedown.clients.table_calls import TableCalls
 from facedown.clients.tls import Tls
 
 
@@ -65,6 +66,21 @@ class AsyncClient:
     legal_moves = _unary(Calls.legal_moves)
     describe = _unary(Calls.describe)
     list_games = _unary(Calls.list_games)
+
+    create_table = _unary(TableCalls.create_table)
+    get_invitation = _unary(TableCalls.get_invitation)
+    join_table = _unary(TableCalls.join_table)
+    get_view = _unary(TableCalls.get_view)
+    play_move = _unary(TableCalls.play_move)
+    poll_events = _unary(TableCalls.poll_events)
+    get_hint = _unary(TableCalls.get_hint)
+    get_record = _unary(TableCalls.get_record)
+    get_review = _unary(TableCalls.get_review)
+    hand_over_seat = _unary(TableCalls.hand_over_seat)
+    reclaim_seat = _unary(TableCalls.reclaim_seat)
+    set_hints = _unary(TableCalls.set_hints)
+    create_rematch = _unary(TableCalls.create_rematch)
+    delete_table = _unary(TableCalls.delete_table)
 
     async def close(self) -> None:
         await self._opened.channel.close()

@@ -5,7 +5,7 @@ import math
 import random
 import time
 from collections.abc import Iterable, Sequence
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from facedown.base.status import DETAILS_KEY, from_status
@@ -22,16 +22,18 @@ from facedown.errors import (
     UnavailableError,
 )
 from facedown.v1.bot_service_pb2_grpc import BotServiceStub
+from facedown.v1.table_service_pb2_grpc import TableServiceStub
 
 DEFAULT_TIMEOUT = 120.0
 KEEPALIVE_MS = 10_000
-# BotService keeps no state, so any call may be sent again.
+_TABLES = "facedown.v1.TableService"
+# BotService keeps no state, and a table takes a repeated call once. Only two calls are not resent.
 _SERVICE_CONFIG = json.dumps(
     {
         "loadBalancingConfig": [{"round_robin": {}}],
         "methodConfig": [
             {
-                "name": [{"service": "facedown.v1.BotService"}],
+                "name": [{"service": "facedown.v1.BotService"}, {"service": _TABLES}],
                 "retryPolicy": {
                     "maxAttempts": 5,
                     "initialBackoff": "0.02s",
@@ -39,7 +41,8 @@ _SERVICE_CONFIG = json.dumps(
                     "backoffMultiplier": 2,
                     "retryableStatusCodes": ["UNAVAILABLE"],
                 },
-            }
+            },
+            {"name": [{"service": _TABLES, "method": m} for m in ("CreateTable", "DeleteTable")]},
         ],
     }
 )
@@ -93,7 +96,8 @@ class Connection:
             if self.credentials
             else flavour.insecure_channel(self.target, self.options)
         )
-        return Opened(channel, BotServiceStub(channel))  # type: ignore[no-untyped-call]
+        stubs = BotServiceStub(channel), TableServiceStub(channel)  # type: ignore[no-untyped-call]
+        return Opened(channel, SimpleNamespace(**vars(stubs[0]), **vars(stubs[1])))
 
 
 class Attempts:

@@ -110,9 +110,8 @@ class Bots:
         search = self._runner.search(observation, bot, value_forced=True, trusted=True)
         answer = await self._runner.scheduler.run(search, for_table=True)
         # A quick reply would tell people that the move was forced, or that the hand has a proof.
-        has_people = not all(map(history.seating.is_bot, range(len(history.seating.players))))
         search_ms = 0 if answer.stopped_by == STOPPED_BY_NO_SEARCH else answer.elapsed_ms
-        if has_people and answer.stopped_by != STOPPED_BY_NO_SEARCH:
+        if history.seating.has_people and answer.stopped_by != STOPPED_BY_NO_SEARCH:
             recent = [ms / 1000 for ms in (*history.search_ms[seat], search_ms)]
             pace = min(_pace(search.budget, recent), self._runner.scheduler.longest_search)
             await asyncio.sleep(pace - recent[-1])

@@ -1,11 +1,11 @@
-"""What is fixed when a table is made: who sits where, their tokens, and the seed."""
+"""Who sits where at a table, their tokens and invitations, and the seed."""
 
 import hashlib
 import hmac
 import json
 import secrets
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from google.protobuf.json_format import MessageToDict, ParseDict
@@ -15,6 +15,7 @@ from facedown.engine.spec import GameSpec
 from facedown.errors import InvalidArgumentError
 from facedown.search.bots import check_bot
 from facedown.search.seeds import derive
+from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.bot_service_pb2 import Bot
 from facedown.v1.game_pb2 import Rules
 from facedown.v1.table_service_pb2 import CreateTableRequest, CreateTableResponse, Player
@@ -29,11 +30,26 @@ class Seating:
     seat_hashes: list[str]
     """By seat. Empty for a seat that has no token."""
     owner_hash: str
+    invitation_hashes: list[str] = field(default_factory=list)
+    """By seat. One that is used or void stays, so that its holder can be told why."""
+    hints_off: bool = False
+    rematch_id: str = ""
+    revision: int = 1
+
+    @property
+    def seeded(self) -> bool:
+        """A caller's seed has 64 bits, and the server's own 128."""
+        return self.seed < 2**64
+
+    @property
+    def has_people(self) -> bool:
+        return any(player.stand_in or not player.HasField("bot") for player in self.players)
 
     def seat_of(self, token: str) -> int | None:
-        given = _hash(token)
-        seats = (i for i, known in enumerate(self.seat_hashes) if hmac.compare_digest(known, given))
-        return next(seats, None)
+        return _place(token, self.seat_hashes)
+
+    def seat_invited_by(self, invitation: str) -> int | None:
+        return _place(invitation, self.invitation_hashes)
 
     def is_bot(self, seat: int) -> bool:
         return self.players[seat].HasField("bot")
@@ -51,6 +67,15 @@ class Seating:
                 player.bot.ClearField("seed")
         return players
 
+    def public(self) -> pb.Seating:
+        return pb.Seating(
+            revision=self.revision,
+            players=self.public_players(),
+            hints_off=self.hints_off,
+            seeded=self.seeded,
+            rematch_id=self.rematch_id,
+        )
+
     def to_json(self) -> str:
         return json.dumps(vars(self) | {"players": [MessageToDict(p) for p in self.players]})
 
@@ -62,11 +87,12 @@ class Seating:
 
 def is_owner(stored: str, token: str) -> bool:
     """By the text of a stored seating, which may be damaged elsewhere."""
-    return json.dumps({"owner_hash": _hash(token)})[1:-1] in stored
+    return json.dumps({"owner_hash": hash_of(token)})[1:-1] in stored
 
 
 def is_seated(stored: str, token: str) -> bool:
-    return _hash(token) in stored and not is_owner(stored, token)
+    """An invitation passes too, so the caller must still look the seat up."""
+    return hash_of(token) in stored and not is_owner(stored, token)
 
 
 def read_rules(request: CreateTableRequest) -> tuple[GameSpec, Any]:
@@ -91,7 +117,7 @@ def read_rules(request: CreateTableRequest) -> tuple[GameSpec, Any]:
 def seat_players(
     game: GameSpec, request: CreateTableRequest
 ) -> tuple[Seating, CreateTableResponse]:
-    """The seating, and the only copy of its tokens."""
+    """The seating, and the only copy of its tokens and invitations."""
     players = []
     for seat, player in enumerate(request.players):
         try:
@@ -99,28 +125,59 @@ def seat_players(
         except InvalidArgumentError as error:
             raise error.within(f"players[{seat}]") from None
     bots = [player.HasField("bot") for player in players]
-    tokens = ["" if bot and not all(bots) else secrets.token_hex(24) for bot in bots]
-    keys = CreateTableResponse(
-        table_id=secrets.token_hex(12), seat_tokens=tokens, owner_token=secrets.token_hex(24)
-    )
+    keys = CreateTableResponse(table_id=new_table_id(), owner_token=new_token())
+    for player, bot in zip(players, bots, strict=True):
+        keys.seat_tokens.append("" if player.invited or (bot and not all(bots)) else new_token())
+        keys.invitations.append(new_token() if player.invited else "")
     seed = request.seed if request.HasField("seed") else secrets.randbits(128)
-    hashes = [token and _hash(token) for token in tokens]
-    return Seating(players, seed, hashes, _hash(keys.owner_token)), keys
+    seating = Seating(
+        players,
+        seed,
+        seat_hashes=[token and hash_of(token) for token in keys.seat_tokens],
+        owner_hash=hash_of(keys.owner_token),
+        invitation_hashes=[token and hash_of(token) for token in keys.invitations],
+        hints_off=request.hints_off,
+    )
+    return seating, keys
 
 
-def _checked(game: GameSpec, player: Player) -> Player:
-    if len(player.name) > _LONGEST_NAME:
+def checked_name(name: str) -> str:
+    if len(name) > _LONGEST_NAME:
         raise InvalidArgumentError(f"is longer than {_LONGEST_NAME} characters", "name")
-    if any(unicodedata.category(letter) in ("Cc", "Zl", "Zp") for letter in player.name):
+    if any(unicodedata.category(letter) in ("Cc", "Zl", "Zp") for letter in name):
         raise InvalidArgumentError("must be one line, without control characters", "name")
-    checked = Player(name=player.name.strip())
-    if player.HasField("bot"):
-        checked.bot.CopyFrom(player.bot)
-        checked.bot.name = check_bot(game, player.bot).name
-        checked.bot.DiscardUnknownFields()
+    return name.strip()
+
+
+def checked_bot(game: GameSpec, bot: Bot) -> Bot:
+    checked = Bot()
+    checked.CopyFrom(bot)
+    checked.name = check_bot(game, bot).name
+    checked.DiscardUnknownFields()
     return checked
 
 
-def _hash(token: str) -> str:
+def _checked(game: GameSpec, player: Player) -> Player:
+    if player.invited and player.HasField("bot"):
+        raise InvalidArgumentError("is for a person: leave it or bot out", "invited")
+    name = checked_name(player.name)
+    bot = checked_bot(game, player.bot) if player.HasField("bot") else None
+    return Player(name=name, bot=bot, invited=player.invited)
+
+
+def new_table_id() -> str:
+    return secrets.token_hex(12)
+
+
+def new_token() -> str:
+    return secrets.token_hex(24)
+
+
+def _place(token: str, hashes: list[str]) -> int | None:
+    given = hash_of(token)
+    return next((i for i, known in enumerate(hashes) if hmac.compare_digest(known, given)), None)
+
+
+def hash_of(token: str) -> str:
     # A token is 192 random bits, so it needs no salt and no slow hash.
     return hashlib.sha256(token.encode()).hexdigest()

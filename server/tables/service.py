@@ -12,15 +12,26 @@ from typing import Protocol
 from google.protobuf.json_format import MessageToDict
 
 from facedown.engine.checks import in_range
-from facedown.errors import InvalidArgumentError, UnavailableError
+from facedown.errors import InvalidArgumentError, PermissionDeniedError, UnavailableError
 from facedown.search.review import plan_review
 from facedown.server.runner import Runner
 from facedown.server.service import Call
 from facedown.server.settings import Settings
+from facedown.server.tables import friends
 from facedown.server.tables.room import Room
-from facedown.server.tables.seating import read_rules, seat_players
+from facedown.server.tables.seating import (
+    Seating,
+    checked_bot,
+    checked_name,
+    is_owner,
+    is_seated,
+    new_table_id,
+    new_token,
+    read_rules,
+    seat_players,
+)
 from facedown.server.tables.store import Store
-from facedown.server.tables.table import Table
+from facedown.server.tables.table import Table, not_found
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.bot_service_pb2 import Bot, GetMoveResponse
 from facedown.v1.game_pb2 import Observation
@@ -34,6 +45,11 @@ HEARTBEAT_SECONDS = 15
 class _SeatRequest(Protocol):
     table_id: str
     seat_token: str
+
+
+class _OwnerRequest(Protocol):
+    table_id: str
+    owner_token: str
 
 
 class TableService:
@@ -66,7 +82,7 @@ class TableService:
     async def get_view(self, request: pb.GetViewRequest, call: Call) -> pb.GetViewResponse:
         table, seat = await self._seat(request)
         event = await table.history.event(seat, table.history.sequence)
-        return pb.GetViewResponse(view=event.view)
+        return pb.GetViewResponse(view=event.view, seating=table.history.seating.public())
 
     async def play_move(self, request: pb.PlayMoveRequest, call: Call) -> pb.PlayMoveResponse:
         table, seat = await self._seat(request)
@@ -79,8 +95,10 @@ class TableService:
         after = in_range(request.after, 0, history.sequence, "after")
         seconds = in_range(request.wait_ms, 0, MAX_WAIT_MS, "waitMs") / 1000
         # An empty answer is of more use than a timeout.
-        if (seconds := min(seconds, 0.8 * (call.deadline - time.monotonic()))) > 0:
-            await table.wait_past(after, seconds, call.closing)
+        seconds = min(seconds, 0.8 * (call.deadline - time.monotonic()))
+        seen = _revision_seen(request)
+        if seconds > 0 and not _is_news(history.seating, seen):
+            await table.wait_past(after, seconds, call.closing, _watched(table, seen))
         response, size = pb.PollEventsResponse(), 0
         last = min(history.sequence, after + EVENTS_PER_POLL)
         bare = range(after + 1, last) if request.last_view_only else ()
@@ -91,6 +109,8 @@ class TableService:
                 if (size := size + event.ByteSize()) > BYTES_PER_POLL:
                     break
         response.over = history.over and after + len(response.events) == history.sequence
+        if _is_news(history.seating, seen):
+            response.seating.CopyFrom(history.seating.public())
         return response
 
     async def watch_events(
@@ -99,9 +119,15 @@ class TableService:
         table, seat = await self._seat(request)
         history = table.history
         sent = in_range(request.after, 0, history.sequence, "after")
-        while not (history.over and sent == history.sequence):
-            await table.wait_past(sent, HEARTBEAT_SECONDS, call.closing)
-            if sent == history.sequence:
+        seen = _revision_seen(request)
+        while True:
+            while _is_news(history.seating, seen):
+                seen = history.seating.revision
+                yield pb.WatchEventsResponse(seating=history.seating.public())
+            if history.over and sent == history.sequence:
+                return
+            await table.wait_past(sent, HEARTBEAT_SECONDS, call.closing, _watched(table, seen))
+            if sent == history.sequence and not _is_news(history.seating, seen):
                 if call.closing.is_set():
                     raise UnavailableError(f"the server is shutting down: watch again after {sent}")
                 yield pb.WatchEventsResponse()
@@ -112,6 +138,8 @@ class TableService:
 
     async def get_hint(self, request: pb.GetHintRequest, call: Call) -> pb.GetHintResponse:
         table, seat = await self._seat(request)
+        if table.history.seating.hints_off:
+            raise PermissionDeniedError("the host has turned hints off at this table")
         async with table.lock:
             observation = await table.history.observe_turn(seat)
             turn = table.history.next_turn(seat)
@@ -155,6 +183,72 @@ class TableService:
         await self._room.delete(request.table_id, request.owner_token)
         return pb.DeleteTableResponse()
 
+    async def get_invitation(
+        self, request: pb.GetInvitationRequest, call: Call
+    ) -> pb.GetInvitationResponse:
+        table, seat = await self._invited(request.table_id, request.invitation)
+        game, seating = table.history.game, table.history.seating
+        friends.require_open(seating, seat)
+        return pb.GetInvitationResponse(game=game.id, seat=seat, seating=seating.public())
+
+    async def join_table(self, request: pb.JoinTableRequest, call: Call) -> pb.JoinTableResponse:
+        name = checked_name(request.name)
+        token = friends.check_own_token(request.seat_token or new_token())
+        table, seat = await self._invited(request.table_id, request.invitation)
+        await self._room.reseat(table, partial(friends.join, seat=seat, name=name, token=token))
+        return pb.JoinTableResponse(seat=seat, seat_token=token)
+
+    async def hand_over_seat(
+        self, request: pb.HandOverSeatRequest, call: Call
+    ) -> pb.HandOverSeatResponse:
+        if not request.HasField("seat"):
+            raise InvalidArgumentError("is required", "seat")
+        if request.bot.HasField("seed"):
+            reason = "must be left out: with it, the host could work out cards from the bot's moves"
+            raise InvalidArgumentError(reason, "bot.seed")
+        table = await self._owned(request)
+        bot = checked_bot(table.history.game, request.bot)
+        change = partial(friends.hand_over, seat=request.seat, bot=bot)
+        return pb.HandOverSeatResponse(seating=(await self._room.reseat(table, change)).public())
+
+    async def reclaim_seat(
+        self, request: pb.ReclaimSeatRequest, call: Call
+    ) -> pb.ReclaimSeatResponse:
+        table, seat = await self._seat(request)
+        seating = await self._room.reseat(table, partial(friends.reclaim, seat=seat))
+        return pb.ReclaimSeatResponse(seating=seating.public())
+
+    async def set_hints(self, request: pb.SetHintsRequest, call: Call) -> pb.SetHintsResponse:
+        table = await self._owned(request)
+        seating = await self._room.reseat(table, partial(friends.set_hints, off=request.off))
+        return pb.SetHintsResponse(seating=seating.public())
+
+    async def create_rematch(
+        self, request: pb.CreateRematchRequest, call: Call
+    ) -> pb.CreateRematchResponse:
+        table = await self._owned(request)
+        table.require_over("rematch")
+        seating, ledger = table.history.seating, table.history.ledger
+        if not seating.rematch_id:
+            # It is dealt before it is named, so that no seat is sent to a table that is not there.
+            dealt = new_table_id()
+            await self._room.create(dealt, friends.for_rematch(seating), ledger.game, ledger.rules)
+            seating = await self._room.reseat(table, partial(friends.name_rematch, table_id=dealt))
+            if seating.rematch_id != dealt:
+                await self._room.delete(dealt, request.owner_token)
+        return pb.CreateRematchResponse(table_id=seating.rematch_id)
+
+    async def _owned(self, request: _OwnerRequest) -> Table:
+        _require(tableId=request.table_id, ownerToken=request.owner_token)
+        return await self._room.open(request.table_id, partial(is_owner, token=request.owner_token))
+
+    async def _invited(self, table_id: str, invitation: str) -> tuple[Table, int]:
+        _require(tableId=table_id, invitation=invitation)
+        table = await self._room.open(table_id, partial(is_seated, token=invitation))
+        if (seat := table.history.seating.seat_invited_by(invitation)) is None:
+            raise not_found()
+        return table, seat
+
     async def _seat(self, request: _SeatRequest) -> tuple[Table, int]:
         _require(tableId=request.table_id, seatToken=request.seat_token)
         return await self._room.find(request.table_id, request.seat_token)
@@ -164,6 +258,18 @@ class TableService:
     ) -> GetMoveResponse:
         search = self._runner.search(observation, bot, beliefs=beliefs, value_forced=True)
         return await self._runner.scheduler.run(search, deadline)
+
+
+def _revision_seen(request: pb.PollEventsRequest | pb.WatchEventsRequest) -> int | None:
+    return request.seating_after if request.HasField("seating_after") else None
+
+
+def _is_news(seating: Seating, seen: int | None) -> bool:
+    return seen not in (None, seating.revision)
+
+
+def _watched(table: Table, seen: int | None) -> Seating | None:
+    return None if seen is None else table.history.seating
 
 
 def _require(**keys: str) -> None:

@@ -141,6 +141,11 @@ def test_the_first_move_at_a_table(aimed):
     assert json.loads(output[end:])["events"][0]["sequence"] == 3
 
 
+def test_the_invitation_example(aimed):
+    (code,) = examples("tables.md")["Friends"]
+    assert run(sys.executable, "-c", aimed(code)) == "['Ana', 'Bo']\n"
+
+
 def test_the_review_example():
     code = examples("playing.md")["Reviewing a match"][-1]
     assert re.match(r"bid:7 lost 0\.\d\d: bid:\d was better", run(sys.executable, "-c", code))

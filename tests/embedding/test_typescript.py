@@ -120,3 +120,25 @@ def test_it_plays_a_game_of_your_own(node, tmp_path):
     whist = REPOSITORY / "examples" / "games" / "whist.py"
     with serving(tmp_path, "--load", whist, "--http-port", "0") as server:
         assert max(node(code, server.http_url)) == 2
+
+
+def test_it_invites_a_friend_who_joins_once(node, server):
+    code = """
+        import { Code, connect, invitationLink, newSeatToken } from "facedown-client";
+        const { tables } = connect(given);
+        const { tableId, invitations } = await tables.createTable({
+          game: "basketball",
+          players: [{ name: "Ana" }, { invited: true }],
+        });
+        const link = invitationLink(given, tableId, invitations[1]);
+        const join = (seatToken) =>
+          tables.joinTable({ tableId, invitation: invitations[1], name: "Bo", seatToken });
+        const seatToken = newSeatToken();
+        const seats = [(await join(seatToken)).seat, (await join(seatToken)).seat];
+        const refusal = await join(newSeatToken()).catch((error) => Code[error.code]);
+        const { seating } = await tables.getView({ tableId, seatToken });
+        console.log(JSON.stringify([link, seats, refusal, seating.players.map((p) => p.name)]));
+    """
+    link, *outcome = node(code, server.http_url)
+    assert re.fullmatch(rf"{server.http_url}/#table=\w{{24}}&invitation=\w{{48}}", link)
+    assert outcome == [[1, 1], "FailedPrecondition", ["Ana", "Bo"]]

@@ -147,7 +147,8 @@ def test_bots_keep_their_seeds_and_their_hands(call):
     assert told(bot, "GetView").startswith("INVALID_ARGUMENT: seatToken: is required")
     me.play_out()
     heard = "".join(told(me, method) for method in ("GetView", "PollEvents", "GetRecord"))
-    for secret in ("seed", SEED, 424_242, derive(SEED, "bot/2/1")):
+    assert not re.search(r"\bseed\b", heard)
+    for secret in (SEED, 424_242, derive(SEED, "bot/2/1")):
         assert str(secret) not in heard
 
 

@@ -61,6 +61,17 @@ export function rulesFromJson(json: JsonValue): Rules {
   return readJson(RulesSchema, json);
 }
 
+/** A token for `joinTable`. Keep it before the call, and a retry gets the same seat. */
+export function newSeatToken(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(24));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** The link that opens an invitation on a server's page. A browser sends no fragment anywhere. */
+export function invitationLink(pageUrl: string, tableId: string, invitation: string): string {
+  return new URL(`#${new URLSearchParams({ table: tableId, invitation })}`, pageUrl).href;
+}
+
 function bearer(token: string): Interceptor {
   return (next) => (request) => {
     request.header.set("Authorization", `Bearer ${token}`);
