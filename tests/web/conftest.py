@@ -72,11 +72,38 @@ def visit(tab, server):
 
     visitor = Visitor(tab)
 
-    def visit(game=None, *, at=server, width=1024, height=768, language="en-GB"):
+    def visit(game=None, *, at=server, width=1024, height=768, language="en-GB", fragment=""):
         tab.set_viewport_size({"width": width, "height": height})
-        visitor.arrive(at.http_url, game, language)
+        visitor.arrive(at.http_url, game, language, fragment)
         return visitor
 
     yield visit
+    visitor.leave()
+    assert visitor.faults == []
+
+
+@pytest.fixture(scope="package")
+def other_tab(tab):
+    """It shares no storage with the first, like a browser on another computer."""
+    with tab.context.browser.new_context() as context:
+        page = context.new_page()
+        page.add_init_script(path=PREPARE)
+        yield page
+
+
+@pytest.fixture
+def follow(other_tab):
+    """Opens a link in another browser, as for the first time."""
+    from tests.web.visitor import Visitor
+
+    visitor = Visitor(other_tab)
+
+    def follow(link, *, width=320, height=568, language="en-GB"):
+        other_tab.set_viewport_size({"width": width, "height": height})
+        url, _, fragment = link.partition("/#")
+        visitor.arrive(url, None, language, f"#{fragment}")
+        return visitor
+
+    yield follow
     visitor.leave()
     assert visitor.faults == []

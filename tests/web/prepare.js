@@ -17,9 +17,12 @@ if (origin !== "null") {
   // The luck is fixed and the bots are quick, but the server is the real one.
   const changes = {
     CreateTable: ({ players }) => ({
-      players: players.map(({ bot }) => (bot ? { bot: { name: sessionStorage.bot } } : {})),
+      players: players.map((player) =>
+        player.bot ? { bot: { name: sessionStorage.bot } } : player,
+      ),
       seed: sessionStorage.seed,
     }),
+    HandOverSeat: () => ({ bot: { name: sessionStorage.bot } }),
     GetReview: () => ({ bot: { name: "ismcts", iterations: sessionStorage.iterations, seed: 1 } }),
   };
 

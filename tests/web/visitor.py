@@ -57,12 +57,12 @@ class Visitor:
             page.on(event, listener)
         page.set_default_timeout(PATIENCE_MS)
 
-    def arrive(self, url, game, language):
+    def arrive(self, url, game, language, fragment=""):
         self.url = url
         self.page.goto(f"{url}/icon.svg")
         self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
         self.set(language=language, timeScale=0.05, seed=5, bot="greedy", iterations=1000)
-        self.page.goto(f"{url}/?game={game}" if game else url)
+        self.page.goto(f"{url}/{f'?game={game}' if game else ''}{fragment}")
 
     def leave(self):
         self.page.unroute_all(behavior="wait")
@@ -98,6 +98,18 @@ class Visitor:
         self.page.click("[data-key=deal]")
         created = self.last_call("CreateTable")
         self.asked_for, self.keys = created["request"], created["answer"]
+        return self
+
+    def link(self, seat):
+        """An invitation, from the open list of players."""
+        return self.page.input_value(f"[data-key=link-{seat}]")
+
+    def join(self, name):
+        self.page.fill("input[name=nickname]", name)
+        self.page.click("[data-key=join]")
+        joined = self.last_call("JoinTable")
+        token = joined["answer"]["seatToken"]
+        self.keys = {"tableId": joined["request"]["tableId"], "seatTokens": [token]}
         return self
 
     def call(self, method, **request):
@@ -164,7 +176,7 @@ class Visitor:
     def own_moves(self):
         """The moves that the server has from the person."""
         events = self.call("PollEvents", seatToken=self.keys["seatTokens"][0])["events"]
-        return [event["move"] for event in events if event.get("seat") == 0]
+        return [e["move"] for e in events if e.get("seat") == e["view"].get("seat", 0)]
 
     def log(self):
         return self.page.locator(".log li").all_inner_texts()[::-1]

@@ -2,6 +2,7 @@
 
 import { askForToken } from "./dialogs.js";
 import { t } from "./i18n.js";
+import { bearerToken } from "./links.js";
 import { dismiss, isShown, notify } from "./notices.js";
 import { sleep } from "./pace.js";
 import { keptInTab } from "./store.js";
@@ -26,12 +27,12 @@ let tokenQuestion = null;
 /** Calls a method such as "TableService/GetView", and asks for a bearer token if one is wanted. */
 export async function call(method, request, signal) {
   for (;;) {
-    const token = keptInTab.get("token");
+    const token = bearerToken();
     try {
       return await post(method, request, token, signal);
     } catch (error) {
       if (error.code !== "unauthenticated") throw error;
-      if (token !== keptInTab.get("token")) continue;
+      if (token !== bearerToken()) continue;
       tokenQuestion ??= askForToken(Boolean(token)).finally(() => (tokenQuestion = null));
       const given = await tokenQuestion;
       if (!given) throw error;
@@ -81,7 +82,7 @@ async function reportUnreachable() {
   notify("unreachable", () => t.trouble.unreachable);
   while (isShown("unreachable")) {
     await sleep(RECHECK_MS);
-    await post("BotService/ListGames", {}, keptInTab.get("token")).catch(() => {});
+    await post("BotService/ListGames", {}, bearerToken()).catch(() => {});
   }
 }
 

@@ -4,7 +4,7 @@ import { icon } from "./art/icons.js";
 import { classes, h } from "./dom.js";
 import { figure, spokenFigure } from "./figures.js";
 import { exactly, listed, seatName, t } from "./i18n.js";
-import { me } from "./seats.js";
+import { isAwaited, isBot, me } from "./seats.js";
 
 /**
  * What a game needs to draw itself.
@@ -98,6 +98,9 @@ export function verdict({ winners, sides, scores, own }) {
 
 export function prompt(game, view) {
   if (view.over) return verdict(view);
+  if (isBot(me)) return t.friends.standingIn;
   if (view.turn) return game.prompt(view);
+  const awaited = view.toMove.filter(isAwaited).map(seatName);
+  if (awaited.length) return t.friends.awaiting(listed(awaited));
   return view.toMove.length ? t.thinking(seatName(view.toMove[0])) : t.roundOver;
 }

@@ -54,10 +54,10 @@ const field = (label, input) => h("label", { class: "field" }, h("span", {}, lab
 
 export const numberField = (label, ...input) => field(label, numberInput(...input));
 
-export function textField(label, values, key) {
+export function textField(label, values, key, more) {
   const input = ({ target }) => (values[key] = target.value);
   const attributes = { type: "text", name: key, "data-key": `field-${key}`, value: values[key] };
-  return field(label, h("input", { ...attributes, on: { input } }));
+  return field(label, h("input", { ...attributes, ...more, on: { input } }));
 }
 
 /** A row of checkboxes, from their labels by key. */
@@ -86,7 +86,8 @@ export const checkbox = (label, values, key) =>
 export function showFault(form) {
   form.querySelector(".fault")?.remove();
   const input = form.querySelector("input:invalid");
-  if (input) pointAt(input, input.max ? t.wholeNumberIn(input.min, input.max) : t.aNumber);
+  if (input?.type === "text") pointAt(input, t.friends.aName);
+  else if (input) pointAt(input, input.max ? t.wholeNumberIn(input.min, input.max) : t.aNumber);
   return Boolean(input);
 }
 

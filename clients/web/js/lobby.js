@@ -1,14 +1,15 @@
-// The first screen: choose a game, a level and the rules.
+// The first screen: choose a game, a level, the rules and who plays.
 
 import { report } from "./api.js";
 import { button, h, refill } from "./dom.js";
 import { pointAt, segments, showFault } from "./fields.js";
 import { GAMES } from "./games.js";
+import { guestDefaults, guestFields, guestRequest, replacing } from "./guests.js";
 import { about, t } from "./i18n.js";
+import { createTable, forgetTable, savedKeys } from "./keys.js";
 import { dismiss, notify } from "./notices.js";
 import { Setup } from "./setup.js";
 import { kept } from "./store.js";
-import { createTable, forgetTable, savedKeys } from "./table.js";
 
 export class Lobby {
   element = h("form", {
@@ -16,14 +17,15 @@ export class Lobby {
     novalidate: true,
     on: {
       submit: (event) => this.#deal(event),
-      input: () => this.#setup.save(),
-      change: () => this.#setup.save(),
+      input: () => this.#eachSetup("save"),
+      change: () => this.#eachSetup("save"),
     },
   });
   #closing = new AbortController();
   #offers;
   #offer;
   #setup;
+  #guests;
   #open;
   #dealing = false;
 
@@ -33,7 +35,7 @@ export class Lobby {
     this.#open = open;
     this.#select(gameId ?? kept.get("game"));
     const followOtherTab = () => {
-      this.#setup.load();
+      this.#eachSetup("load");
       this.draw();
     };
     addEventListener("storage", followOtherTab, { signal: this.#closing.signal });
@@ -69,6 +71,7 @@ export class Lobby {
           counts.length > 1 && segments(t.players, setup, "players", counts, redraw),
           game.fields(setup, redraw),
         ),
+        guestFields(game, setup, this.#guests.values, redraw),
         this.#starts(),
       ),
     );
@@ -77,8 +80,14 @@ export class Lobby {
   #select(gameId) {
     this.#offer = this.#offers.find(({ id }) => id === gameId) ?? this.#offers[0];
     this.game = GAMES.get(this.#offer.id);
-    this.#setup = new Setup(this.game, this.#offer);
+    this.#setup = Setup.ofRules(this.game, this.#offer);
+    const mostSeats = Math.max(...this.#offer.seatCounts);
+    this.#guests = new Setup(`guests.${this.game.id}`, guestDefaults(mostSeats));
     kept.set("game", this.game.id);
+  }
+
+  #eachSetup(method) {
+    for (const setup of [this.#setup, this.#guests]) setup[method]();
   }
 
   /** A listener that makes a change and then shows it. */
@@ -118,12 +127,12 @@ export class Lobby {
       { class: "starts" },
       h("button", deal, this.#dealing ? h("span", { class: "busy" }, t.dealing) : t.deal),
       saved && button(t.resume, () => this.#open(game, true), { class: "button large" }),
-      saved && h("p", { class: "small" }, t.replaces),
+      saved && h("p", { class: "small" }, replacing(saved)),
       h(
         "div",
         { class: "links" },
         saved && link(t.forget, "forget", () => forgetTable(game.id)),
-        link(t.reset, "reset", () => this.#setup.reset()),
+        link(t.reset, "reset", () => this.#eachSetup("reset")),
       ),
     );
   }
@@ -137,7 +146,8 @@ export class Lobby {
     this.draw();
     let refusal;
     try {
-      await createTable(game.id, game.rules(setup), setup.players, setup.level);
+      const company = guestRequest(setup, this.#guests.values);
+      await createTable({ game: game.id, rules: game.rules(setup), ...company }, setup.level);
       if (!this.#closing.signal.aborted) this.#open(game, false);
     } catch (error) {
       refusal = game.refusal?.(error, setup);

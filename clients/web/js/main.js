@@ -1,4 +1,4 @@
-// Starts the page, and moves between the lobby and a match.
+// Starts the page, and moves between the lobby, an invitation and a match.
 
 import { call, persist, report } from "./api.js";
 import { openDialog, showHelp } from "./dialogs.js";
@@ -7,13 +7,15 @@ import { segments } from "./fields.js";
 import { GAMES, loadGames } from "./games.js";
 import { about, language, LANGUAGES, setLanguage, t } from "./i18n.js";
 import { watchInput } from "./intent.js";
+import { JoinScreen } from "./joining.js";
 import { listenToKeys } from "./keyboard.js";
+import { savedKeys } from "./keys.js";
+import { readLink } from "./links.js";
 import { Lobby } from "./lobby.js";
 import { MatchScreen } from "./match.js";
 import { dismiss, drawNotices, notify } from "./notices.js";
 import { setSpeed, speed, SPEEDS } from "./pace.js";
 import { kept } from "./store.js";
-import { savedKeys } from "./table.js";
 
 let offers = [];
 let screen = null;
@@ -50,12 +52,22 @@ function openMatch(game, resumed, record = "pushState") {
   show(new MatchScreen(game, keys, resumed, exits));
 }
 
-/** Shows the screen of the history's present entry. */
+function openInvitation(invited) {
+  const exits = {
+    match: (game) => openMatch(game, true, "replaceState"),
+    lobby: () => openLobby(undefined, "replaceState"),
+  };
+  show(new JoinScreen(invited, exits, draw));
+}
+
+/** Shows the screen of the history's present entry. A link to this same page comes here too. */
 function revisit() {
+  readLink();
   const game = GAMES.get(history.state?.playing);
   document.querySelector("dialog")?.close();
-  if (game) openMatch(game, true, "replaceState");
-  else openLobby(screen?.game.id, "replaceState");
+  if (history.state?.invited) openInvitation(history.state.invited);
+  else if (game) openMatch(game, true, "replaceState");
+  else openLobby(screen?.game?.id, "replaceState");
 }
 
 /** A first visit that leads straight to a match still has the lobby behind it. */
@@ -83,7 +95,7 @@ function draw() {
       "nav",
       {},
       playing && item(t.newMatch, () => openLobby(screen.game.id), "new"),
-      screen && item(t.howToPlay, () => showHelp(screen.game), "help"),
+      screen?.game && item(t.howToPlay, () => showHelp(screen.game), "help"),
       item(t.speed, showSpeeds, "speed"),
       item(otherName, switchLanguage, "language", { lang: other }),
     ),
@@ -119,6 +131,7 @@ async function start() {
   else arrive();
 }
 
+readLink();
 watchInput();
 listenToKeys(() => screen?.askHint?.());
 start();

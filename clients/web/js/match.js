@@ -2,17 +2,19 @@
 
 import { report } from "./api.js";
 import { endsRound, prompt, Scene } from "./board.js";
+import { Company } from "./company.js";
 import { dock, hintButton, onwardButton, say, saySending, sayTurn, withRemark } from "./dock.js";
-import { fill, h, refill } from "./dom.js";
+import { button, fill, h, refill } from "./dom.js";
 import { caveat, fetchHint, hintAdvice, hintPanel } from "./hint.js";
 import { about, listed, t } from "./i18n.js";
 import { settle } from "./intent.js";
 import { offerFocus } from "./keyboard.js";
+import { withFriends } from "./keys.js";
 import { Log } from "./log.js";
 import { announce, dismiss } from "./notices.js";
 import { rest, speed, withMotion } from "./pace.js";
 import { judgement, reviewAdvice, reviewPanel } from "./review.js";
-import { me, setSeats } from "./seats.js";
+import { isBot, me, setSeats } from "./seats.js";
 import { Table } from "./table.js";
 
 const LINGER_BEATS = 1.7;
@@ -42,6 +44,8 @@ export class MatchScreen {
   #dock = h("div", { class: "dock" });
   #analysis = h("div", { class: "analysis" });
   #log;
+  /** Only at a table with friends. */
+  #company;
 
   /**
    * A `resumed` match skips to where it stands.
@@ -50,11 +54,13 @@ export class MatchScreen {
   constructor(game, keys, resumed, exits) {
     this.game = game;
     this.#exits = exits;
-    this.#table = new Table(game.id, keys, this.#closing.signal);
+    this.#table = new Table(game.id, keys, this.#closing.signal, () => this.#reseat());
     this.#log = new Log(game, this.#history);
+    if (withFriends(keys)) this.#company = new Company(this.#table, (error) => this.#fail(error));
     this.element = h(
       "div",
       { class: `match game-${game.folder}` },
+      this.#company?.element,
       h("div", { class: "play" }, this.#board, this.#dock),
       h("aside", {}, this.#analysis, this.#log.element),
     );
@@ -66,16 +72,18 @@ export class MatchScreen {
 
   close() {
     this.#closing.abort();
+    this.#company?.close();
   }
 
   /** Draws everything anew, as after a change of language. */
   draw() {
     this.#log.draw();
+    this.#company?.draw();
     this.#drawPlay();
   }
 
   async askHint() {
-    if (this.#mayMove && !this.#hint) await this.#loadHint();
+    if (this.#mayMove && this.#hasHints && !this.#hint) await this.#loadHint();
   }
 
   async #loadHint() {
@@ -105,19 +113,41 @@ export class MatchScreen {
   }
 
   get #mayMove() {
-    return this.#view?.turn > this.#sentTurn && this.#open && !this.#stopped;
+    return this.#view?.turn > this.#sentTurn && this.#open && !this.#stopped && !isBot(me);
+  }
+
+  get #hasHints() {
+    return !this.#table.seating.hintsOff;
+  }
+
+  #sit({ seat }) {
+    setSeats(seat, this.#table.seating.players);
+    this.#company?.update();
+  }
+
+  #reseat() {
+    if (!this.#view) return;
+    const stoodIn = isBot(me);
+    this.#sit(this.#view);
+    if (stoodIn !== isBot(me)) [this.#chosen, this.#sentTurn] = [[], 0];
+    if (isBot(me) || !this.#hasHints) this.#hint = null;
+    this.draw();
   }
 
   async #follow(resumed) {
     const past = resumed ? await this.#table.seenEvents() : [];
     if (past.length) {
       this.#history.push(...past);
-      setSeats(this.#view.seat, this.#view.players);
+      this.#sit(this.#view);
       this.#log.draw();
       await this.#offer();
     }
     for await (const event of this.#table.events(past.length)) {
-      setSeats(event.view.seat, event.view.players);
+      if (!this.#view) {
+        this.#sit(event.view);
+        // The host's first task is to send the links.
+        this.#company?.open();
+      }
       if (event.seat !== me && event.move) await rest(1, this.#shownAt, this.#closing.signal);
       await this.#show(event);
     }
@@ -166,7 +196,13 @@ export class MatchScreen {
   #bringIntoView() {
     const choices = [...this.#dock.children].findLast((part) => !part.matches(".links"));
     const first = this.#dock.querySelector(".choice, [data-key=confirm]");
-    const parts = [choices, this.#board, this.#board.lastElementChild, this.#dock.firstChild, first];
+    const parts = [
+      choices,
+      this.#board,
+      this.#board.lastElementChild,
+      this.#dock.firstChild,
+      first,
+    ];
     for (const part of parts) part?.scrollIntoView({ block: "nearest" });
   }
 
@@ -187,6 +223,7 @@ export class MatchScreen {
     this.#chosen = moves;
     this.#hint = null;
     dismiss("error");
+    this.#company?.dropNews();
     this.#drawPlay();
     const giveUp = (lastPlayed) => {
       this.#sentTurn = lastPlayed;
@@ -270,16 +307,43 @@ export class MatchScreen {
     const sending = this.#chosen.length > 0 && this.#view.turn <= this.#sentTurn;
     if (sending) return saySending(this.game, this.#chosen);
     const words = sayTurn(this.game, this.#view, this.#mayMove);
-    const ending = this.#view.over && this.game.ending?.(this.#view);
-    return ending ? withRemark(words, ending) : words;
+    if (!this.#view.over) return words;
+    const remarks = [
+      this.game.ending?.(this.#view),
+      this.#awaitsRematch && t.friends.hostRematches,
+    ];
+    return remarks.some(Boolean) ? withRemark(words, t.sentences(remarks.filter(Boolean))) : words;
   }
 
   #action() {
     const onward = (label, key, act) => onwardButton(label, key, this.#open && act);
     if (this.#studied) return onward(t.review.back, "back", () => this.#study(null));
     if (this.#nextRound) return onward(t.nextRound, "next-round", this.#nextRound);
-    if (this.#view.over && !this.#lingering) return onward(t.playAgain, "again", this.#exits.again);
-    return hintButton(this.#mayMove && (() => this.askHint()));
+    if (this.#view.over && !this.#lingering) {
+      if (!this.#company || this.#table.gone)
+        return onward(t.playAgain, "again", this.#exits.again);
+      const label = this.#table.seating.rematchId ? t.friends.joinRematch : t.friends.rematch;
+      return onward(label, "again", !this.#awaitsRematch && (() => this.#rematch()));
+    }
+    if (isBot(me)) {
+      const reclaim = () => this.#table.reclaim().catch((error) => this.#fail(error));
+      return button(t.friends.reclaim, reclaim, { "data-key": "reclaim" });
+    }
+    return this.#hasHints && hintButton(this.#mayMove && (() => this.askHint()));
+  }
+
+  get #awaitsRematch() {
+    const { keys, seating, gone } = this.#table;
+    return !(keys.ownerToken || seating.rematchId || gone);
+  }
+
+  async #rematch() {
+    try {
+      await this.#table.goToRematch();
+      if (!this.#closing.signal.aborted) this.#exits.reopen();
+    } catch (error) {
+      this.#fail(error);
+    }
   }
 
   #confirmation() {

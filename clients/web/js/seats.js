@@ -11,5 +11,7 @@ export function setSeats(seat, everybody) {
 
 export const isBot = (seat) => Boolean(players[seat]?.bot);
 
+export const isAwaited = (seat) => Boolean(players[seat]?.invited);
+
 /** Every seat in the order of play, from the person's own. */
 export const fromMe = (bySeat) => [...bySeat.slice(me), ...bySeat.slice(0, me)];

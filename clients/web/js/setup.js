@@ -9,14 +9,20 @@ export class Setup {
   #defaults;
   #saved;
 
-  constructor(game, offer) {
-    const [rules] = Object.values(offer.defaultRules);
-    this.#key = `setup.${game.id}`;
-    this.#defaults = { level: FIRST_LEVEL, ...game.defaults(rules) };
+  constructor(key, defaults) {
+    this.#key = key;
+    this.#defaults = defaults;
     this.load();
+  }
+
+  /** The level and the rules. */
+  static ofRules(game, offer) {
+    const [rules] = Object.values(offer.defaultRules);
+    const defaults = { level: FIRST_LEVEL, ...game.defaults(rules) };
+    const setup = new Setup(`setup.${game.id}`, defaults);
     // A user's own game may have been rewritten for other numbers of players.
-    if (!offer.seatCounts.includes(this.values.players))
-      this.values.players = this.#defaults.players;
+    if (!offer.seatCounts.includes(setup.values.players)) setup.values.players = defaults.players;
+    return setup;
   }
 
   load() {

@@ -1,53 +1,38 @@
-// One seat at a hosted table. The browser keeps the keys of one table for each game.
+// One seat at a hosted table.
 
 import { call, persist } from "./api.js";
 import { endsRound } from "./board.js";
-import { kept } from "./store.js";
+import { savedKeys, updateKeys, withFriends } from "./keys.js";
 
 const POLL_WAIT_MS = 25_000;
 const HINT_BOT = { timeMs: 400 };
 const EMPTY_VIEW = { seat: 0, turn: 0, round: 0, toMove: [], legalMoves: [], winners: [] };
 
-export function savedKeys(game) {
-  const keys = kept.get(`table.${game}`);
-  return keys?.tableId && keys.seatToken ? keys : undefined;
-}
-
-export function forgetTable(game) {
-  kept.set(`table.${game}`, undefined);
-}
-
-/** Seats the person in seat 0 and `bot` in the others, in place of the game's last table. */
-export async function createTable(game, rules, seats, bot) {
-  const players = Array.from({ length: seats }, (_, seat) => (seat ? { bot: { name: bot } } : {}));
-  const created = await call("TableService/CreateTable", { game, rules, players });
-  const { tableId, ownerToken, seatTokens } = created;
-  const old = savedKeys(game);
-  kept.set(`table.${game}`, { tableId, ownerToken, seatToken: seatTokens[0] });
-  if (old) {
-    const request = { tableId: old.tableId, ownerToken: old.ownerToken };
-    // If this fails, the table expires by itself.
-    call("TableService/DeleteTable", request).catch(() => {});
-  }
-}
-
 export class Table {
+  /** Who is at the table now, which may be later than the event on show. */
+  seating;
+  /** The host has cleared the finished table away, so no rematch will come. */
+  gone = false;
   #game;
-  #seat;
   #signal;
+  #reseated;
 
-  constructor(game, { tableId, seatToken }, signal) {
+  /** It calls `reseated` when the seating changes. */
+  constructor(game, keys, signal, reseated) {
+    this.keys = keys;
     this.#game = game;
-    this.#seat = { tableId, seatToken };
     this.#signal = signal;
+    this.#reseated = reseated;
   }
 
   /** The events so far, but none past the end of a round that the person has not gone on from. */
   async seenEvents() {
-    const { sequence } = (await this.#ask("GetView")).view;
+    const { view, seating } = await this.#ask("GetView");
+    this.seating = seating;
     const events = [];
-    for await (const event of this.events(0)) {
-      if (events.push(event) === sequence) break;
+    while (events.length < view.sequence) {
+      const answer = await this.#ask("PollEvents", { after: events.length });
+      events.push(...answer.events.map(withDefaults));
     }
     const ownMove = events.findLast(({ seat, view }) => seat === view.seat);
     const seen = Math.max(savedKeys(this.#game)?.seen ?? 0, ownMove?.sequence - 1 || 0);
@@ -55,28 +40,50 @@ export class Table {
   }
 
   markSeen(sequence) {
-    const keys = savedKeys(this.#game);
-    // Another tab may have started a newer table.
-    if (keys?.tableId !== this.#seat.tableId) return;
-    kept.set(`table.${this.#game}`, { ...keys, seen: Math.max(sequence, keys.seen ?? 0) });
+    const seen = Math.max(sequence, savedKeys(this.#game)?.seen ?? 0);
+    updateKeys(this.#game, this.keys.tableId, { seen });
   }
 
   /** Every event after a sequence number, as it happens, until the match is over. */
   async *events(after) {
-    for (let over = false; !over;) {
-      // A retry does not wait, so that the page learns at once that the server is back.
-      const poll = (retry) => this.#call("PollEvents", { after, waitMs: retry ? 0 : POLL_WAIT_MS });
-      const answer = await persist(poll, this.#signal);
-      for (const event of answer.events ?? []) {
+    for (let batch = this.#poll(after, true); batch;) {
+      const { events, next } = await batch;
+      for (const event of events) {
         this.#signal.throwIfAborted();
-        after = event.sequence;
         yield withDefaults(event);
       }
-      over = answer.over;
+      batch = next;
     }
   }
 
-  /** Tells whether the move was made. It is not if another tab has already played the turn. */
+  /** Each answer starts the `next` poll, so that the seating is followed while the page pauses. */
+  async #poll(after, first) {
+    // A retry does not wait, so that the page learns at once that the server is back.
+    const ask = (retry) =>
+      this.#call("PollEvents", {
+        after,
+        waitMs: retry || first ? 0 : POLL_WAIT_MS,
+        seatingAfter: this.seating?.revision ?? 0,
+      });
+    const { events = [], over, seating } = await persist(ask, this.#signal);
+    this.#signal.throwIfAborted();
+    if (seating) {
+      this.seating = seating;
+      this.#reseated();
+    }
+    const goesOn = !over || (withFriends(this.keys) && !this.seating.rematchId);
+    const next = goesOn && this.#poll(after + events.length);
+    // During the match, its failure is thrown when its turn comes.
+    if (next) next.catch(({ code }) => over && code === "not_found" && this.#lose());
+    return { events, next: !over && next };
+  }
+
+  #lose() {
+    this.gone = true;
+    this.#reseated();
+  }
+
+  /** Tells whether the move was made. It is not if another tab or a bot has taken the turn. */
   async play(move, turn) {
     try {
       await this.#ask("PlayMove", { move, turn });
@@ -84,7 +91,8 @@ export class Table {
     } catch (error) {
       // A game's own rules fail with the same code, and leave the turn as it was.
       if (error.code !== "failed_precondition") throw error;
-      if ((await this.#ask("GetView")).view.turn === turn) throw error;
+      const { view } = await this.#ask("GetView");
+      if (view.turn === turn && !view.players[view.seat ?? 0].bot) throw error;
       return false;
     }
   }
@@ -106,12 +114,39 @@ export class Table {
     return (await this.#call("GetRecord")).record;
   }
 
+  reclaim() {
+    return this.#ask("ReclaimSeat");
+  }
+
+  handOver(seat) {
+    return this.#askAsOwner("HandOverSeat", { seat, bot: { name: this.keys.bot } });
+  }
+
+  setHints(allowed) {
+    return this.#askAsOwner("SetHints", { off: !allowed });
+  }
+
+  /** Puts the rematch in this table's place. Only the host can deal it. */
+  async goToRematch() {
+    const tableId = this.seating.rematchId ?? (await this.#askAsOwner("CreateRematch")).tableId;
+    updateKeys(this.#game, this.keys.tableId, { tableId, seen: 0 });
+  }
+
+  #askAsOwner(method, request) {
+    return this.#ask(method, {
+      seatToken: undefined,
+      ownerToken: this.keys.ownerToken,
+      ...request,
+    });
+  }
+
   #ask(method, request) {
     return persist(() => this.#call(method, request), this.#signal);
   }
 
   #call(method, request) {
-    return call(`TableService/${method}`, { ...this.#seat, ...request }, this.#signal);
+    const { tableId, seatToken } = this.keys;
+    return call(`TableService/${method}`, { tableId, seatToken, ...request }, this.#signal);
   }
 }
 

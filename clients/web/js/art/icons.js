@@ -1,7 +1,7 @@
 // Shapes on a 24 by 24 grid. Every suit has its own, so that none is known by colour alone.
 
 import { svg } from "../dom.js";
-import { isBot } from "../seats.js";
+import { isAwaited, isBot } from "../seats.js";
 
 const disc = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 1 ${2 * r} 0a${r} ${r} 0 1 1 ${-2 * r} 0z`;
 
@@ -40,7 +40,8 @@ const EYES = [
 /** A person's head, or a robot's, which differs from seat to seat. */
 export function avatar(seat) {
   if (!isBot(seat)) {
-    return frame("avatar", svg("path", { d: `${disc(12, 8.5, 4.2)}M4 21a8 7 0 0 1 16 0z` }));
+    const head = svg("path", { d: `${disc(12, 8.5, 4.2)}M4 21a8 7 0 0 1 16 0z` });
+    return frame(isAwaited(seat) ? "awaited" : "avatar", head);
   }
   const aerial =
     seat % 2 ? `M11.3 4h1.4v4h-1.4z${disc(12, 4, 1.6)}` : "M7 3.5h1.4V8H7zM15.6 3.5H17V8h-1.4z";
