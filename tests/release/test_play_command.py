@@ -7,13 +7,17 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
-from urllib.request import urlopen
+from types import SimpleNamespace
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
 import psutil
 import pytest
 
 from facedown._cli.commands import play as command
+from facedown._cli.network import check_local, local_addresses
 from facedown.engine.match import restore
+from facedown.errors import InvalidArgumentError
 from tests.server.helpers import wait_until
 from tests.support import REPOSITORY
 
@@ -76,6 +80,7 @@ def test_rules_reach_the_match_and_its_record(play, tmp_path, game, rule, expect
         (["hasp", "--rule", "player=3"], "did you mean players?"),
         (["hasp", "--web", "--seat", "0"], "--seat: is for the terminal"),
         (["hasp", "--no-browser"], "--no-browser: needs --web"),
+        (["hasp", "--host", "127.0.0.1"], "--host: needs --web"),
     ],
 )
 def test_bad_arguments_are_refused_before_play(play, arguments, message):
@@ -199,12 +204,49 @@ def test_web_opens_the_page_and_stops_cleanly(tmp_path, stop):
             assert page.headers.get_content_type() == "text/html"
         process.send_signal(stop)
         assert process.wait(60) == 0
-        assert "Traceback" not in process.stderr.read()
+        errors = process.stderr.read()
+        assert "To let friends on your network join, add --host " in errors
+        assert "Traceback" not in errors
+
+
+@posix_only
+def test_a_host_for_friends_lets_in_only_those_with_its_address(tmp_path):
+    arguments = ["hasp", "--web", "--no-browser", "--http-port", 0, "--data-dir", tmp_path]
+    with started(*arguments, "--host", "127.0.0.1") as process:
+        address, _, token = process.stdout.readline().strip().partition("/?game=hasp#access=")
+
+        def list_games(**headers):
+            headers["Content-Type"] = "application/json"
+            return urlopen(Request(f"{address}/facedown.v1.BotService/ListGames", b"{}", headers))
+
+        with pytest.raises(HTTPError, match="401") as refusal:
+            list_games()
+        refusal.value.close()
+        with list_games(Authorization=f"Bearer {token}") as answer:
+            assert json.load(answer)["games"]
+        process.terminate()
+        errors = process.stderr.read()
+    assert "not encrypted" in errors
+    assert token not in errors
+
+
+def test_only_an_address_on_a_local_network_is_offered_or_taken(monkeypatch):
+    addresses = {"lo": "127.0.0.1", "wifi": "192.168.1.7", "wan": "8.8.8.8", "off": "10.0.0.2"}
+    entries = {n: [SimpleNamespace(family=socket.AF_INET, address=a)] for n, a in addresses.items()}
+    states = {name: SimpleNamespace(isup=name != "off") for name in addresses}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+    assert local_addresses() == [check_local("192.168.1.7")]
+    for host in ("0.0.0.0", "::", "8.8.8.8"):
+        with pytest.raises(
+            InvalidArgumentError, match=r"such as 192\.168\.1\.7\. For the internet"
+        ):
+            check_local(host)
 
 
 def test_web_keeps_its_port_unless_it_is_taken(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         monkeypatch.setattr(command, "_USUAL_PORTS", [port])
-        assert command._usual_port() == 0
-    assert command._usual_port() == port
+        assert command._usual_port("127.0.0.1") == 0
+    assert command._usual_port("127.0.0.1") == port

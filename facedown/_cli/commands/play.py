@@ -1,4 +1,4 @@
-"""`facedown play`: a match against the bots, in the terminal or in a browser."""
+"""`facedown play`: a match against bots or friends, in the terminal or in a browser."""
 
 import sys
 from contextlib import suppress
@@ -13,6 +13,10 @@ from facedown.errors import FacedownError, InvalidArgumentError
 
 _TERMINAL, _BROWSER = "In the terminal", "In a browser"
 _USUAL_PORTS = range(8642, 8652)
+_SHARED = """\
+To invite friends, choose Friend for their seats, deal, and send each their link.
+Only those with a link or that address can use this server. Each start makes a new address.
+The connection is not encrypted, so play on a network that you trust."""
 
 
 def register(app: typer.Typer) -> None:
@@ -54,6 +58,14 @@ def play(
     http_port: Annotated[
         int | None, _option(_BROWSER, "The page's port. Default: 8642, or the next that is free.")
     ] = None,
+    host: Annotated[
+        str | None,
+        _option(
+            _BROWSER,
+            "This computer's address on your network, so that friends there can join.",
+            metavar="ADDRESS",
+        ),
+    ] = None,
     no_browser: Annotated[
         bool, _option(_BROWSER, "Only print the page's address.", "--no-browser")
     ] = False,
@@ -62,7 +74,7 @@ def play(
         _option(_BROWSER, "Where matches are kept.", metavar="DIR", envvar="FACEDOWN_DATA_DIR"),
     ] = None,
 ) -> None:
-    """Play against the bots, in the terminal or in a browser."""
+    """Play against the bots in the terminal, or against bots and friends in a browser."""
     from facedown.engine.registry import find_game
 
     game = find_game(game).id
@@ -71,11 +83,12 @@ def play(
         terminal_only |= {"iterations": iterations, "time-ms": time_ms, "pace-ms": pace_ms}
         terminal_only |= {"seed": seed, "rules": rules_file, "save": save, "language": language}
         _refuse(terminal_only, "is for the terminal: the page has its own choices")
-        _play_in_browser(game, http_port, data_dir, weights, open_browser=not no_browser)
+        _play_in_browser(game, host, http_port, data_dir, weights, open_browser=not no_browser)
     else:
         from facedown._terminal.language import phrases_for
 
-        _refuse({"http-port": http_port, "no-browser": no_browser or None}, "needs --web")
+        web_only = {"host": host, "http-port": http_port, "no-browser": no_browser or None}
+        _refuse(web_only, "needs --web")
         if pace_ms is None:
             pace_ms = 500 if sys.stdout.isatty() else 0
         options = rules.read_rules(game, rules_file, rule)
@@ -134,23 +147,42 @@ def _play_in_terminal(
 
 
 def _play_in_browser(
-    game: str, port: int | None, data_dir: Path | None, weights: Path | None, open_browser: bool
+    game: str,
+    host: str | None,
+    port: int | None,
+    data_dir: Path | None,
+    weights: Path | None,
+    open_browser: bool,
 ) -> None:
+    import secrets
     import signal
     import threading
     import time
     import webbrowser
 
+    from facedown._cli.network import check_local, local_addresses
     from facedown.server.app import running
     from facedown.server.settings import Settings
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    port = _usual_port() if port is None else port
-    settings = Settings(port=0, http_port=port, grace_seconds=1, data_dir=data_dir, weights=weights)
+    # Others can reach such a host, so it gets a token, which the links carry.
+    token = None if host is None else secrets.token_hex(16)
+    host = Settings.host if host is None else check_local(host)
+    settings = Settings(
+        host=host,
+        port=0,
+        http_port=_usual_port(host) if port is None else port,
+        token=token,
+        drain_seconds=0,
+        grace_seconds=1,
+        data_dir=data_dir,
+        weights=weights,
+    )
     with suppress(KeyboardInterrupt), running(settings) as server:
-        address = f"{server.http_url}/?game={game}"
+        address = f"{server.http_url}/?game={game}" + (f"#access={token}" if token else "")
         print(address, flush=True)
         print("Open that address to play. Ctrl-C stops the server.", file=sys.stderr)
+        print(_SHARED if token else _how_to_share(local_addresses()), file=sys.stderr)
         if open_browser:
             # With some browsers the call returns only when they close.
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
@@ -158,11 +190,16 @@ def _play_in_browser(
             time.sleep(0.5)
 
 
-def _usual_port() -> int:
+def _how_to_share(addresses: list[str]) -> str:
+    flags = " or ".join(f"--host {address}" for address in addresses or ["ADDRESS"])
+    return f"Only this computer can open it. To let friends on your network join, add {flags}"
+
+
+def _usual_port(host: str) -> int:
     """A browser remembers a match by the page's port, so the same port resumes it."""
-    import socket
+    from facedown.server.sockets import listen
 
     for port in _USUAL_PORTS:
-        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+        with suppress(FacedownError), listen(host, port, "--http-port"):
             return port
     return 0
