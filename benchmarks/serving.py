@@ -1,4 +1,4 @@
-"""A server on loopback for load.py, and ways to call and time it."""
+"""A server on loopback for the benchmarks, and ways to call and time it."""
 
 import asyncio
 import os

@@ -89,8 +89,9 @@ def main() -> None:
         serving(1, 1.0, f"--load={arguments.whist}") as target,
         grpc.insecure_channel(target.address) as channel,
     ):
+        stub = TableServiceStub(channel)  # type: ignore[no-untyped-call]
         for game in arguments.game or MATCHES:
-            compare(target, TableServiceStub(channel), game, arguments.repeats)
+            compare(target, stub, game, arguments.repeats)
 
 
 if __name__ == "__main__":

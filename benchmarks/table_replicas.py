@@ -23,6 +23,7 @@ from facedown.v1.table_service_pb2_grpc import TableServiceStub
 
 TABLES = 32
 NOTICES = 200
+STRANGERS, MOVES_REPLAYED = 5, 320
 
 
 def moves_at(keys: pb.CreateTableResponse) -> Iterator[pb.PlayMoveRequest]:
@@ -108,15 +109,35 @@ async def notice(mover: Any, watcher: Any) -> None:
     report("from sending a move to a watcher on another replica", spread(times))
 
 
+async def first_call(holder: Any, stranger: Any, target: Target) -> None:
+    """A replica replays a table that it does not have in memory."""
+    spent = 0.0
+    for _ in range(STRANGERS):
+        async with table_at(holder) as keys:
+            for request in itertools.islice(moves_at(keys), MOVES_REPLAYED):
+                await holder.PlayMove(request, timeout=30)
+            view = pb.GetViewRequest(table_id=keys.table_id, seat_token=keys.seat_tokens[0])
+            before = target.cpu_seconds()
+            await stranger.GetView(view, timeout=30)
+            spent += target.cpu_seconds() - before
+    report(
+        f"a replica's first call after {MOVES_REPLAYED} moves", f"{1e3 * spent / STRANGERS:.0f} ms"
+    )
+
+
 async def measure(targets: list[Target], seconds: float) -> None:
     async with AsyncExitStack() as stack:
-        channels = [grpc.aio.insecure_channel(target.address) for target in targets]
-        alone, one, two = [TableServiceStub(await stack.enter_async_context(c)) for c in channels]
+        channels = [
+            await stack.enter_async_context(grpc.aio.insecure_channel(target.address))
+            for target in targets
+        ]
+        alone, one, two = map(TableServiceStub, channels)
         await throughput("SQLite", targets[:1], [[alone]], seconds)
         await throughput("PostgreSQL, one replica", targets[1:2], [[one]], seconds)
         await throughput("two replicas, calls in turn", targets[1:], [[one, two]], seconds)
         await throughput("two replicas, each table at one", targets[1:], [[one], [two]], seconds)
         await notice(one, two)
+        await first_call(one, two, targets[2])
 
 
 def main() -> None:
