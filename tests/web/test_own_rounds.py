@@ -8,6 +8,9 @@ from tests.web.visitor import expect
 
 # ruff: noqa: F811
 
+# With its long notes and two hands, Fines is higher than a phone, where it has to scroll.
+TALL = 1024
+
 
 def texts(visitor, query):
     return visitor.page.locator(query).all_text_contents()
@@ -59,7 +62,7 @@ def test_a_round_waits_with_its_hands_on_show_even_through_a_reload(sit):
 
 
 def test_each_round_is_told_once_and_the_sheet_is_exact(sit):
-    visitor = sit("fines", hands=4)
+    visitor = sit("fines", height=TALL, hands=4)
     finish(visitor, max)
     log = visitor.log()
     assert [line for line in log if re.fullmatch(r"Round \d\.", line)] == [
@@ -74,7 +77,7 @@ def test_each_round_is_told_once_and_the_sheet_is_exact(sit):
 
 
 def test_values_that_are_scores_are_shown_as_scores(sit):
-    visitor = sit("fines", hands=1)
+    visitor = sit("fines", height=TALL, hands=1)
     visitor.offered()
     visitor.page.click("[data-key=hint]")
     expect(visitor.page.locator(".ranking b")).to_have_text(

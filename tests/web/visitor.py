@@ -49,7 +49,7 @@ class Visitor:
         self.url = self.asked_for = self.keys = None
         self.faults = []
         self._listeners = {
-            "pageerror": lambda error: self.faults.append(str(error)),
+            "pageerror": lambda error: self._note(str(error)),
             "console": self._note_message,
             "request": self._note_request,
         }
@@ -58,8 +58,10 @@ class Visitor:
         page.set_default_timeout(PATIENCE_MS)
 
     def arrive(self, url, game, language, fragment=""):
-        self.url = url
+        # Until the next page has loaded, Firefox may still report on the last one.
+        self.url = None
         self.page.goto(f"{url}/icon.svg")
+        self.url = url
         self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
         self.set(language=language, timeScale=0.05, seed=5, bot="greedy", iterations=1000)
         self.page.goto(f"{url}/{f'?game={game}' if game else ''}{fragment}")
@@ -200,8 +202,12 @@ class Visitor:
         # Only the bare icon, where a visit starts, leaves the browser to guess at a favicon.
         expected = ("/facedown.v1.", "/favicon.ico")
         if message.type == "error" and not any(url in message.location["url"] for url in expected):
-            self.faults.append(message.text)
+            self._note(message.text)
 
     def _note_request(self, request):
-        if not request.url.removeprefix("blob:").startswith(self.url):
-            self.faults.append(f"asked for {request.url}")
+        if not request.url.removeprefix("blob:").startswith(self.url or ""):
+            self._note(f"asked for {request.url}")
+
+    def _note(self, fault):
+        if self.url:
+            self.faults.append(fault)
