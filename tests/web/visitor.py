@@ -90,9 +90,9 @@ class Visitor:
             elif isinstance(value, bool):
                 field.set_checked(value)
             else:
-                # Firefox would add to what a number field holds.
+                # In Firefox, `fill` adds to a number, and focusing again can drop the selection.
                 field.press("ControlOrMeta+a")
-                field.press_sequentially(str(value))
+                self.page.keyboard.type(str(value))
 
     def deal(self, **fields):
         self.fill_in(**fields)
