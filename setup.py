@@ -71,18 +71,22 @@ def mirror_declarations() -> None:
             copy.write_bytes(source.read_bytes())
 
 
+def may_include(source: Path, header: Path) -> bool:
+    return header.parts[0] != "authoring" or source.parts[0] in ("authoring", "training")
+
+
 def extensions() -> list[Extension]:
     # Fused multiply-add rounds differently, and one seed must give one answer on every processor.
     flags = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
     flags += [] if sys.platform == "win32" else ["-fno-math-errno", "-fno-wrapv"]
     sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
-    headers = [header.as_posix() for header in sources("*.h")]
+    headers = sources("*.h")
     return [
         Extension(
             dotted(path),
             [path.as_posix()],
-            include_dirs=["engine", "search"],
-            depends=headers,
+            include_dirs=["engine", "search", "authoring/learning"],
+            depends=[header.as_posix() for header in headers if may_include(path, header)],
             extra_compile_args=flags + (["-O1", "-g", *sanitizers] if CHECKED else []),
             extra_link_args=sanitizers,
         )

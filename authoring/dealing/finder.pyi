@@ -3,6 +3,7 @@ from collections.abc import Container, Iterable
 from facedown.authoring.dealing.sampler import Sampler
 from facedown.authoring.rules.events import Event
 from facedown.authoring.rules.options import Setup
+from facedown.authoring.rules.policy import Guesser
 from facedown.errors import RulesError
 
 class Finder:
@@ -18,5 +19,5 @@ class Finder:
     def step(self) -> None: ...
     def instead(self) -> Event | None: ...
     def sampler(
-        self, unplaced: Container[str], seed: int, reads_moves: bool = False
+        self, unplaced: Container[str], seed: int, guesser: Guesser | None = None
     ) -> Sampler: ...

@@ -80,11 +80,11 @@ cdef class Finder:
         """The event that the rules gave at `line`. None if they did not offer the logged move."""
         return self.obstacle.event
 
-    def sampler(self, unplaced, seed, reads_moves=False):
+    def sampler(self, unplaced, seed, guesser=None):
         """The deals that follow the one found. `unplaced` are the names of the loose cards."""
         if not self.found:
             raise ValueError("no deal has been found")
-        return Sampler(self.trace, self.learner, self.current.answers, unplaced, seed, reads_moves)
+        return Sampler(self.trace, self.learner, self.current.answers, unplaced, seed, guesser)
 
     cdef int _start(self) except -1:
         self.trace = Trace(self.script, draw(&self.rng))

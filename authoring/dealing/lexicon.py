@@ -97,9 +97,14 @@ class Lexicon:
         return tuple(w for w in words if w.isalpha() and not self._meanings(w))
 
     def _meanings(self, word: str) -> set[int]:
-        forms = [word, word.removesuffix("s"), word.removesuffix("es")]
-        forms += [_SHORT.get(form, "") for form in forms]
-        return next((self._labelled[form] for form in forms if form in self._labelled), set())
+        labels = (form for form in spellings(word) if form in self._labelled)
+        return self._labelled.get(next(labels, ""), set())
+
+
+def spellings(word: str) -> list[str]:
+    """How a word in lower case may stand in the name of a card: `spades` as `s`, say."""
+    forms = [word, word.removesuffix("s"), word.removesuffix("es")]
+    return [form for form in forms + [_SHORT.get(form, "") for form in forms] if form]
 
 
 def numbers_in(text: str) -> list[int]:

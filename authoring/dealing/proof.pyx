@@ -106,7 +106,7 @@ cdef class _Blindfold(Run):
             same = line.text == text
         if same:
             return 0
-        instead = self._event(event, event.cards, self.question if event.kind == ASKED else text)
+        instead = self._event(event, self.question if event.kind == ASKED else text)
         if any([type(card) is _Unseen for card in instead.cards]):
             instead = instead._replace(seen=0)
         self.refutation = (self.events, instead)

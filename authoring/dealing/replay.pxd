@@ -2,6 +2,7 @@ cimport cython
 
 from facedown.engine.rng cimport Rng
 from facedown.authoring.dealing.script cimport Script
+from facedown.authoring.rules.policy cimport Guesser
 from facedown.authoring.rules.run cimport Happening, Pile, Run
 from facedown.authoring.dealing.trace cimport Trace
 
@@ -35,7 +36,8 @@ cdef class Replay(Run):
     cdef dict offers            # by such a line: what that seat could choose from
     cdef set changing           # the secrets to draw anew, or in STRICT those that go along
     cdef double log_copies      # of the ways to say which copy made each hop
-    cdef int reads_from         # the line from which the others' moves are put to the policy
+    cdef Guesser guesser
+    cdef int reads_from         # the line from which the others' moves are put to it
     cdef double log_likelihood  # of those moves
     cdef list surprises         # (hop, the card planned, the card that the rules named)
     cdef Mismatch lost              # where it had to stop, or None

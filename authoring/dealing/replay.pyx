@@ -8,10 +8,9 @@ cimport cython
 from libc.math cimport log
 
 from facedown.authoring.dealing.script cimport Line, pick
-from facedown.authoring.rules.policy cimport ask_policy
 from facedown.authoring.rules.run cimport (
     ANNOUNCED, ANSWERED, ASKED, BY_NAME, BY_PLACE, FINISHED, LAID, MOVED, NOTED, ROLLED, SCORED,
-    SHOWN, SHUFFLED, Card,
+    SHOWN, SHUFFLED, Card, Journal,
 )
 
 from facedown.authoring.dealing import tuning
@@ -31,8 +30,8 @@ cdef Replay replay_of(Trace trace, dict answers, int mode, set changing, Rng see
     replay.answers, replay.changing = dict(answers), changing
     replay.offers, replay.surprises, replay.mismatches, replay.goal = {}, [], [], -1
     replay.reads_from = trace.script.length
-    if trace.script.setup.policy and mode not in (SEARCHING, PROBING):
-        replay.jottings = []
+    if mode not in (SEARCHING, PROBING):
+        replay.journal = Journal(replay.names)
     return replay
 
 
@@ -110,8 +109,8 @@ cdef class Replay(Run):
 
     cdef int _read(self, str answer) except -1:
         cdef int choices = len(set(self.question.moves))
-        cdef bint agrees = ask_policy(self.script.setup.policy, self) == answer
-        cdef double chance = OFF_POLICY / choices + (1 - OFF_POLICY) * agrees
+        cdef double chance = self.guesser.chance_of(self, answer)
+        chance = OFF_POLICY / choices + (1 - OFF_POLICY) * chance
         # The chain already gives each secret answer an equal share.
         self.log_likelihood += log(chance * choices if self.question.secret else chance)
         return 0
@@ -127,7 +126,7 @@ cdef class Replay(Run):
         wrong.line, wrong.kind, wrong.first, wrong.text = self.events, event.kind, event.first, text
         wrong.cards = [event.cards[i] for i in range(event.count)]
         if self.mode == SEARCHING and event.kind >= 0 and event.kind != ANSWERED:
-            wrong.event = self._event(event, event.cards, text)
+            wrong.event = self._event(event, text)
         if event.kind == SCORED or event.kind == NOTED:
             wrong.kind, wrong.text = ANNOUNCED, in_words(text)
         wrong.reads = [(<Pile>pile).read_at for pile in self.piles]

@@ -5,6 +5,7 @@ from facedown.authoring.dealing.replay cimport Replay
 from facedown.authoring.dealing.script cimport Script
 from facedown.authoring.dealing.learner cimport Learner
 from facedown.authoring.dealing.trace cimport Trace
+from facedown.authoring.rules.policy cimport Guesser
 
 
 @cython.final
@@ -16,6 +17,7 @@ cdef class Sampler:
     # Of the present deal. See Replay.
     cdef dict answers, offers
     cdef double log_copies, log_likelihood
+    cdef Guesser guesser
     cdef int reads_from
     cdef set steady             # the secrets whose answers `foreseen` gives
     cdef list blocks

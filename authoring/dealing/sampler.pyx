@@ -32,7 +32,8 @@ cdef class Sampler:
     """A `Finder` makes one, from the deal that it has found."""
 
     def __cinit__(
-        self, Trace found not None, Learner learner not None, answers, loose, Rng seed, reads_moves
+        self, Trace found not None, Learner learner not None, answers, loose, Rng seed,
+        Guesser guesser,
     ):
         cdef int card
         cdef Trace trace = found.copy()
@@ -50,8 +51,8 @@ cdef class Sampler:
             if event.kind == SHUFFLED and event.size > 1 and self.script.hides(event.first)
         ]
         self.stride = 8 + self.loose_count
-        self.reads_from = self.script.length
-        if reads_moves and self.script.setup.policy:
+        self.guesser, self.reads_from = guesser, self.script.length
+        if guesser is not None:
             self.reads_from = min([self.script.length] + [
                 line for line, event in enumerate(self.script.events)
                 if event.kind == ANSWERED and event.first != self.script.seat
@@ -130,7 +131,7 @@ cdef class Sampler:
 
     cdef Replay _rerun(self, int reads_from):
         cdef Replay replay = replay_of(self.trace, self.answers, AGAIN, None, 0)
-        replay.reads_from = reads_from
+        replay.guesser, replay.reads_from = self.guesser, reads_from
         if not replay.fits():
             reason = "the same cards and moves gave another game: take all luck from the table"
             error = MisuseError(reason)
@@ -149,7 +150,7 @@ cdef class Sampler:
         else:
             self._walk(<int>self.stride if far else 1 + <int>self.stride // 8)
             replay = replay_of(self.trace, self.answers, STRICT, self.steady, draw(&self.rng))
-        replay.reads_from = self.reads_from
+        replay.guesser, replay.reads_from = self.guesser, self.reads_from
         cdef bint fits = replay.fits()
         if learning and far and not jumps:
             self.stride = max(self.stride * (1.15 if fits else 0.8), 2)

@@ -6,7 +6,7 @@ import json
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from google.protobuf.json_format import MessageToDict
 
@@ -28,6 +28,7 @@ class Setup:
 
     function: Any
     policy: Callable[[Any], str] | None
+    features: Callable[[Any], Any] | None
     options: dict[str, Any]
     seats: int
     sides: tuple[int, ...]
@@ -53,6 +54,7 @@ class Definition:
         self.function, self.id = function, str(function.__name__)
         self.version, self.versions = versions[0], versions
         self.policy: Callable[[Any], str] | None = None
+        self.features: Callable[[Any], Any] | None = None
         if not self.id.isidentifier() or len(self.id) > 64:
             raise InvalidArgumentError("a game needs a function with a name of 1 to 64 characters")
         self.sides = {count: _read_sides(sides, count) for count in _read_counts(seats)}
@@ -72,11 +74,11 @@ class Definition:
             reason = f"{self.id} must take the table, and each option as a keyword: {error}"
             raise InvalidArgumentError(reason, "options") from None
 
-    def with_policy(self, policy: Callable[[Any], str]) -> Self:
-        if not inspect.isfunction(policy):
-            raise InvalidArgumentError("must be a function of an observation", "policy")
+    def adding(self, role: Literal["policy", "features"], function: Callable[[Any], Any]) -> Self:
+        if not inspect.isfunction(function):
+            raise InvalidArgumentError("must be a function of an observation", role)
         other = copy.copy(self)
-        other.policy = policy
+        setattr(other, role, function)
         return other
 
     def summaries(self) -> dict[str, str]:
@@ -139,6 +141,7 @@ class Definition:
         return Setup(
             self.function,
             self.policy,
+            self.features,
             options,
             seats,
             sides,

@@ -1,4 +1,9 @@
 from facedown.authoring.rules.run cimport Run
 
 
-cpdef str ask_policy(policy, Run run)
+cdef class Guesser:
+    # How likely the seat that a run waits for is to make this one of its moves.
+    cpdef double chance_of(self, Run run, str move) except -1
+
+
+cpdef str ask_policy(policy, source)

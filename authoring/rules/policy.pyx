@@ -1,11 +1,12 @@
 # cython: boundscheck=True, wraparound=True
-"""What an author's policy is given, from a run of the rules or from a log, and how it is asked."""
+"""What an author's policy and features are given, from a run or a log, and how they are asked."""
 
 cimport cython
 
-from facedown.authoring.rules.run cimport ANNOUNCED, ANSWERED, Pile, Run
+from facedown.authoring.rules.run cimport ANNOUNCED, ANSWERED, Pile, Run, checked_name
 
 import re
+from collections.abc import Mapping
 
 from facedown.authoring.rules.blame import MisuseError, rules_error
 from facedown.authoring.rules.events import write_log
@@ -18,6 +19,7 @@ cdef class PolicyObservation:
 
     cdef Run run
     cdef object view
+    cdef tuple offered
     cdef readonly int seat
     cdef readonly int seats
     cdef readonly list moves
@@ -80,30 +82,74 @@ cdef class PolicyObservation:
             raise MisuseError("an observation can be read only until its policy returns")
         return self.run is not None
 
-    cdef str _choose(self, policy, tuple moves):
-        self.moves = sorted(set(moves))
+    cdef _ask(self, function, check):
         try:
-            move = moves[0] if len(self.moves) == 1 else policy(self)
-            if move not in moves:
-                raise MisuseError("it must return one of the observation's moves", repr(move))
+            return check(function(self), self.offered)
         except (Exception, SystemExit) as error:
-            raise rules_error(policy, error) from error
+            raise rules_error(function, error) from error
         finally:
             self.run = self.view = None
-        return moves[moves.index(move)]
 
 
-cpdef str ask_policy(policy, Run run):
-    """The policy's move for the seat that a run waits for."""
+cdef PolicyObservation observe(source):
+    # Of a view, or of the seat that a run waits for.
     cdef PolicyObservation seen = PolicyObservation.__new__(PolicyObservation)
-    if run is None or run.question is None:
-        raise ValueError("no seat is asked")
-    seen.run, seen.seat, seen.seats = run, run.question.seat, run.seats
-    return seen._choose(policy, run.question.moves)
+    if isinstance(source, Run):
+        seen.run = <Run>source
+        if seen.run.question is None:
+            raise ValueError("no seat is asked")
+        seen.seat, seen.seats = seen.run.question.seat, seen.run.seats
+        seen.offered = seen.run.question.moves
+    else:
+        seen.view, seen.seat, seen.seats = source, source.seat, source.setup.seats
+        seen.offered = tuple(source.moves.values())
+    seen.moves = sorted(set(seen.offered))
+    return seen
 
 
-def policy_move(view):
-    """The policy's move in a view. It needs no deal."""
-    cdef PolicyObservation seen = PolicyObservation.__new__(PolicyObservation)
-    seen.view, seen.seat, seen.seats = view, view.seat, view.setup.seats
-    return seen._choose(view.setup.policy, tuple(view.moves.values()))
+cpdef str ask_policy(policy, source):
+    """The policy's move in a view, which needs no deal, or for the seat that a run waits for."""
+    cdef PolicyObservation seen = observe(source)
+    return seen.offered[0] if len(seen.moves) == 1 else seen._ask(policy, _checked_move)
+
+
+def read_features(function, source):
+    """The author's own features, as names and values, by their move or else by None."""
+    return observe(source)._ask(function, _checked_features)
+
+
+def _checked_move(move, tuple offered):
+    if move not in offered:
+        raise MisuseError("it must return one of the observation's moves", repr(move))
+    return offered[offered.index(move)]
+
+
+def _checked_features(features, tuple offered):
+    if not isinstance(features, Mapping):
+        raise MisuseError(f"it must return a dict, not {type(features).__name__}")
+    by_move = {}
+    for key, value in features.items():
+        name, move = key if type(key) is tuple and len(key) == 2 else (key, None)
+        if move is not None and move not in offered:
+            raise MisuseError("a key must be a name, or a name and one of the moves", repr(key))
+        feature = (checked_name(name, "a feature's name"), plain(value, "a feature"))
+        by_move.setdefault(move, []).append(feature)
+    return by_move
+
+
+cdef class Guesser:
+    """What a search takes the other seats to play by."""
+
+    cpdef double chance_of(self, Run run, str move) except -1:
+        raise NotImplementedError
+
+
+@cython.final
+cdef class PolicyGuesser(Guesser):
+    cdef object policy
+
+    def __cinit__(self, policy):
+        self.policy = policy
+
+    cpdef double chance_of(self, Run run, str move) except -1:
+        return ask_policy(self.policy, run) == move

@@ -51,7 +51,7 @@ cdef class Recording(Run):
             raise MisuseError(f"{what} may have {most:,} characters at most, as JSON")
         if self.observer is not None:
             told = self.question if event.kind == ASKED else text
-            self.observer.log.append(self._event(event, event.cards, told))
+            self.observer.log.append(self._event(event, told))
         return 0
 
     cdef tuple given_round(self):

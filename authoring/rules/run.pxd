@@ -1,17 +1,13 @@
 # One run of an author's function, and the piles that it plays with.
 
 cimport cython
-from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
+from facedown.authoring.rules.journal cimport (
+    ANNOUNCED, ANSWERED, ASKED, BEGAN, ENDED, FINISHED, LAID, MOVED, NOTED, ROLLED, SCORED, SHOWN,
+    SHUFFLED, Card, Happening, Journal, Question,
+)
 from facedown.engine.rng cimport Rng
-
-# A card of one run, numbered in the order in which the piles were laid out. Copies differ.
-ctypedef uint16_t Card
-
-# The kinds of event, as in events.py.
-cdef enum:
-    LAID, SHUFFLED, MOVED, SHOWN, ROLLED, ANNOUNCED, ASKED, ANSWERED, ENDED
-    SCORED, NOTED, BEGAN, FINISHED
 
 cdef enum:
     SEATS = 10
@@ -19,15 +15,6 @@ cdef enum:
 # How the rules picked a card.
 cdef enum:
     BY_PLACE, BY_NAME
-
-cdef struct Happening:
-    int kind
-    int first               # the pile, the seat, the side, the round, or the die's sides
-    int second              # the pile moved to, the seats shown to or seeing, the roll, or secrecy
-    uint32_t seen           # the seats that see the cards, the choices or the answer
-    int count
-    const Card* cards
-    int picked
 
 
 cdef class Run
@@ -59,14 +46,6 @@ cdef class Pile:
     cdef int send(self, Pile to, const Card* cards, int count, int picked, int above) except -1
 
 
-@cython.final
-cdef class Question:
-    cdef int seat
-    cdef tuple moves
-    cdef bint secret
-    cdef str prompt
-
-
 # How much there was of each when a round began.
 cdef struct Mark:
     int events, kept, steps, piles, cards, announcements, answers
@@ -85,7 +64,7 @@ cdef class Run:
     cdef dict namesakes             # how many piles have each name
     cdef int events, steps, unasked
     cdef readonly list log          # every event, or None if nobody will read them
-    cdef list jottings              # or the events in a cheaper form, for `events_so_far`
+    cdef Journal journal            # the same in a cheaper form, or None
     cdef list announcements
     cdef list history               # each open answer, with its seat
     cdef Question question          # None once the game is over, or has stopped before a round
@@ -106,7 +85,7 @@ cdef class Run:
 
     cdef uint32_t seats_of(self, seen_by, str argument) except? 0
     cdef int emit(self, Happening* event, text) except -1
-    cdef _event(self, const Happening* event, const Card* cards, text)
+    cdef _event(self, const Happening* event, text)
     cdef list events_so_far(self)
     cdef int advance(self, answer) except -1
     cdef int _finish(self, result) except -1

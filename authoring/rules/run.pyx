@@ -288,11 +288,6 @@ cdef class Pile:
 Sequence.register(Pile)
 
 
-@cython.final
-cdef class Question:
-    """What `table.ask` gives, for the rules to yield."""
-
-
 cdef class Run:
     """One run of the rules, with luck from `rng`. It waits at each question."""
 
@@ -339,13 +334,9 @@ cdef class Run:
             )
         told = self.question if event.kind == ASKED else text
         if self.log is not None:
-            self.log.append(self._event(event, event.cards, told))
-        elif self.jottings is not None:
-            self.jottings.append((
-                (<char*>event)[:sizeof(Happening)],
-                (<char*>event.cards)[:event.count * sizeof(Card)],
-                told,
-            ))
+            self.log.append(self._event(event, told))
+        if self.journal is not None:
+            self.journal.add(event, told)
         if self.hashing:
             public = mix(mix(event.kind + 16 * event.count, event.first), event.second)
             private = mix(public, text_hash(text)) if type(text) is str else public
@@ -355,9 +346,9 @@ cdef class Run:
                 self.sights[i] = mix(self.sights[i], private if event.seen >> i & 1 else public)
         return 0
 
-    cdef _event(self, const Happening* event, const Card* cards, text):
+    cdef _event(self, const Happening* event, text):
         cdef int i
-        names = tuple([self.names[cards[i]] for i in range(event.count)])
+        names = tuple([self.names[event.cards[i]] for i in range(event.count)])
         prompt = ""
         if type(text) is Question:
             text, prompt = (<Question>text).moves, (<Question>text).prompt
@@ -367,13 +358,11 @@ cdef class Run:
 
     cdef list events_so_far(self):
         # Most policies never ask. Once one has, the run keeps its log as it goes.
-        cdef Happening event
-        cdef bytes head, cards
+        cdef Journal journal = self.journal
         if self.log is None:
-            self.log = []
-            for head, cards, text in self.jottings:
-                memcpy(&event, <char*>head, sizeof(Happening))
-                self.log.append(self._event(&event, <const Card*><char*>cards, text))
+            self.log = [
+                self._event(journal.at(line), journal.texts[line]) for line in range(journal.length)
+            ]
         return self.log
 
     cdef int advance(self, answer) except -1:
@@ -439,9 +428,8 @@ cdef class Run:
     cdef int begin_round(self) except -1:
         cdef Happening event = Happening(BEGAN, self.rounds, 0, <uint32_t>-1, 0, NULL, 0)
         self.before = Mark(
-            self.events, len(self.log or self.jottings or ()), self.steps,
-            len(self.piles), len(self.names),
-            len(self.announcements), len(self.history),
+            self.events, self.journal.length if self.journal else len(self.log or ()), self.steps,
+            len(self.piles), len(self.names), len(self.announcements), len(self.history),
         )
         self.outside = (self.newest.copy(), self.namesakes.copy(), self.notes.copy())
         self.round = self.rounds + 1
@@ -456,9 +444,10 @@ cdef class Run:
         self.newest, self.namesakes, self.notes = self.outside
         del self.piles[before.piles:], self.names[before.cards:]
         del self.announcements[before.announcements:], self.history[before.answers:]
-        for kept in (self.log, self.jottings):
-            if kept is not None:
-                del kept[before.kept:]
+        if self.log is not None:
+            del self.log[before.kept:]
+        if self.journal is not None:
+            self.journal.cut(before.kept)
         return 0
 
     cdef int check(self, Happening* event, text) except -1:

@@ -16,7 +16,7 @@ from facedown.authoring.rules.version_1 import captured, compiled_form
 from facedown.base.source import imported, is_main_block, last_name, parse, with_imports
 
 _FORM = 2
-_PLAIN_DECORATORS = {"game", "policy", "cache", "lru_cache"}
+_PLAIN_DECORATORS = {"game", "policy", "features", "cache", "lru_cache"}
 # Code that mentions one of these can reach any definition without naming it.
 _REFLECTION = {"globals", "locals", "vars", "eval", "exec", "modules", "__dict__", "__globals__"}
 _READERS = {"open", "read", "read_text", "read_bytes", "read_csv", "load", "environ", "getenv"}
@@ -75,7 +75,7 @@ def _defined(statement: ast.stmt, package: str | None) -> set[str] | None:
         case ast.Import(aliases) | ast.ImportFrom(_, aliases):
             names = {alias.asname or alias.name.partition(".")[0] for alias in aliases}
             return None if "*" in names or any(imported([statement], package)) else names
-        case ast.Expr(ast.Constant() | ast.Call(ast.Attribute(attr="policy"))):
+        case ast.Expr(ast.Constant() | ast.Call(ast.Attribute(attr="policy" | "features"))):
             return set()
     return set() if is_main_block(statement) else None
 

@@ -1,0 +1,131 @@
+"""The network of a learned policy and its critic. network.pxd draws it."""
+
+cimport cython
+from libc.math cimport lrintf
+from libc.string cimport memcpy
+
+cdef enum:
+    ALIGNMENT = 64
+    LARGEST = 1000      # of a weight, which keeps every sum finite
+
+DENSE_ROWS, ROW_WIDTH = FIXED_ROWS, WIDTH
+DENSE_LAYERS = (
+    (CONTEXT_ROWS, TOWER_ROWS, 0.1), (TOWER_ROWS, LOGIT_ROW, 0.17), (LOGIT_ROW, VALUE_ROWS, 0.05)
+)
+"""Their rows, and the size of their first weights. The critic starts by expecting no change."""
+
+
+def rows_of(feature):
+    return 1 + (feature & 3 == POSITION)
+
+
+def pack(const float[::1] weights not None):
+    """Each row's largest size as a float, and then each weight as a signed byte of that."""
+    cdef Py_ssize_t rows = len(weights) // WIDTH, row, place
+    cdef bytearray packed = bytearray(rows * (4 + WIDTH))
+    cdef float* sizes = <float*><char*>packed
+    cdef signed char* steps = <signed char*>(sizes + rows)
+    for row in range(rows):
+        for place in range(row * WIDTH, (row + 1) * WIDTH):
+            sizes[row] = max(sizes[row], abs(weights[place]))
+        for place in range(row * WIDTH, (row + 1) * WIDTH if sizes[row] else 0):
+            steps[place] = lrintf(127 * weights[place] / sizes[row])
+    return bytes(packed)
+
+
+def unpack(packed):
+    """The floats that `pack` took, nearly."""
+    cdef Py_ssize_t rows = len(packed) // (4 + WIDTH), place
+    cdef bytearray aligned = bytearray(packed), unpacked = bytearray(rows * WIDTH * sizeof(float))
+    cdef const float* sizes = <float*><char*>aligned
+    cdef const signed char* steps = <signed char*>(sizes + rows)
+    for place in range(rows):
+        if not 0 <= sizes[place] <= LARGEST:
+            raise ValueError("a weight is out of range")
+    for place in range(rows * WIDTH):
+        (<float*><char*>unpacked)[place] = steps[place] * (sizes[place // WIDTH] / 127)
+    return unpacked
+
+
+@cython.final
+cdef class Network:
+    """`weights` are 32-bit floats by row. The features have their rows in the order given."""
+
+    def __cinit__(self, features, const unsigned char[::1] weights not None):
+        cdef uint32_t feature
+        self.rows, self.row_count = KeyMap(), FIXED_ROWS
+        for feature in features:
+            self.rows.entry(feature)[0] = self.row_count
+            self.row_count += 1 + (feature & 3 == POSITION)
+        if len(weights) != self.row_count * WIDTH * sizeof(float):
+            raise ValueError("the weights do not fit the features")
+        self.block = bytearray(len(weights) + ALIGNMENT)
+        self.weights = <float*>((<size_t><char*>self.block + ALIGNMENT) & ~<size_t>(ALIGNMENT - 1))
+        memcpy(self.weights, &weights[0], len(weights))
+
+    def to_bytes(self):
+        return (<char*>self.weights)[:self.row_count * WIDTH * sizeof(float)]
+
+    cdef int _look_up(
+        self, int kind, Inputs inputs, int first, Pass* layer, KeyMap unknown
+    ) except -1:
+        cdef Input* items = inputs.items
+        cdef int place, kept = first, row
+        cdef uint32_t feature
+        for place in range(first, inputs.count):
+            feature = feature_of(items[place].row, kind)
+            row = self.rows.get(feature)
+            items[kept] = Input(row, items[place].value)
+            kept += row > 0
+            if not row and unknown is not None and unknown.count < 1 << 18:
+                unknown.entry(feature)[0] += 1
+        inputs.count, layer.first, layer.count = kept, first, kept - first
+        return inputs.open()
+
+    cdef int position(
+        self, Inputs inputs, int first, Pass* layer, float* contexts, KeyMap unknown
+    ) except -1:
+        cdef float units[2 * 64]
+        cdef int half
+        cdef int active = self._look_up(POSITION, inputs, first, layer, unknown)
+        for half in range(2):
+            gather(
+                units + half * WIDTH, self.weights + half * WIDTH, inputs.items + first, layer.count
+            )
+        layer.active = list_active(inputs.items + active, units, 2 * WIDTH, CONTEXT_ROWS, 2)
+        inputs.count += layer.active
+        for half in range(2):
+            gather(
+                contexts + half * WIDTH, self.weights + half * WIDTH, inputs.items + active,
+                layer.active,
+            )
+        return 0
+
+    cdef int tower(
+        self, int kind, Inputs inputs, int first, Pass* layer, const float* context, KeyMap unknown
+    ) except -1:
+        cdef float units[64]
+        cdef int active = self._look_up(kind, inputs, first, layer, unknown), unit
+        gather(units, self.weights, inputs.items + first, layer.count)
+        for unit in range(WIDTH):
+            units[unit] += context[kind * WIDTH + unit]
+        layer.active = list_active(
+            inputs.items + active, units, WIDTH, TOWER_ROWS + kind * (WIDTH + 1), 1
+        )
+        inputs.count += layer.active
+        gather(units, self.weights, inputs.items + active, layer.active)
+        for unit in range(WIDTH):
+            layer.units[unit] = units[unit] if units[unit] > 0 else 0
+        return 0
+
+
+cdef inline int list_active(
+    Input* listed, const float* units, int count, int first_row, int rows_each
+) noexcept:
+    # The units that a ReLU lets through, as inputs of the next layer, and last its bias.
+    cdef int unit, active = 0
+    for unit in range(count):
+        listed[active] = Input(first_row + unit * rows_each, units[unit])
+        active += units[unit] > 0
+    listed[active] = Input(first_row + count * rows_each, 1)
+    return active + 1

@@ -1,0 +1,108 @@
+"""A first look at a game: some matches at random, for its names and the shape of its rounds."""
+
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+from statistics import pstdev
+
+from facedown.authoring.learning.glossary import Glossary, find_owners
+from facedown.authoring.learning.model import Habits
+from facedown.authoring.rules.blame import TooLongError
+from facedown.authoring.rules.events import ASKED, BEGAN, FINISHED, LAID, SCORED, Event
+from facedown.authoring.rules.options import Setup
+from facedown.authoring.rules.policy import ask_policy
+from facedown.authoring.rules.recording import Recording
+from facedown.base.child import pulse
+from facedown.engine.chance import Chance
+from facedown.errors import RulesError
+
+_MOVES, _MOVES_A_MATCH, _MOST_MATCHES = 12_000, 3000, 400
+_MOST_PILES = 200
+
+
+class Survey:
+    """It gives the same result every time. Every other match follows the policy, if any."""
+
+    def __init__(self, setups: Sequence[Setup]) -> None:
+        self.log: list[Event] = []
+        self.moves: Counter[str] = Counter()
+        """How often each was on offer."""
+        self.offers_choice = False
+        self._cards: dict[str, None] = {}
+        self._kinds: set[int] = set()
+        self._asks_outside = self._in_round = False
+        self._longest = self._asked = 0
+        self._spreads = [0.0, 0.0]
+        tables = [(setup, self._play_matches(setup, _MOVES // len(setups))) for setup in setups]
+        owners = find_owners((setup.seats, setup.side_count, piles) for setup, piles in tables)
+        named = Glossary(owners=owners)
+        seen = [(*named.pile(name), by) for _, piles in tables for name, by in piles.items()]
+        self.piles = [list(piles) for _, piles in tables]
+        """Their names, by setup."""
+        self.glossary = Glossary(
+            tuple(self._cards),
+            tuple(dict.fromkeys(stem for stem, owner, _, _ in seen if owner < 0))[:_MOST_PILES],
+            owners,
+            # A seat can name the cards of a hand that it does not see only by their places.
+            any(by and owner >= 0 and not (side or by >> owner & 1) for _, owner, side, by in seen),
+        )
+        has_rounds = BEGAN in self._kinds
+        self.habits = Habits(
+            has_rounds,
+            SCORED in self._kinds,
+            has_rounds and self._asks_outside,
+            self._spreads[1] >= self._spreads[0] / 2,
+            self._longest,
+        )
+
+    def before_round(self) -> None:
+        """With `log` and `after_round`, this makes it a `Recording`'s observer."""
+
+    def after_round(self) -> None:
+        pass
+
+    def _play_matches(self, setup: Setup, moves: int) -> dict[str, int]:
+        """Gives the seats that see each pile."""
+        piles: dict[str, int] = {}
+        for seed in range(_MOST_MATCHES):
+            if moves <= 0 and seed >= 2:
+                break
+            moves -= self._play(setup, seed)
+            self._asked, self._in_round = 0, False
+            for event in self.log:
+                self._read(event, piles)
+            self.log.clear()
+        return piles
+
+    def _play(self, setup: Setup, seed: int) -> int:
+        rng, moves, run = Random(seed), 0, Recording(setup, Chance(seed), self)
+        try:
+            while run.scores is None and moves < _MOVES_A_MATCH:
+                pulse()
+                if setup.policy and seed % 2 and rng.random() < 0.9:
+                    run.play(ask_policy(setup.policy, run))
+                else:
+                    run.play(rng.choice(sorted(run.log[-1].text)))
+                moves += 1
+        except RulesError as error:
+            if not isinstance(error.__cause__, TooLongError):
+                raise
+        if run.scores:
+            self._spreads[0] += pstdev(run.totals)
+            self._spreads[1] += pstdev(run.scores)
+        run.close()
+        return moves
+
+    def _read(self, event: Event, piles: dict[str, int]) -> None:
+        self._kinds.add(event.kind)
+        if event.kind == LAID:
+            piles[event.text] = event.second
+            self._cards.update(dict.fromkeys(event.cards or ()))
+        elif event.kind == ASKED:
+            self.moves.update(set(event.text))
+            self.offers_choice |= len(set(event.text)) > 1
+            self._asked += 1
+            self._longest = max(self._longest, self._asked)
+            self._asks_outside |= not self._in_round
+        elif event.kind in (BEGAN, FINISHED):
+            self._in_round, self._asked = event.kind == BEGAN, 0
