@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 from urllib.parse import unquote
 
 from facedown.arena import functions
@@ -55,9 +55,13 @@ class Entrant:
         name = self.target if self.kind == "builtin" else self.options.get("bot", "")
         return Bot(name=name, **{key: self.options[key] for key in BUDGET if key in self.options})
 
-    def weights(self) -> Weights:
+    def with_weights(self, folder: Path) -> Self:
+        options = {**self.options, "weights": str(folder)}
+        return replace(self, options=options, source=read_weights(folder).digest)
+
+    def weights(self, game: str = "") -> Weights:
         folder = self.options.get("weights")
-        return read_weights(None if folder is None else locate(self.home, folder))
+        return read_weights(None if folder is None else locate(self.home, folder), game)
 
 
 def read_entrant(bot: object, home: Path, name: str | None = None) -> Entrant:

@@ -87,17 +87,16 @@ class IsolatedPlayer(Player):
         return reply
 
 
-def load_game(settings: Settings) -> str:
-    """As it is installed, or else from the tournament's path. Gives the file of the rules."""
-    name, version = settings.game, settings.rules["version"]
+def load_game(name: str, path: str, version: str, policy: str) -> str:
+    """As it is installed, or else from the path. Gives the file of the rules."""
     if name not in authored_games() or authored_games()[name].version != version:
-        load([settings.source])
+        load([path])
     game = authored_games().get(name)
     if game is None or game.version != version:
         found = f"version {game.version} of {name}" if game else f"no {name}"
-        raise InvalidArgumentError(f"{settings.source} has {found}, not version {version}", "game")
-    if game.policy_version != settings.policy:
-        raise InvalidArgumentError(f"{settings.source} has another policy for {name}", "game")
+        raise InvalidArgumentError(f"{path} has {found}, not version {version}", "game")
+    if game.policy_version != policy:
+        raise InvalidArgumentError(f"{path} has another policy for {name}", "game")
     source = game.source or ""
     is_module = source.startswith(MODULE)
     return str(sys.modules[source.removeprefix(MODULE)].__file__) if is_module else source
@@ -122,7 +121,7 @@ def _load(entrant: Entrant, settings: Settings) -> None:
     if settings.source:
         # It inherits the limit of the rules' process.
         limit_memory(math.inf)
-        load_game(settings)
+        load_game(*settings.edition)
     if entrant.kind == "builtin":
         _chooser = BuiltinPlayer(entrant).choose
     elif entrant.kind == "openspiel":

@@ -19,7 +19,7 @@ from facedown.base.version import __version__
 from facedown.engine.registry import complete_rules, find_game
 from facedown.engine.spec import GameSpec
 from facedown.errors import InvalidArgumentError
-from facedown.search.bots import check_bot
+from facedown.search.bots import carried_weights, check_bot
 from facedown.search.seeds import derive
 
 DEFAULT_DEALS = 100
@@ -61,6 +61,11 @@ class Settings:
     def bots(self) -> tuple[Entrant, ...]:
         """The entrants and then the partner, as the schedule numbers them."""
         return (*self.entrants, self.partner) if self.partner else self.entrants
+
+    @property
+    def edition(self) -> tuple[str, str, str, str]:
+        """What `load_game` takes, for an authored game."""
+        return self.game, self.source, self.rules["version"], self.policy
 
     @property
     def matches(self) -> int:
@@ -184,7 +189,9 @@ def _read_bot(game: GameSpec, bot: object, home: Path, name: str | None, field: 
     try:
         entrant = read_entrant(bot, home, name)
         if entrant.kind == "builtin":
-            check_bot(game, entrant.request_bot())
+            spec = check_bot(game, entrant.request_bot(), entrant.weights(game.id))
+            if "weights" not in entrant.options and (folder := carried_weights(game, spec.name)):
+                entrant = entrant.with_weights(folder)
         if entrant.kind == "openspiel" and not game.twin:
             raise InvalidArgumentError(f"OpenSpiel has no {game.title}")
     except InvalidArgumentError as error:

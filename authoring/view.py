@@ -20,13 +20,14 @@ from facedown.authoring.rules.events import (
 )
 from facedown.authoring.rules.layout import Layout
 from facedown.authoring.rules.options import Definition
-from facedown.authoring.rules.policy import policy_move
+from facedown.authoring.rules.policy import Guesser, ask_policy
 from facedown.authoring.rules.reader import LogReader
 from facedown.authoring.rules.values import encode, spelled
 from facedown.engine.checks import required_seat
 from facedown.engine.registry import OWN
 from facedown.engine.spec import MATCH_OVER, ROUND_OVER, View
 from facedown.errors import InvalidArgumentError
+from facedown.search.seeds import luck_of
 from facedown.v1.bot_service_pb2 import DescribeResponse
 from facedown.v1.own_pb2 import OwnObservation
 
@@ -67,17 +68,18 @@ class AuthoredView(View):
             raise self._refusal(finder.line, finder.instead()).within(OWN)
         return not finder.finished
 
-    def sampler(self, seed: int, *, reads_moves: bool = False) -> Sampler:
-        """`reads_moves` prefers deals in which the policy moves as the others did."""
-        return self.finder.sampler(+self.layout.unplaced, seed, reads_moves)
+    def sampler(self, seed: int, guesser: Guesser | None = None) -> Sampler:
+        """It prefers deals in which the guesser moves as the others did."""
+        return self.finder.sampler(+self.layout.unplaced, seed, guesser)
 
     @cached_property
     def advice(self) -> int | None:
         """The policy's move, if there is a policy."""
-        return list(self.moves.values()).index(policy_move(self)) if self.setup.policy else None
+        policy = self.setup.policy
+        return list(self.moves.values()).index(ask_policy(policy, self)) if policy else None
 
-    def fallback(self, seed: int) -> tuple[int, str]:
-        finder, how = self.finder, "the policy's" if self.setup.policy else "drawn by lot"
+    def fallback(self, instinct: int | None) -> tuple[int, str]:
+        finder = self.finder
         why = "the time ran out before a deal was played out"
         if finder.finished and not finder.found:
             why = "no deal was found that fits the log"
@@ -86,8 +88,11 @@ class AuthoredView(View):
         if not finder.found and finder.effort:
             what = finder.error or self._what_came(finder.line, finder.instead())
             why += f". The best got as far as log[{self._places[finder.line]}], where {what}"
-        move = seed % len(self.moves) if self.advice is None else self.advice
-        return move, f"The move is {how}, as {why}"
+        if instinct is not None:
+            return instinct, f"The move is the trained policy's, as {why}"
+        if self.advice is not None:
+            return self.advice, f"The move is the policy's, as {why}"
+        return luck_of(self) % len(self.moves), f"The move is drawn by lot, as {why}"
 
     def _refusal(self, line: int, instead: Event | None) -> InvalidArgumentError:
         reason = f"no deal fits the log: here {self._what_came(line, instead)}"

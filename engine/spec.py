@@ -33,6 +33,8 @@ class View(ABC):
     """The seat's legal moves, by their number in compiled code. Empty when it is not to move."""
     focus = ""
     """The move that the caller asks about. A race that has few deals should not let it rest."""
+    seed = 0
+    """The caller's, for a move that is drawn. A search sets both."""
     reading_seconds = 0.0
     """What it took to check. For a long log that is a good part of a time budget."""
     info_set: InfoSet
@@ -53,8 +55,11 @@ class View(ABC):
     def verify(self) -> None:  # noqa: B027
         """The checks that are too slow to make of an observation that a `Match` has just given."""
 
-    def fallback(self, seed: int) -> tuple[int, str]:
-        """A move for a search that has played nothing out, and why. A compiled one always has."""
+    def fallback(self, instinct: int | None) -> tuple[int, str]:
+        """A move for a search that has played nothing out, and why. A compiled one always has.
+
+        `instinct` is the bot's own move at first sight, if it has one.
+        """
         raise NotImplementedError
 
     def story(self, since: "View | None" = None) -> list[str] | None:
@@ -234,6 +239,12 @@ class GameSpec:
     def sides(self, rules: Any) -> tuple[int, ...]:
         """The side of each seat, under complete rules. It runs no supervised code."""
         return self.referee(rules, Chance(0)).sides
+
+    def encoding_under(self, rules: Any) -> Encoding | None:
+        """Takes complete rules. Its `moves` are all that they have."""
+        if (usual := self.encoding) is None:
+            return None
+        return usual._replace(moves=(*usual.moves, *usual.more_moves(rules)))
 
     def options_in(self, rules: Mapping[str, Any]) -> Mapping[str, Any]:
         """The options by name, from the JSON form of a rules message."""

@@ -62,7 +62,8 @@ def best_move(
         threads=threads,
         seed=seed,
     )
-    view, networks = open_view(request.observation), read_weights(weights)
+    view = open_view(request.observation)
+    networks = read_weights(weights, view.game)
     return think(
         view, request.bot, beliefs=beliefs, memory_mb=memory_mb, cancel=cancel, weights=networks
     )
@@ -101,13 +102,14 @@ def analyze(
         value_forced=True,
         memory_mb=memory_mb,
         cancel=cancel,
-        weights=read_weights(weights),
+        weights=read_weights(weights, view.game),
     )
     return _updates(search, interval)
 
 
-def list_games() -> pb.ListGamesResponse:
+def list_games(*, weights: str | os.PathLike[str] | None = None) -> pb.ListGamesResponse:
     """Each game with its seat counts, options and bots; the version and the limits."""
+    networks = read_weights(weights)
     games = [
         pb.GameInfo(
             id=game.id,
@@ -115,7 +117,10 @@ def list_games() -> pb.ListGamesResponse:
             seat_counts=game.seat_counts,
             options=[pb.GameOption(name=name, summary=text) for name, text in game.options.items()],
             default_rules=Rules(**{game.field: complete_rules(game)}),
-            bots=[pb.BotInfo(name=bot.name, summary=bot.summary) for bot in bots_of(game).values()],
+            bots=[
+                pb.BotInfo(name=bot.name, summary=bot.summary)
+                for bot in bots_of(game, networks).values()
+            ],
             default_bot=default_bot(game),
             value_name=game.value_name,
             how_to_play=game.how_to_play,

@@ -13,7 +13,7 @@ from facedown.search.bots import find_bot
 from facedown.search.budget import DEFAULT_MEMORY_MB, read_budget
 from facedown.search.estimate import Estimate
 from facedown.search.ranking import rank
-from facedown.search.seeds import derive
+from facedown.search.seeds import derive, luck_of
 from facedown.search.skills import Searcher
 from facedown.search.tree import Tree
 from facedown.search.tuning import ROUGH_ERROR, ROUGH_VISITS
@@ -45,7 +45,7 @@ class Search:
         budget = read_budget(bot, self._bot.fixed_iterations)
         self._memory = in_range(memory_mb, 1, 65_536, "memory_mb") << 20
         view.require_turn()
-        self._view, view.focus = view, bot.focus
+        self._view, view.focus, view.seed = view, bot.focus, budget.seed
         self.budget = budget.among(len(view.moves))
         self.cancel = cancel or Cancel()
         self._wants_beliefs = beliefs
@@ -134,10 +134,12 @@ class Search:
                     rough=self._is_rough(estimate),
                 )
             if not answer.candidates:
-                chosen, answer.fallback = view.fallback(self._seed_of_turn())
+                choose = self._bot.choose
+                instinct = choose(view, luck_of(view)) if choose else None
+                chosen, answer.fallback = view.fallback(instinct)
                 answer.candidates.add(move=rest.pop(chosen))
         elif self._bot.choose and not self._forced:
-            answer.candidates.add(move=rest.pop(self._bot.choose(view, self._seed_of_turn())))
+            answer.candidates.add(move=rest.pop(self._bot.choose(view, luck_of(view))))
         for move in sorted(rest, key=view.cost):
             answer.candidates.add(move=rest[move])
         answer.move = answer.candidates[0].move
@@ -148,9 +150,6 @@ class Search:
         is_exact = self.stopped_by == pb.STOPPED_BY_PROOF and not error
         is_wide = error > ROUGH_ERROR and not self._view.values_are_scores
         return is_wide or (estimate.visits < ROUGH_VISITS and not is_exact)
-
-    def _seed_of_turn(self) -> int:
-        return derive(self.budget.seed, self._view.fingerprint())
 
     def _begin_beliefs(self) -> None:
         if self._wants_beliefs:

@@ -2,8 +2,10 @@
 
 from libc.string cimport memset
 
-from facedown.engine.bits cimport count
+from facedown.engine.bits cimport count, lowest
 from facedown.engine.game cimport MAX_MOVES, MAX_PLACES, News
+
+cdef int GLANCED_DEALS = 4
 
 
 cdef class Knowledge:
@@ -25,6 +27,25 @@ cdef class Knowledge:
 
     cdef void prove(self, int iterations, long long so_far) noexcept nogil:
         pass
+
+    def first_sight(self, Rng seed):
+        """How good each legal move looks, lowest first: by the prior, or else on a few deals."""
+        cdef uint64_t legal = self.info_set.game.turn(&self.info_set.known).legal, left
+        cdef float worth[MAX_MOVES]
+        cdef State dealt, state
+        cdef Outcome outcome
+        cdef int place, _deal
+        if legal:
+            self.fill_prior(legal, worth)
+        for _deal in range(0 if self.trust else GLANCED_DEALS):
+            self.deal(&dealt, &seed)
+            left = legal
+            for place in range(count(legal)):
+                state = dealt
+                self.evaluate(&state, lowest(left), seed, &outcome)
+                worth[place] += outcome.reward[self.info_set.seat]
+                left &= left - 1
+        return [worth[place] for place in range(count(legal))]
 
     def drop_caution(self):
         """From now on it deals as it believes, where it would deal the worst more often."""

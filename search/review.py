@@ -8,6 +8,7 @@ from functools import cached_property
 from statistics import fmean
 
 from facedown.base.reading import parse_json, read_message
+from facedown.base.text import fold_name
 from facedown.engine.match import MAX_RECORD_BYTES, Match, replay, restore
 from facedown.engine.registry import GAMES, open_view
 from facedown.engine.spec import GameSpec, View
@@ -15,7 +16,7 @@ from facedown.errors import InvalidArgumentError
 from facedown.search.bots import bots_of, check_bot
 from facedown.search.driver import think
 from facedown.search.seeds import derive
-from facedown.search.weights import read_weights
+from facedown.search.weights import UNTRAINED, read_weights
 from facedown.v1.bot_service_pb2 import (
     STOPPED_BY_PROOF,
     Bot,
@@ -142,10 +143,12 @@ def _usual_iterations(game: GameSpec, match: Match) -> int:
 
 def _complete_judge(game: GameSpec, bot: Bot, match: Match) -> Bot:
     """With a fixed budget and seed unless told otherwise, so that a review can be repeated."""
-    spec = check_bot(game, bot)
-    if not spec.worker:
+    # Weights change no bot's name or budget, but they add `instinct`.
+    spec = None if fold_name(bot.name) == "instinct" else check_bot(game, bot, UNTRAINED)
+    if not (spec and spec.worker):
         names = ", ".join(name for name, other in bots_of(game).items() if other.worker)
-        raise InvalidArgumentError(f"{spec.name} does not value moves: choose {names}", "bot.name")
+        reason = f"{spec.name if spec else 'instinct'} does not value moves: choose {names}"
+        raise InvalidArgumentError(reason, "bot.name")
     judge = Bot(seed=0)
     judge.MergeFrom(bot)
     judge.name = spec.name
@@ -215,7 +218,7 @@ def review(
     result, decisions = plan_review(
         record, seat, read_message({"bot": settings}, GetMoveRequest).bot
     )
-    networks = read_weights(weights)
+    networks = read_weights(weights, decisions[0].view.game if decisions else "")
     for decision in decisions:
         while (judge := decision.next_bot()) is not None:
             decision.add(think(decision.view, judge, value_forced=True, weights=networks))

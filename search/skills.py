@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
@@ -33,7 +34,10 @@ class Searcher(Protocol):
 
 @dataclass(frozen=True)
 class BotSpec:
-    """A bot either chooses at once, from a seed, or makes workers from a seed and a memory cap."""
+    """A bot chooses at once, from a seed, or makes workers from a seed and a memory cap.
+
+    If it can do both, the first is for a search that gets nowhere.
+    """
 
     name: str
     summary: str
@@ -42,6 +46,8 @@ class BotSpec:
     fixed_iterations: int | None = None
     beliefs: Callable[[View, int], list[Belief] | Iterator[list[Belief]]] = find_beliefs
     """Where it thinks the unseen cards are, from a seed. Slow ones come in ever better stages."""
+    require: Callable[[], object] = lambda: None
+    """Refuses weights that are missing, or that do not fit."""
 
 
 class Searches(NamedTuple):
@@ -122,6 +128,10 @@ class SkilledGame(GameSpec):
     courses: Mapping[str, Course] = field(default_factory=dict)
     """By the name of the weights file."""
     searches: Searches = COMPILED
+    trained: Callable[[bytes | None], Mapping[str, BotSpec]] | None = None
+    """For a game without courses: the bots that its file of weights gives it, or its own do."""
+    carried: Path | None = None
+    """The folder of its own weights."""
     summaries: Mapping[str, str] = field(default_factory=dict)
     """Of its bots, by name, where the usual words do not fit."""
     luck: Callable[[Mapping[str, Any]], list[float] | None] | None = None

@@ -8,11 +8,12 @@ from functools import lru_cache
 from pathlib import Path
 
 from facedown.base.text import quote
-from facedown.engine.registry import GAMES
+from facedown.engine.registry import BUILT_IN, GAMES
 from facedown.errors import InvalidArgumentError
 from facedown.search.network import Network, load_network
 from facedown.search.skills import courses_of
 
+AUTHORED_NAME = "bot"
 _LARGEST_FILE = 64 << 20
 
 
@@ -21,6 +22,8 @@ class Weights:
     """Networks that take the place of shipped ones, by a label such as `hasp/four`."""
 
     networks: Mapping[str, Network] = field(default_factory=dict)
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Of authored games, by name. A game checks its own, once it is loaded."""
     digest: str = ""
     """Of their files, so that a result can say which weights it came from."""
 
@@ -31,12 +34,20 @@ class Weights:
 
 
 SHIPPED = Weights()
+UNTRAINED = Weights()
+"""The same, but a game does without even the weights that it carries."""
+NONE = "none"
 
 
-def read_weights(folder: str | os.PathLike[str] | None) -> Weights:
-    """Reads and checks each `GAME/NAME.weights`. The folder may also be that of one game."""
+def read_weights(folder: str | os.PathLike[str] | None, game: str = "") -> Weights:
+    """Reads and checks each `GAME/NAME.weights`. The folder may also be that of one game.
+
+    If they are for one authored `game` to play with, those of others alone are refused.
+    """
     if folder is None:
         return SHIPPED
+    if Path(folder).name == NONE and not Path(folder).exists():
+        return UNTRAINED
     try:
         root = Path(folder).expanduser().resolve()
         files = [f for f in root.iterdir() if f.suffix == ".weights"] or root.glob("*/*.weights")
@@ -44,7 +55,10 @@ def read_weights(folder: str | os.PathLike[str] | None) -> Weights:
         found = tuple((f, f.stat().st_mtime_ns) for f in sorted(files) if f.name[0] != ".")
         if not found:
             raise ValueError("no GAME/NAME.weights is there: give a folder from facedown train")
-        return _read_files(found)
+        weights = _read_files(found)
+        if game and game not in (*BUILT_IN, *weights.files) and not weights.networks:
+            raise ValueError(f"it has none for {game}, only for {', '.join(weights.files)}")
+        return weights
     except OSError as error:
         reason = f"cannot read {quote(str(error.filename))}: {error.strerror}"
         raise InvalidArgumentError(reason, "weights") from None
@@ -54,22 +68,25 @@ def read_weights(folder: str | os.PathLike[str] | None) -> Weights:
 
 @lru_cache(maxsize=8)
 def _read_files(files: tuple[tuple[Path, int], ...]) -> Weights:
-    networks, digest = {}, hashlib.sha256()
+    networks, authored, digest = {}, {}, hashlib.sha256()
     for file, _changed in files:
         game, label = file.parent.name, f"{file.parent.name}/{file.stem}"
-        course = courses_of(GAMES[game]).get(file.stem) if game in GAMES else None
-        if course is None:
-            raise ValueError(f"no game has a network {quote(label)}: keep the names from training")
         with file.open("rb") as stream:
             data = stream.read(_LARGEST_FILE)
+        digest.update(data)
+        if game not in BUILT_IN and file.stem == AUTHORED_NAME:
+            authored[game] = data
+            continue
+        course = courses_of(GAMES[game]).get(file.stem) if game in BUILT_IN else None
+        if course is None:
+            raise ValueError(f"no game has a network {quote(label)}: keep the names from training")
         network = Network.from_bytes(data, label, course.features)
         if network.rows == course.earlier_rows:
             network = _lengthened(network, course.rows)
         if network.rows != course.rows:
             raise ValueError(f"the weights for {label} are of another size")
         networks[label] = network
-        digest.update(data)
-    return Weights(networks, digest.hexdigest()[:16])
+    return Weights(networks, authored, digest.hexdigest()[:16])
 
 
 def _lengthened(network: Network, rows: int) -> Network:

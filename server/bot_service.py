@@ -17,7 +17,7 @@ class BotService:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
         self._scheduler = runner.scheduler
-        self._games = list_games()
+        self._games = list_games(weights=runner.weights_folder)
         self._games.limits.search_memory_mb = runner.scheduler.search_memory_mb
 
     async def get_move(self, request: pb.GetMoveRequest, call: Call) -> pb.GetMoveResponse:

@@ -11,6 +11,7 @@ from facedown.engine.spec import GameSpec
 from facedown.errors import RulesError
 from facedown.search.bots import find_bot
 from facedown.search.budget import Budget, read_budget
+from facedown.search.weights import Weights
 from facedown.search.worker import Cancel
 from facedown.server import in_worker
 from facedown.server.workers import Request, Worker, Workers
@@ -112,6 +113,7 @@ class RemoteSearch(Errand):
         workers: Workers,
         game: GameSpec,
         request: GetMoveRequest,
+        weights: Weights,
         *,
         value_forced: bool,
         reports: bool,
@@ -119,7 +121,8 @@ class RemoteSearch(Errand):
         memory_mb: int,
     ) -> None:
         self._key = next(_keys)
-        budget = read_budget(request.bot, find_bot(game, request.bot.name).fixed_iterations)
+        bot = find_bot(game, request.bot.name, weights)
+        budget = read_budget(request.bot, bot.fixed_iterations)
         request.bot.seed = budget.seed
         arguments = self._key, request, value_forced, trusted, memory_mb
         super().__init__(workers, game, in_worker.open_search, *arguments)

@@ -1,6 +1,6 @@
 """What runs inside a worker process."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import NamedTuple
@@ -10,9 +10,11 @@ from facedown.engine.loading import load
 from facedown.engine.registry import authored_games, open_view
 from facedown.errors import FacedownError, InternalError, RulesError
 from facedown.search.driver import Search
+from facedown.search.weights import SHIPPED, Weights
 from facedown.v1.bot_service_pb2 import GetMoveRequest, GetMoveResponse
 
 _searches: dict[int, Search] = {}
+_weights = SHIPPED
 
 
 class OutOfMemoryError(FacedownError):
@@ -54,7 +56,10 @@ def serve(
     raise OutOfMemoryError("out of memory")
 
 
-def start(sources: Sequence[str], memory_mb: int) -> None:
+def start(sources: Sequence[str], memory_mb: int, weights: Mapping[str, bytes]) -> None:
+    """The weights are those that the server read, whatever training has written since."""
+    global _weights
+    _weights = Weights(files=weights)
     # Imported later, they would count against the time of the first call.
     for module in ("search.calls", "search.review", "server.tables.dealers"):
         import_module(f"facedown.{module}")
@@ -85,6 +90,7 @@ def open_search(
         beliefs=request.beliefs,
         value_forced=value_forced,
         memory_mb=memory_mb,
+        weights=_weights,
     )
 
 

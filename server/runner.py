@@ -5,9 +5,10 @@ from collections import deque
 from collections.abc import Callable
 from typing import TypeVar
 
-from facedown.engine.registry import game_of, open_view
+from facedown.engine.registry import authored_games, game_of, open_view
 from facedown.engine.spec import GameSpec
 from facedown.errors import FacedownError
+from facedown.search.bots import find_bot
 from facedown.search.budget import read_budget
 from facedown.search.driver import Search
 from facedown.search.weights import read_weights
@@ -30,12 +31,16 @@ class Runner:
     """Close it after everything that uses it."""
 
     def __init__(self, settings: Settings) -> None:
-        self.weights = read_weights(settings.weights)
+        self.weights, self.weights_folder = read_weights(settings.weights), settings.weights
+        # Weights that do not fit their game are refused now, and not at a player's first move.
+        for game in authored_games().values():
+            find_bot(game, "expert", self.weights)
         self.scheduler = Scheduler(settings)
         self._workers = Workers(
             most=2 * self.scheduler.cores + 2,
             longest_request=settings.rules_seconds,
             memory_mb=2 * settings.search_memory_mb + _RULES_MEMORY_MB,
+            weights=self.weights.files,
         )
 
     def close(self) -> None:
@@ -62,6 +67,7 @@ class Runner:
             self._workers,
             game,
             pb.GetMoveRequest(observation=observation, bot=bot, beliefs=beliefs),
+            self.weights,
             value_forced=value_forced,
             reports=reports,
             trusted=trusted,

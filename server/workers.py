@@ -7,7 +7,7 @@ One works only while a thread of the scheduler attends it, and is paused if it o
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -123,11 +123,13 @@ class Workers:
     No game gets them all, so that one whose rules hang leaves a process to the others.
     """
 
-    def __init__(self, most: int, longest_request: float, memory_mb: int) -> None:
+    def __init__(
+        self, most: int, longest_request: float, memory_mb: int, weights: Mapping[str, bytes]
+    ) -> None:
         self._most = most
         self._most_for_a_game = most - (len(authored_games()) > 1)
         self._longest_request = longest_request
-        self._memory_mb = memory_mb
+        self._memory_mb, self._weights = memory_mb, weights
         self._lock = threading.Lock()
         self._all: list[Worker] = []
         if sources():
@@ -154,7 +156,7 @@ class Workers:
             worker.close()
 
     def _add(self) -> bool:
-        start = Request(in_worker.start, (sources(), self._memory_mb))
+        start = Request(in_worker.start, (sources(), self._memory_mb, self._weights))
         try:
             self._all.append(Worker(start, self._longest_request))
         except OSError as error:

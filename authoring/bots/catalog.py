@@ -5,6 +5,7 @@ from operator import add
 
 from facedown.authoring.bots import tuning
 from facedown.authoring.bots.workers import RaceWorker, TreeWorker
+from facedown.authoring.rules.policy import Guesser
 from facedown.authoring.view import AuthoredView
 from facedown.search.bots import LEVELS
 from facedown.search.skills import Searches
@@ -27,14 +28,16 @@ def greedy(view: AuthoredView) -> int:
     return view.advice
 
 
-def _beliefs(view: AuthoredView, seed: int) -> Iterator[list[Belief]]:
+def find_beliefs(
+    view: AuthoredView, seed: int, guesser: Guesser | None = None
+) -> Iterator[list[Belief]]:
     """Yields every millisecond or so, with none until there are enough deals."""
     beliefs: list[Belief] = []
     while +view.layout.unplaced and view.look_for_deal():
         yield beliefs
     if not view.finder.found:
         return
-    sampler, step = view.sampler(seed), 1 + _EVENTS_AT_A_TIME // len(view.live)
+    sampler, step = view.sampler(seed, guesser), 1 + _EVENTS_AT_A_TIME // len(view.live)
     for _ in range(2 * tuning.BURN_IN):
         sampler.skip()
         yield beliefs
@@ -62,4 +65,4 @@ def _as_beliefs(view: AuthoredView, counts: dict[str, list[int]], deals: int) ->
     return beliefs
 
 
-SEARCHES = Searches(TreeWorker, _beliefs, RaceWorker)
+SEARCHES = Searches(TreeWorker, find_beliefs, RaceWorker)

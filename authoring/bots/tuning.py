@@ -40,3 +40,19 @@ EVENTS_FOR_BELIEFS, FEWEST_BELIEF_DEALS, MOST_BELIEF_DEALS = 400_000, 400, 6000
 """Each deal is a replay of the log, so a long log gets fewer."""
 ROUGHEST_BELIEF_DEALS = 30
 """If the time runs out with fewer, there are no beliefs."""
+
+# The search of a trained bot. The first five were chosen by running races on stored playouts, and
+# valuing their choices on other playouts. Worths are shares of a typical round's swing.
+HORIZON, FADING = 32, 0.95
+"""A playout ends after so many decisions, and each one leaves this share to those after it. The
+critic tells close moves apart poorly: a search that stops after a few decisions loses to none."""
+GUIDED_EVIDENCE = 0.5
+"""Standard errors by which another move must beat the one that `instinct` drew."""
+DOUBT_WORTH, TRUST = 0.05, 10
+"""What a move loses for each halving of its chance, and how many deals that is worth."""
+GUIDED_LEAD_WORTH = 0.5
+"""Beside the winning chance, as in training."""
+SOLVED_EVIDENCE = {True: 1e6, False: 3.0}
+"""By whether the solution is exact. A best response to an equilibrium can itself be exploited."""
+BLUR = {"beginner": 3, "casual": 2}
+"""How many times a level takes the square root of the policy's chances."""

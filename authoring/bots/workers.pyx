@@ -1,78 +1,30 @@
 # cython: boundscheck=True, wraparound=True
-"""The two searches for a game in plain Python. An iteration is one run of its rules."""
+"""The two searches that need no training. An iteration is one run of the rules."""
 
 cimport cython
 from libc.math cimport log2, sqrt
 
 from facedown.authoring.bots.evaluator cimport Ending
 from facedown.authoring.bots.playout cimport Playouts
-from facedown.authoring.dealing.sampler cimport Sampler
+from facedown.authoring.bots.worker cimport Worker
 from facedown.authoring.dealing.script cimport allocate
 from facedown.authoring.rules.run cimport Run
 from facedown.engine.rng cimport Rng, draw
 from facedown.search.account cimport Account, scatter
 from facedown.search.worker cimport Sums, add_result
 
-from time import monotonic
-
 from facedown.authoring.bots import tuning
 from facedown.authoring.bots.styles import Styles
-from facedown.errors import FacedownError
+from facedown.authoring.rules.policy import PolicyGuesser
 from facedown.search.estimate import Estimate, Mean, Standing
 
 
-cdef class _Worker:
-    """It works in short steps, so that the clock can stop it anywhere, even before a first deal."""
-
-    cdef readonly long long iterations
-    cdef readonly double resolution
-    cdef readonly bint proved
-    cdef object view, error
-    cdef Sampler sampler
-    cdef int skips              # steps of the chain that are due before the next playout
+cdef class _PlayoutWorker(Worker):
     cdef Playouts playouts
-    cdef Rng rng
-    cdef int side
-    cdef double base            # taken from each reward, so that a high score loses no precision
-    cdef list moves, blocks
 
-    def __cinit__(self, view, Rng seed, size_t _memory):
-        self.view, self.rng, self.side = view, seed, view.setup.sides[view.seat]
-        self.moves, self.blocks, self.skips = list(view.moves.values()), [], tuning.BURN_IN
-        if view.setup.plays_for_score:
-            self.base = view.layout.scores[self.side] * (-1 if view.setup.lowest_wins else 1)
-
-    def run(self, long long total, double seconds, cancel):
-        cdef double stop = monotonic() + seconds
-        try:
-            while self.iterations < total and not self.proved:
-                self._step()
-                if cancel.is_set() or monotonic() >= stop:
-                    break
-        except FacedownError as error:
-            # This may be a thread that nobody listens to.
-            self.error, self.iterations = error, total
-
-    def estimates(self):
-        if self.error is not None:
-            raise self.error
-        return [
-            e._replace(reward=Mean(self.base + e.reward.value, e.reward.variance))
-            for e in self._estimates()
-        ]
-
-    cdef int _step(self) except -1:
+    cdef int play(self) except -1:
         cdef Ending ending
-        if self.sampler is None:
-            if not self.view.look_for_deal():
-                self.proved = not self.view.finder.found
-                self.sampler = None if self.proved else self.view.sampler(
-                    draw(&self.rng), reads_moves=self.playouts.policy is not None
-                )
-        elif self.skips:
-            self.sampler.skip()
-            self.skips -= 1
-        elif self.playouts.run is None:
+        if self.playouts.run is None:
             self.begin()
         elif self.playouts.go_on(&ending):
             self.record(&ending)
@@ -93,7 +45,7 @@ cdef class _Worker:
 
 
 @cython.final
-cdef class TreeWorker(_Worker):
+cdef class TreeWorker(_PlayoutWorker):
     """Textbook ISMCTS: a new deal for each iteration, UCB, and uniform playouts."""
 
     cdef dict numbers
@@ -125,7 +77,7 @@ cdef class TreeWorker(_Worker):
 
 
 @cython.final
-cdef class RaceWorker(_Worker):
+cdef class RaceWorker(_PlayoutWorker):
     """Races the moves, and leaves the policy's, which is option 0, only on evidence."""
 
     cdef Account account
@@ -142,11 +94,10 @@ cdef class RaceWorker(_Worker):
         self.playouts = Playouts(
             view, view.setup.policy, tuning.EXPANSION_VISITS, tuning.EXPLORATION, memory
         )
+        self.guesser = view.setup.policy and PolicyGuesser(view.setup.policy)
         self.endings = <Ending*>allocate(self.blocks, size * sizeof(Ending))
         self.account = Account(size)
         self.account.deals_per_review = tuning.DEALS_PER_REVIEW
-        # Equal means are no reason to pass over the leader.
-        self.resolution = -1
 
     cdef int begin(self) except -1:
         if self.options is None:

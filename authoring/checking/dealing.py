@@ -8,10 +8,12 @@ from facedown.authoring.checking.faults import Fault
 from facedown.authoring.checking.playthrough import Playthrough, stack_at
 from facedown.authoring.checking.source import Stack
 from facedown.authoring.rules.events import write_log
+from facedown.authoring.rules.policy import read_features
 from facedown.authoring.view import AuthoredView
 from facedown.engine.registry import open_view
 from facedown.errors import InvalidArgumentError, RulesError
 from facedown.search.driver import think
+from facedown.search.weights import UNTRAINED
 from facedown.v1.bot_service_pb2 import Bot
 from facedown.v1.game_pb2 import Observation
 from facedown.v1.own_pb2 import OwnObservation
@@ -39,12 +41,15 @@ def ask_a_bot(game: Playthrough, positions: int, searches: bool) -> Tally | Faul
         write_log([game.log[place] for place in live], seat, seen)
         try:
             view = cast(AuthoredView, open_view(Observation(own=seen)))
+            if describe := view.setup.features:
+                read_features(describe, view)
             while view.look_for_deal() and view.finder.effort < _EFFORT:
                 game.pulse()
             if not view.finder.found:
                 misses.append(stack_at(game, live[min(view.finder.line, len(live) - 1)]))
             elif searches and event == events[game.seed % len(events)]:
-                think(view, Bot(iterations=_ITERATIONS, seed=game.seed % 2**32))
+                # The rules are checked before they are trained on, and after each edit.
+                think(view, Bot(iterations=_ITERATIONS, seed=game.seed % 2**32), weights=UNTRAINED)
         except InvalidArgumentError:
             misses.append(game.questions[event])
         except RulesError as error:

@@ -31,7 +31,7 @@ class Advisor:
     def __init__(
         self, notes: Notes, bot: Bot, changed: Callable[[], None], weights: Weights = SHIPPED
     ) -> None:
-        check_bot(notes.game, bot)
+        check_bot(notes.game, bot, weights)
         self._notes = notes
         self._changed = changed
         self._console = Console()

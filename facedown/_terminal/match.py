@@ -51,11 +51,11 @@ class TerminalMatch:
         self._seat = seat
         self._bot = bot
         self._pace, self._waits = pace, waits
-        self._weights_folder, self._weights = weights, read_weights(weights)
+        self._weights_folder, self._weights = weights, read_weights(weights, match.game)
         self._console = console or Console()
         self._ask = ask
         self._game = game = GAMES[match.game]
-        self._level = check_bot(game, bot).name
+        self._level = check_bot(game, bot, self._weights).name
         self._sight = _sight(match.observation(seat))
         self._narrator = Narrator.of(game, getattr(match.rules, game.field), seat, match.sides)
         self._totals = _scores_before_each_round(match)

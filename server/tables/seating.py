@@ -14,6 +14,7 @@ from facedown.engine.registry import GAMES, complete_rules, find_game, game_of
 from facedown.engine.spec import GameSpec
 from facedown.errors import InvalidArgumentError
 from facedown.search.bots import check_bot
+from facedown.search.weights import Weights
 from facedown.search.seeds import derive
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.bot_service_pb2 import Bot
@@ -115,13 +116,13 @@ def read_rules(request: CreateTableRequest) -> tuple[GameSpec, Any]:
 
 
 def seat_players(
-    game: GameSpec, request: CreateTableRequest
+    game: GameSpec, request: CreateTableRequest, weights: Weights
 ) -> tuple[Seating, CreateTableResponse]:
     """The seating, and the only copy of its tokens and invitations."""
     players = []
     for seat, player in enumerate(request.players):
         try:
-            players.append(_checked(game, player))
+            players.append(_checked(game, player, weights))
         except InvalidArgumentError as error:
             raise error.within(f"players[{seat}]") from None
     bots = [player.HasField("bot") for player in players]
@@ -149,19 +150,19 @@ def checked_name(name: str) -> str:
     return name.strip()
 
 
-def checked_bot(game: GameSpec, bot: Bot) -> Bot:
+def checked_bot(game: GameSpec, bot: Bot, weights: Weights) -> Bot:
     checked = Bot()
     checked.CopyFrom(bot)
-    checked.name = check_bot(game, bot).name
+    checked.name = check_bot(game, bot, weights).name
     checked.DiscardUnknownFields()
     return checked
 
 
-def _checked(game: GameSpec, player: Player) -> Player:
+def _checked(game: GameSpec, player: Player, weights: Weights) -> Player:
     if player.invited and player.HasField("bot"):
         raise InvalidArgumentError("is for a person: leave it or bot out", "invited")
     name = checked_name(player.name)
-    bot = checked_bot(game, player.bot) if player.HasField("bot") else None
+    bot = checked_bot(game, player.bot, weights) if player.HasField("bot") else None
     return Player(name=name, bot=bot, invited=player.invited)
 
 

@@ -75,7 +75,7 @@ class TableService:
         self, request: pb.CreateTableRequest, call: Call
     ) -> pb.CreateTableResponse:
         game, rules = read_rules(request)
-        seating, keys = seat_players(game, request)
+        seating, keys = seat_players(game, request, self._runner.weights)
         await self._room.create(keys.table_id, seating, game.id, MessageToDict(rules))
         return keys
 
@@ -207,7 +207,7 @@ class TableService:
             reason = "must be left out: with it, the host could work out cards from the bot's moves"
             raise InvalidArgumentError(reason, "bot.seed")
         table = await self._owned(request)
-        bot = checked_bot(table.history.game, request.bot)
+        bot = checked_bot(table.history.game, request.bot, self._runner.weights)
         change = partial(friends.hand_over, seat=request.seat, bot=bot)
         return pb.HandOverSeatResponse(seating=(await self._room.reseat(table, change)).public())
 
