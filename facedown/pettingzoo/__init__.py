@@ -4,7 +4,7 @@ from facedown.base.extras import require_extra
 
 require_extra("pettingzoo", "pettingzoo")
 
-from facedown.pettingzoo._arrays import encode, layout, moves  # noqa: E402
+from facedown.pettingzoo._arrays import actions, encode, layout, moves  # noqa: E402
 from facedown.pettingzoo._env import env  # noqa: E402
 
-__all__ = ["encode", "env", "layout", "moves"]
+__all__ = ["actions", "encode", "env", "layout", "moves"]

@@ -16,8 +16,8 @@ from facedown.engine.match import new_match
 from facedown.engine.registry import find_game, open_view
 from facedown.engine.spec import GameSpec
 from facedown.engine.turns import turns
-from facedown.errors import InvalidArgumentError
-from facedown.pettingzoo._arrays import encode, moves
+from facedown.errors import IllegalMoveError, InvalidArgumentError
+from facedown.pettingzoo._arrays import encode, encoding_of
 from facedown.search.bots import check_bot
 from facedown.search.driver import think
 from facedown.search.weights import Weights
@@ -51,9 +51,10 @@ class _Environment(AECEnv):  # type: ignore[misc]
             raise InvalidArgumentError("must be ansi, human or None", "render_mode")
         self.metadata = {"name": f"facedown_{game.id}_v1", "render_modes": _RENDER_MODES}
         self.render_mode = render_mode
-        self._moves = moves(game.id, rules)
         self._match = match = new_match(game.id, rules=rules)
-        self._top_score = game.top_score and game.top_score(getattr(match.rules, game.id))
+        self._encoding = encoding_of(game.id, match.rules)
+        self._count = count = len(self._encoding.moves) + self._encoding.spares
+        self._top_score = game.top_score and game.top_score(getattr(match.rules, game.field))
         self._bots = {seat: _read_bot(game, match.seats, seat, bot) for seat, bot in bots.items()}
         self._seats = {f"player_{seat}": seat for seat in range(match.seats) if seat not in bots}
         if not self._seats:
@@ -61,11 +62,11 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._luck = Random()
         self.possible_agents = list(self._seats)
         size = len(encode(match.observation(0))["observation"])
-        self._action_spaces = {agent: spaces.Discrete(len(self._moves)) for agent in self._seats}
+        self._action_spaces = {agent: spaces.Discrete(count) for agent in self._seats}
         self._observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(-1, 1, (size,), np.float32),
-                action_mask=spaces.Box(0, 1, (len(self._moves),), np.int8),
+                action_mask=spaces.Box(0, 1, (count,), np.int8),
             )
             for agent in self._seats
         }
@@ -103,9 +104,13 @@ class _Environment(AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         if not self._action_spaces[agent].contains(action):
-            reason = f"must be a whole number from 0 to {len(self._moves) - 1}, not {quote(action)}"
+            reason = f"must be a whole number from 0 to {self._count - 1}, not {quote(action)}"
             raise InvalidArgumentError(reason, "action")
-        self._match.play(self._moves[action], self._seats[agent])
+        seat, listed = self._seats[agent], self._encoding.moves
+        spares = self._encoding.actions(self._match.legal_moves(seat))
+        if action >= len(listed) and int(action) not in spares:
+            raise IllegalMoveError(f"the spare action {action} stands for no move now")
+        self._match.play(listed[action] if action < len(listed) else spares[int(action)], seat)
         self._advance()
         if self.render_mode == "human":
             self.render()
@@ -154,8 +159,8 @@ def _read_bot(game: GameSpec, seats: int, seat: int, text: str) -> tuple[Bot, We
         if entrant.kind != "builtin":
             raise InvalidArgumentError("must be a built-in bot")
         bot = entrant.request_bot()
-        check_bot(game, bot)
-        weights = entrant.weights()
+        weights = entrant.weights(game.id)
+        check_bot(game, bot, weights)
     except InvalidArgumentError as error:
         raise InvalidArgumentError(str(error), f"bots[{seat}]") from None
     if not (bot.iterations or bot.time_ms):

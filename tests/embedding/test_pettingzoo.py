@@ -11,15 +11,17 @@ import numpy as np
 import pytest
 
 import facedown
+from facedown.engine.loading import load_file
 from facedown.engine.registry import BUILT_IN
 from facedown.search.weights import Weights, read_weights
+from tests.own.helpers import forget_games  # noqa: F401
 from tests.support import REPOSITORY, require_module
 
 require_module("pettingzoo")
 
 from pettingzoo.test import api_test, seed_test  # noqa: E402
 
-from facedown.pettingzoo import encode, env, layout, moves  # noqa: E402
+from facedown.pettingzoo import actions, encode, env, layout, moves  # noqa: E402
 
 SHORT = {"hasp": {"targetScore": 3}, "hearts": {"rounds": 2}, "spades": {"rounds": 2}}
 EXAMPLE = REPOSITORY / "examples/trained_agent.py"
@@ -239,3 +241,34 @@ def test_the_example_learns():
 def test_the_example_enters_a_tournament(tmp_path):
     out = subprocess.check_output([sys.executable, EXAMPLE, "3"], cwd=tmp_path, text=True)
     assert re.search(r"agent: [\d.]+ points a deal, 0 forfeits", out)
+
+
+@pytest.mark.filterwarnings("ignore:Observation (is not a NumPy|space for each agent)")
+@pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "file", sorted(REPOSITORY.glob("examples/games/*.py")), ids=lambda f: f.stem
+)
+def test_pettingzoos_own_tests_pass_on_the_examples(file):
+    load_file(file)
+    api_test(env(file.stem), num_cycles=60)
+    if len(facedown.new_match(file.stem).sides) > 1:
+        seed_test(lambda: env(file.stem, bots={1: "greedy"}), num_cycles=20)
+
+
+def test_a_move_that_the_survey_never_met_takes_a_spare_action():
+    @facedown.game(seats=1)
+    def guess(table):
+        number = table.roll(1_000_000)
+        move = yield table.ask(0, ["pass", f"say {number}", f"say {number}0"])
+        return [len(move)]
+
+    environment = env("guess")
+    environment.reset(seed=987_654)
+    legal = actions(facedown.new_match("guess", seed=987_654).observation(0))
+    assert list(np.flatnonzero(environment.last()[0]["action_mask"])) == sorted(legal)
+    assert max(legal) == len(moves("guess")) + 1
+    with pytest.raises(facedown.IllegalMoveError, match="stands for no move"):
+        environment.step(max(legal) + 1)
+    environment.step(max(legal))
+    assert environment.last()[4]["scores"] == [len(legal[max(legal)])]
