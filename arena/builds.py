@@ -13,7 +13,7 @@ from facedown.arena.values import locate
 from facedown.base.version import __version__
 from facedown.search.weights import read_weights
 
-_PLAYING = ("base", "engine", "search", "games", "arena")
+_PLAYING = ("base", "engine", "search", "games", "authoring", "arena", "training")
 
 
 @cache

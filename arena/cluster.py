@@ -8,9 +8,8 @@ from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from typing import Any
 
-from facedown.arena.builds import build, difference
+from facedown.arena.builds import build
 from facedown.arena.pools import POLL_SECONDS, Pool
-from facedown.arena.settings import Settings
 from facedown.arena.tasks import release
 from facedown.arena.values import printable
 from facedown.base.text import quote
@@ -29,9 +28,12 @@ class _Job:
 
 
 class ClusterPool(Pool):
-    """Dask gives a dead worker's tasks to another, and each task has one result."""
+    """Dask gives a dead worker's tasks to another, and each task has one result.
 
-    def __init__(self, address: str, settings: Settings, warn: Callable[[str], None]) -> None:
+    `check` runs on each worker that has our build, and says what else is wrong, if anything.
+    """
+
+    def __init__(self, address: str, check: Callable[[], str], warn: Callable[[str], None]) -> None:
         super().__init__()
         try:
             import distributed
@@ -45,7 +47,7 @@ class ClusterPool(Pool):
         except (OSError, ValueError, TypeError, RuntimeError):
             reason = f"no Dask scheduler answers at {quote(address)}: write tcp://HOST:PORT"
             raise InvalidArgumentError(reason, "scheduler") from None
-        self._examine = _examination(settings)
+        self._examine = _examination(check)
         self._warn = warn
         self._flaws: dict[str, str] = {}
         """Of each worker that is there. Empty for one that may play."""
@@ -125,10 +127,10 @@ class ClusterPool(Pool):
             raise _scheduler_lost()
 
 
-def _examination(settings: Settings) -> Callable[[], Any]:
+def _examination(check: Callable[[], str]) -> Callable[[], Any]:
     """A nested function travels whole, so it runs where there is no Facedown to import it from."""
     version, builds, ours = __version__, build.__module__, build()
-    further = pickle.dumps((difference, settings))
+    further = pickle.dumps(check)
 
     def flaw() -> str:
         from importlib import import_module
@@ -142,9 +144,8 @@ def _examination(settings: Settings) -> Callable[[], Any]:
             return f"has Facedown {theirs}, not {version}"
         if not find_spec(builds) or import_module(builds).build() != ours:
             return f"has another build of Facedown {version}"
-        check, argument = pickle.loads(further)
         try:
-            return str(check(argument))
+            return str(pickle.loads(further)())
         except Exception as error:
             return f"cannot play ({error})"
 

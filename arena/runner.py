@@ -4,11 +4,13 @@ import json
 import os
 import tempfile
 from contextlib import ExitStack, closing
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from facedown.arena.batches import batches
+from facedown.arena.builds import difference
 from facedown.arena.cluster import ClusterPool
 from facedown.arena.director import with_luck
 from facedown.arena.folder import RECORD_FILE, Folder, open_folder
@@ -60,7 +62,7 @@ def run(
                 if scheduler is None:
                     pool = LocalPool(min(lanes, settings.matches - tally.matches))
                 else:
-                    pool = ClusterPool(str(scheduler), settings, display.warn)
+                    pool = ClusterPool(str(scheduler), partial(difference, settings), display.warn)
                 with closing(pool):
                     _play(pool, settings, folder, tally, display)
             elif folder.held.bots != settings.bots:

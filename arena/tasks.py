@@ -2,10 +2,11 @@
 
 import json
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from threading import Lock, Timer
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from facedown.arena.director import Director
 from facedown.arena.guard import GuardedDirector
@@ -14,13 +15,18 @@ from facedown.arena.settings import Settings
 # A Dask worker is not told when a tournament is killed, and must not keep its entrants for ever.
 IDLE_SECONDS = 30.0
 
-_Director = Director | GuardedDirector
-_idle: dict[str, dict[_Director, Timer]] = {}
+
+class _Closable(Protocol):
+    def close(self) -> None: ...
+
+
+_Lent = TypeVar("_Lent", bound=_Closable)
+_idle: dict[str, dict[Any, Timer]] = {}
 _idle_lock = Lock()
 
 
 def check_entrants(run: str, settings: Settings) -> None:
-    with _borrow(run, settings) as director:
+    with borrow(run, partial(_open, settings, False)) as director:
         director.check()
 
 
@@ -29,7 +35,8 @@ def play_batch(
 ) -> tuple[list[str], float]:
     """The record lines, and the seconds that they took."""
     started = time.perf_counter()
-    with closing(_open(settings, isolate)) if isolate else _borrow(run, settings) as director:
+    opener = partial(_open, settings, isolate)
+    with closing(opener()) if isolate else borrow(run, opener) as director:
         lines = [record_line(director.play(index)) for index in matches]
     return lines, time.perf_counter() - started
 
@@ -45,18 +52,19 @@ def release(run: str) -> None:
             director.close()
 
 
-def _open(settings: Settings, isolate: bool) -> _Director:
+def _open(settings: Settings, isolate: bool) -> Director | GuardedDirector:
     return GuardedDirector(settings) if settings.source else Director(settings, isolate)
 
 
 @contextmanager
-def _borrow(run: str, settings: Settings) -> Iterator[_Director]:
+def borrow(run: str, opener: Callable[[], _Lent]) -> Iterator[_Lent]:
+    """One that an earlier task of the run has left, or else a new one."""
     with _idle_lock:
         spare = _idle.setdefault(run, {})
         director, expiry = spare.popitem() if spare else (None, None)
     if expiry:
         expiry.cancel()
-    director = director or _open(settings, isolate=False)
+    director = director or opener()
     try:
         yield director
     finally:
@@ -69,7 +77,7 @@ def _borrow(run: str, settings: Settings) -> Iterator[_Director]:
                 director.close()
 
 
-def _expire(spare: dict[_Director, Timer], director: _Director) -> None:
+def _expire(spare: dict[Any, Timer], director: _Closable) -> None:
     with _idle_lock:
         if spare.pop(director, None):
             director.close()

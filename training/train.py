@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from itertools import count
 from pathlib import Path
 
@@ -27,9 +27,7 @@ def choose_courses(game: GameSpec, names: Sequence[str], plan: Plan) -> Mapping[
         if plan.rules is None or course.serves(plan.rules)
     }
     if not courses:
-        raise InvalidArgumentError(
-            f"{game.id} has no weights to train: only the built-in games have", "game"
-        )
+        raise InvalidArgumentError(f"{game.id} has no weights to train", "game")
     spellings = {fold_name(name): name for name in courses}
     for name in names:
         if fold_name(name) not in spellings:
@@ -61,10 +59,7 @@ def train(
         # Any refusal comes before the hours of work.
         for name, course in courses.items():
             file = folder / f"{name}.weights"
-            try:
-                locks.enter_context(FileLock(folder / f".{name}.lock", blocking=False))
-            except Timeout:
-                raise _taken(f"another run is training {file}", "wait for it") from None
+            locks.enter_context(lock(file))
             start = SHIPPED.load(game.id, name) if plan.from_shipped else None
             learners[file] = Learner(f"{game.id}/{name}", course, plan, start)
             _resume(learners[file], file)
@@ -95,14 +90,26 @@ def _resume(learner: Learner, file: Path) -> None:
 
 
 def _write_weights(file: Path, data: bytes) -> None:
-    """Other weights may be there by the time that a run ends. They are kept under another name."""
+    """Other weights may be there by the time that a run ends."""
     if file.exists():
         if file.read_bytes() == data:
             return
-        names = (file.with_suffix(f".earlier-{number}") for number in count(1))
-        kept = file.rename(next(name for name in names if not name.exists()))
-        print(f"The weights that were in {file} are now in {kept}", file=sys.stderr)
+        print(set_aside(file), file=sys.stderr)
     write_atomically(file, data)
+
+
+def set_aside(file: Path) -> str:
+    """Keeps it under another name, and says so."""
+    names = (file.with_suffix(f".earlier-{number}") for number in count(1))
+    kept = file.rename(next(name for name in names if not name.exists()))
+    return f"The weights that were in {file} are now in {kept}"
+
+
+def lock(file: Path) -> AbstractContextManager[object]:
+    try:
+        return FileLock(file.with_name(f".{file.stem}.lock")).acquire(blocking=False)
+    except Timeout:
+        raise _taken(f"another run is training {file}", "wait for it") from None
 
 
 def _taken(what: str, remedy: str) -> InvalidArgumentError:

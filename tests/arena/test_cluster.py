@@ -18,7 +18,7 @@ from facedown.base.supervisor import Supervisor
 from facedown.engine import registry
 from facedown.engine.loading import load_file
 from tests.arena.helpers import BOTS, RULES, SHORT, recorded, wait_until, without_timings
-from tests.support import require_module
+from tests.support import REPOSITORY, require_module
 
 distributed = require_module("distributed")
 
@@ -124,3 +124,32 @@ def test_a_worker_lets_go_of_the_entrants_of_a_tournament_that_was_killed(monkey
     monkeypatch.setattr(isolated, "Supervisor", lambda: started.append(Supervisor()) or started[0])
     tasks.check_entrants("run", read_settings(game="hasp", bots=[f"{BOTS}:first", "greedy"]))
     wait_until(lambda: not started[0].alive)
+
+
+def test_training_on_a_cluster_gives_the_weights_of_as_many_cores(
+    cluster, tmp_path, monkeypatch, run
+):
+    monkeypatch.setattr(registry, "_registered", {})
+    cluster.join()
+    cluster.join()
+    whist = REPOSITORY / "examples/games/whist.py"
+    train = [
+        "train",
+        "whist",
+        "--load",
+        whist,
+        "--rule",
+        "target=1",
+        "--effort",
+        1e-4,
+        "--deals",
+        0,
+    ]
+    for out, place in (
+        ("far", ["--scheduler", cluster.scheduler_address]),
+        ("near", ["--jobs", 2]),
+    ):
+        done = run(*train, "--out", tmp_path / out, *place)
+        assert done.code == 0, done.err
+    far, near = ((tmp_path / out / "whist/bot.weights").read_bytes() for out in ("far", "near"))
+    assert far == near

@@ -14,10 +14,12 @@ from facedown._cli.rules import RulesFile, read_rules
 from facedown.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
-    from facedown.training.learner import Learner
+    from facedown.engine.spec import GameSpec
+    from facedown.training.learner import Learner, Plan
 
 _INTERRUPTED = 130
 _MOST_EFFORT = 1000
+_MINUTES, _MOST_MINUTES = 10, 100_000
 _MATCH_ITERATIONS = 200
 _SECONDS_PER_LINE = 30
 
@@ -27,65 +29,105 @@ def register(app: typer.Typer) -> None:
 
 
 def train(
-    game: Annotated[str, Argument(help="A built-in game.")],
-    rule: Annotated[
-        list[str] | None,
-        Option(
-            metavar="KEY=VALUE",
-            help="Train for exactly these rules. Repeat it for more.",
-            show_default="a mix of options",
-        ),
-    ] = None,
-    rules_file: RulesFile = None,
-    network: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Only this network.", show_default="all")
+    game: Annotated[str, Argument(help="A game of your own, or a built-in one.")],
+    minutes: Annotated[
+        float | None, Option(help="How long to train your game.", show_default=str(_MINUTES))
     ] = None,
     out: Annotated[
         Path, Option(metavar="DIR", help="The folder for weights. The same command resumes it.")
     ] = Path("weights"),
-    effort: Annotated[float, Option(help="Scales the length of the training.")] = 1.0,
+    rule: Annotated[
+        list[str] | None,
+        Option(
+            metavar="KEY=VALUE",
+            help="Train for these rules. Repeat it for more options.",
+            show_default="every number of seats; a built-in game's mix of options",
+        ),
+    ] = None,
+    rules_file: RulesFile = None,
+    also: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=VALUE", help="Practise your game with this option too. Repeatable."),
+    ] = None,
+    start: Annotated[
+        Path | None,
+        Option("--from", metavar="DIR", help="Start your game from these weights, of any rules."),
+    ] = None,
+    no_policy: Annotated[
+        bool,
+        Option("--no-policy", help="Learn your game from its rules alone, and not its policy."),
+    ] = False,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Train your game on a Dask cluster.")
+    ] = None,
+    network: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Only this network of a built-in game.", show_default="all"),
+    ] = None,
     from_shipped: Annotated[
         bool, Option("--from-shipped", help="Refine the shipped weights, and do not start anew.")
     ] = False,
-    seed: Annotated[int, Option(min=0, help="Fixes all the luck.")] = 0,
-    jobs: Annotated[
-        int | None, Option(min=1, help="Cores, which change no result.", show_default="all")
+    effort: Annotated[
+        float | None,
+        Option(help="Scales the length of a run that can be repeated exactly.", show_default="1"),
     ] = None,
-    deals: Annotated[
-        int, Option(min=0, help="Of the closing match against the shipped weights; 0 for none.")
-    ] = 100,
+    seed: Annotated[int, Option(min=0, help="Fixes all the luck.")] = 0,
+    jobs: Annotated[int | None, Option(min=1, max=1024, help="Cores.", show_default="all")] = None,
+    deals: Annotated[int, Option(min=0, help="Of the closing match; 0 for none.")] = 100,
     checkpoint_seconds: Annotated[float, Option(min=0, help="Between checkpoints.")] = 20,
 ) -> None:
-    """Train a game's weights by self-play, and match them against the shipped ones."""
+    """Train a game's bots by self-play, and match them against those that it had."""
     from facedown.base.cores import usable_cores
-    from facedown.engine.registry import complete_rules, find_game
-    from facedown.training import train as training
-    from facedown.training.learner import Plan
+    from facedown.engine.registry import BUILT_IN, complete_rules, find_game
 
-    if not 0 < effort <= _MOST_EFFORT:
-        raise InvalidArgumentError(f"must be above 0 and at most {_MOST_EFFORT}", "--effort")
+    for flag, value, most in (
+        ("--effort", effort, _MOST_EFFORT),
+        ("--minutes", minutes, _MOST_MINUTES),
+    ):
+        if value is not None and not 0 < value <= most:
+            raise InvalidArgumentError(f"must be above 0 and at most {most}", flag)
     spec, out = find_game(game), out.expanduser()
     given = read_rules(spec.id, rules_file, rule)
-    rules = complete_rules(spec, given) if rule or rules_file else None
-    plan = Plan(rules, effort, seed, from_shipped)
-    courses = training.choose_courses(spec, network or [], plan)
+    with _stopping(out):
+        if spec.id in BUILT_IN:
+            _refuse("a built-in game, whose length --effort sets", minutes=minutes)
+            _refuse("a built-in game", also=also, no_policy=no_policy, scheduler=scheduler)
+            _refuse("a built-in game: use --from-shipped", **{"from": start})
+            from facedown.training.learner import Plan
+
+            rules = complete_rules(spec, given) if rule or rules_file else None
+            plan = Plan(rules, effort or 1.0, seed, from_shipped)
+            _train_courses(spec, plan, network or [], out, jobs, deals, checkpoint_seconds)
+            return
+        _refuse("a game of your own", network=network, from_shipped=from_shipped)
+        _refuse("a run of so many --minutes", effort=minutes and effort)
+        _refuse("a run on a scheduler, whose workers all train", jobs=scheduler and jobs)
+        from facedown._cli import practice
+        from facedown.training.authored import run
+
+        own = run.Plan(
+            practice.variants(spec, given, also or []),
+            60 * (minutes or _MINUTES * (effort or 1)),
+            counted=effort is not None,
+            seed=seed,
+            imitates=not no_policy,
+            start=start and start.expanduser(),
+            deals=deals,
+            checkpoint_seconds=checkpoint_seconds,
+        )
+        practice.practise(spec, own, out, jobs or usable_cores(), scheduler)
+
+
+def _refuse(case: str, **flags: object) -> None:
+    for name, value in flags.items():
+        if value:
+            raise InvalidArgumentError(f"is not for {case}", f"--{name.replace('_', '-')}")
+
+
+@contextlib.contextmanager
+def _stopping(out: Path) -> Iterator[None]:
     try:
-        with _progress() as report:
-            files = training.train(
-                spec,
-                courses,
-                plan,
-                out,
-                jobs=jobs or usable_cores(),
-                checkpoint_seconds=checkpoint_seconds,
-                report=report,
-            )
-        for file in files:
-            print(f"Wrote {file}", flush=True)
-        for name, course in courses.items() if deals else ():
-            played = course.usual_rules if rules is None else rules
-            outcome = _match(spec.id, played, out, deals=deals, seed=seed, jobs=jobs)
-            print(f"{spec.id}/{name} against the shipped weights: {outcome}", flush=True)
+        yield
     except KeyboardInterrupt:
         print(f"Stopped. The same command resumes from {out}", file=sys.stderr)
         raise typer.Exit(_INTERRUPTED) from None
@@ -93,6 +135,37 @@ def train(
         if error.filename is None:
             raise
         raise InvalidArgumentError(f"{error.filename}: {error.strerror}", "--out") from None
+
+
+def _train_courses(
+    game: "GameSpec",
+    plan: "Plan",
+    names: list[str],
+    out: Path,
+    jobs: int | None,
+    deals: int,
+    checkpoint_seconds: float,
+) -> None:
+    from facedown.base.cores import usable_cores
+    from facedown.training import train as training
+
+    courses = training.choose_courses(game, names, plan)
+    with _progress() as report:
+        files = training.train(
+            game,
+            courses,
+            plan,
+            out,
+            jobs=jobs or usable_cores(),
+            checkpoint_seconds=checkpoint_seconds,
+            report=report,
+        )
+    for file in files:
+        print(f"Wrote {file}", flush=True)
+    for name, course in courses.items() if deals else ():
+        played = course.usual_rules if plan.rules is None else plan.rules
+        outcome = _match(game.id, played, out, deals=deals, seed=plan.seed, jobs=jobs)
+        print(f"{game.id}/{name} against the shipped weights: {outcome}", flush=True)
 
 
 @contextlib.contextmanager

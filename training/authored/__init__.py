@@ -1,0 +1,1 @@
+"""Training for a game in plain Python, from its rules alone."""

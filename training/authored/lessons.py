@@ -1,0 +1,145 @@
+"""What a worker does with a pupil. It runs the author's code, so it is called under guard."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from facedown.authoring.declaring import AuthoredGame
+from facedown.authoring.learning.model import Header, Model
+from facedown.authoring.learning.network import ROW_WIDTH
+from facedown.authoring.learning.survey import Survey
+from facedown.authoring.rules.options import Setup
+from facedown.base.child import pulse
+from facedown.engine.match import new_match
+from facedown.engine.registry import open_view
+from facedown.engine.turns import turns
+from facedown.errors import RulesError
+from facedown.search.driver import think
+from facedown.search.weights import UNTRAINED, Weights
+from facedown.training.authored import gauge, solver, tuning
+from facedown.training.authored.practice import Practice
+from facedown.training.authored.pupil import Outcome, Pupil
+from facedown.v1.bot_service_pb2 import Bot
+from facedown.v1.own_pb2 import OwnRules
+
+RANDOM, POLICY = "random", "the policy"
+
+
+class Trial(NamedTuple):
+    """Paired deals, until the time or the count is reached."""
+
+    seed: int
+    seconds: float
+    deals: int
+
+
+class Leg(NamedTuple):
+    seed: int
+    seconds: float
+    decisions: float
+    rate: float
+    entropy: float
+    imitates: bool
+
+
+def enrol(game: AuthoredGame, rules: Sequence[OwnRules], seed: int, start: bytes | None) -> Pupil:
+    """Surveys the game. `start` is a file of weights, for any rules."""
+    setups = _setups(game, rules)
+    distinct = {setup.rules.SerializeToString(deterministic=True): setup for setup in setups}
+    survey, edition = Survey(list(distinct.values())), game.edition
+    habits = survey.habits
+    if not survey.offers_choice:
+        raise RulesError(
+            f"{game.id} was never seen to offer a choice, so there is nothing to learn"
+        )
+    header = Header(
+        game.id,
+        game.version,
+        survey.glossary,
+        habits,
+        own_features=edition.features,
+        goal=edition.goal,
+    )
+    if start:
+        earlier = Model.from_bytes(start)
+        policy = edition.policy if earlier.header.policy else ""
+        pupil = Pupil.after(earlier, replace(header, policy=policy))
+    else:
+        pupil = Pupil.new(header, seed)
+    if habits.asks_between_rounds or (habits.has_rounds and not habits.keeps_score):
+        return pupil
+    hashing = Model(header, pupil.features, pupil.weights, {})
+    if solver.is_small(hashing, setups, False, seed):
+        scores_matter = habits.has_rounds and not setups[0].plays_for_score
+        pupil.start_solving(scores_matter and solver.is_small(hashing, setups, True, seed))
+    return pupil
+
+
+def practise(game: AuthoredGame, rules: Sequence[OwnRules], pupil: Pupil, leg: Leg) -> Outcome:
+    began, setups, model = time.process_time(), _setups(game, rules), pupil.model()
+    regrets, share, solved = [], 1.0, 0
+    if pupil.regrets is not None:
+        share -= tuning.SOLVING_SHARE
+        solving = solver.Solver(model, pupil.regrets.tolist(), setups, leg.seed)
+        solving.run(leg.seconds * (1 - share), leg.decisions * (1 - share))
+        regrets, solved = solving.to_list(), solving.made
+    squares = pupil.squares.copy()
+    practice = Practice(model, squares, setups, leg.seed)
+    practice.spread = pupil.spread
+    practice.run(leg.seconds * share, leg.decisions * share, leg.rate, leg.entropy, leg.imitates)
+    return Outcome(
+        np.frombuffer(model.network.to_bytes(), np.float32).reshape(-1, ROW_WIDTH),
+        squares,
+        regrets,
+        {feature: count for feature, count in practice.unknown.items() if count > 1},
+        practice.spread,
+        practice.made + solved,
+        practice.episodes,
+        (practice.swings[0], practice.swings[1]),
+        practice.doubt / max(practice.made, 1),
+        time.process_time() - began,
+    )
+
+
+def measure(
+    game: AuthoredGame, rules: Sequence[OwnRules], pupil: Pupil, trial: Trial
+) -> dict[str, list[Any]]:
+    """`instinct` against each rival, under the first rules. It gives each deal's result."""
+    setup, model = game.definition.setup(rules[0]), pupil.model()
+    rivals = {RANDOM: None} | ({POLICY: setup.policy} if setup.policy else {})
+    seed, seconds, deals = trial
+    return {
+        name: gauge.gauge(model, setup, policy, seed, seconds / len(rivals), deals)
+        for name, policy in rivals.items()
+    }
+
+
+def duel(game: AuthoredGame, rules: Sequence[OwnRules], file: bytes, trial: Trial) -> list[Any]:
+    """`expert` with these weights against `expert` without any, on whole matches as users play."""
+    setup, luck, trained = game.definition.setup(rules[0]), Random(trial.seed), {game.id: file}
+    weights, began = Weights(files=trained), time.monotonic()
+    results: list[Any] = []
+    while len(results) < trial.deals and time.monotonic() < began + trial.seconds:
+        deal = luck.getrandbits(64)
+        both = [new_match(game.id, seed=deal, rules=rules[0]) for _ in range(2)]
+        for odd, match in enumerate(both):
+            for turn in turns(match):
+                pulse()
+                if time.monotonic() > began + trial.seconds + tuning.DUEL_GRACE:
+                    return results
+                bot = Bot(name="expert", time_ms=tuning.DUEL_MS, seed=luck.getrandbits(53))
+                ours = weights if match.sides[turn.seat] % 2 == odd else UNTRAINED
+                turn.play(
+                    think(open_view(turn.observation(), trusted=True), bot, weights=ours).move
+                )
+        results.append(gauge.result_of(setup, [match.scores for match in both]))
+    return results
+
+
+def _setups(game: AuthoredGame, rules: Sequence[OwnRules]) -> list[Setup]:
+    """Rules that are listed twice are practised twice as often."""
+    return [game.definition.setup(each) for each in rules]
