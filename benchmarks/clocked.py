@@ -11,6 +11,7 @@ from functools import cache
 
 from facedown.engine.registry import open_view
 from facedown.search.driver import Search
+from facedown.search.weights import SHIPPED, Weights
 from facedown.v1.bot_service_pb2 import Bot
 from facedown.v1.game_pb2 import Observation
 
@@ -22,8 +23,9 @@ def run_until(search: Search, due: float) -> None:
             return
 
 
-def begin(observation: Observation, bot: str, seed: int) -> Search:
-    return Search(open_view(observation), Bot(name=bot, iterations=10**8, seed=seed))
+def begin(observation: Observation, bot: str, seed: int, weights: Weights = SHIPPED) -> Search:
+    budget = Bot(name=bot, iterations=10**8, seed=seed)
+    return Search(open_view(observation), budget, weights=weights)
 
 
 def play(observation: Observation, bot: str = "expert", ms: float = 10, python: str = "") -> str:
@@ -33,7 +35,12 @@ def play(observation: Observation, bot: str = "expert", ms: float = 10, python: 
         assert other.stdout
         print(observation.SerializeToString().hex(), bot, ms, file=other.stdin, flush=True)
         return str(other.stdout.readline()).strip()
-    search = begin(observation, bot, zlib.crc32(observation.SerializeToString()))
+    return play_with(SHIPPED, observation, bot, ms)
+
+
+def play_with(weights: Weights, observation: Observation, bot: str, ms: float) -> str:
+    seed = zlib.crc32(observation.SerializeToString(deterministic=True))
+    search = begin(observation, bot, seed, weights)
     run_until(search, time.thread_time() + ms / 1000)
     return search.answer().move
 
