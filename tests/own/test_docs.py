@@ -35,7 +35,9 @@ def edited(code, diff):
 
 
 FIRST, IN_ROUNDS, POLICY, PROGRAM = blocks("tutorial.md", "python")
-PLAY, CHECK, CHECK_AGAIN, RATE = (shlex.split(line)[1:] for line in blocks("tutorial.md", "sh"))
+PLAY, CHECK, CHECK_AGAIN, RATE, TRAIN, PLAY_TRAINED = (
+    shlex.split(line)[1:] for line in "".join(blocks("tutorial.md", "sh")).splitlines()
+)
 FAULT, STANDINGS, PRINTED = blocks("tutorial.md", "text")
 CHOICE, MEND = blocks("tutorial.md", "diff")
 FAULTY = edited(IN_ROUNDS, CHOICE)
@@ -94,6 +96,23 @@ def test_the_policy_is_rated_and_the_program_runs(save, run, tmp_path):
     save(PROGRAM, "main.py")
     printed = subprocess.check_output([sys.executable, "main.py"], text=True)
     assert printed == PRINTED
+
+
+def test_the_game_is_trained_and_played_with_its_weights(save, run, tmp_path):
+    save(f"{MENDED}\n\n{POLICY}")
+    done = run(*TRAIN, "--minutes", 0.01, "--deals", 0, "--jobs", 1)
+    assert (done.code, "ahead of the policy" in done.out) == (0, True)
+    assert (tmp_path / "weights/knock/report.html").exists()
+    flags = ["--level", "instinct", "--rule", "target=5", "--seed", 1, "--pace-ms", 0]
+    done = run(*PLAY_TRAINED[:-1], *flags, stdin=b"1\n" * 200)
+    assert (done.code, "Final score" in done.out) == (0, True)
+
+
+def test_the_features_that_the_page_on_training_shows(save, run):
+    whist = (REPOSITORY / "examples/games/whist.py").read_text(encoding="utf-8")
+    save(f"{whist}\n\n{blocks('training.md', 'python')[1]}", "whist.py")
+    done = run("check-game", "whist.py", "--games", 1, "--rule", "target=1")
+    assert done.code == 0, done.out
 
 
 def test_the_manual_s_game_program_policy_and_observation(save):

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from urllib.request import urlopen
@@ -22,11 +23,12 @@ def blocks(language):
 
 
 LINES = [line for block in blocks("sh") for line in block.replace("\\\n", "").splitlines()]
-COMMANDS = {
-    words[2]: words[2:]
+*FIRST, TRAIN, PLAY_TRAINED = (
+    words[2:]
     for words in (shlex.split(line, comments=True) for line in LINES)
     if words[:2] == ["python3", "run.py"]
-}
+)
+COMMANDS = {words[0]: words for words in FIRST}
 
 
 def output(arguments, cwd=REPOSITORY):
@@ -40,7 +42,7 @@ def output(arguments, cwd=REPOSITORY):
 def test_no_command_goes_untested():
     """CI runs `test` as written, and so this file."""
     assert list(COMMANDS) == ["move", "play", "serve", "tournament", "test"]
-    assert [line.split()[0] for line in LINES[len(COMMANDS) :]] == ["curl"]
+    assert [line.split()[0] for line in LINES[len(COMMANDS) + 2 :]] == ["curl"]
     ci = (REPOSITORY / ".ci/run").read_text()
     for name in ("move", "test"):
         assert f"python3 run.py {shlex.join(COMMANDS[name])}" in ci
@@ -72,6 +74,12 @@ def test_the_servers_show_the_page(tmp_path, name, extra):
                 assert b"Facedown" in page.read()
         finally:
             process.kill()
+
+
+def test_train_and_play_with_the_weights(tmp_path):
+    shutil.copytree(REPOSITORY / "examples/games", tmp_path / "examples/games")
+    assert "Wrote" in output([*TRAIN, "--minutes", "0.01", "--deals", "0"], cwd=tmp_path)
+    assert "You are seat 0" in output(PLAY_TRAINED[:-1], cwd=tmp_path)
 
 
 def test_a_game_of_your_own(tmp_path):
