@@ -14,8 +14,8 @@ from facedown.engine.registry import GAMES, complete_rules, find_game, game_of
 from facedown.engine.spec import GameSpec
 from facedown.errors import InvalidArgumentError
 from facedown.search.bots import check_bot
-from facedown.search.weights import Weights
 from facedown.search.seeds import derive
+from facedown.search.weights import Weights
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.bot_service_pb2 import Bot
 from facedown.v1.game_pb2 import Rules
