@@ -43,7 +43,8 @@ class AuthoredView(View):
         self._places = without_finished_rounds(self.events)
         self.live = [self.events[place] for place in self._places]
         """The events that a run of the rules gives, where a finished round is one."""
-        self._log = OwnObservation(log=message.log).log
+        self._message = OwnObservation()
+        self._message.CopyFrom(message)
         self._is_trusted, self._searching = True, Lock()
         last = self.events[-1]
         self.phase = {ASKED: "play", ENDED: MATCH_OVER}.get(last.kind, ROUND_OVER)
@@ -147,9 +148,8 @@ class AuthoredView(View):
         final = last.text if last.kind == ENDED else ()
         description.scores.extend(map(round, final or layout.scores))
         description.winners.extend(winners_of(setup, final))
-        description.observation.own.CopyFrom(
-            OwnObservation(rules=setup.rules, seat=self.seat, log=self._log)
-        )
+        description.observation.own.CopyFrom(self._message)
+        description.observation.own.rules.CopyFrom(setup.rules)
         details.sides.extend(setup.sides)
         details.scores.extend(final or (layout.scores if layout.keeps_score else ()))
         details.lowest_wins, details.plays_for_score = setup.lowest_wins, setup.plays_for_score

@@ -1,49 +1,39 @@
-"""Reads the log of an observation into events."""
+# cython: boundscheck=True, wraparound=True
+"""Reads the log of an observation into events. That is most of what a short call costs."""
 
-from collections.abc import Iterable, Sequence
+cimport cython
+
+from facedown.authoring.rules.journal cimport (
+    ANNOUNCED, ANSWERED, ASKED, BEGAN, ENDED, LAID, MOVED, NOTED, ROLLED, SCORED, SHOWN, SHUFFLED,
+)
+
 from sys import intern
-from typing import Any
 
 from facedown.authoring.rules import limits
-from facedown.authoring.rules.events import (
-    ANNOUNCED,
-    ANSWERED,
-    ASKED,
-    BEGAN,
-    ENDED,
-    KINDS,
-    LAID,
-    MOVED,
-    NOTED,
-    ROLLED,
-    SCORED,
-    SHOWN,
-    SHUFFLED,
-    Event,
-)
+from facedown.authoring.rules.events import KINDS, Event
 from facedown.authoring.rules.values import as_points, decode
 from facedown.base.text import quote
 from facedown.engine.checks import in_range, required_seat
 from facedown.errors import InvalidArgumentError
-from facedown.v1.own_pb2 import OwnEvent
 
-_KIND_OF = {name: kind for kind, name in enumerate(KINDS)}
+cdef dict KIND_OF = {name: kind for kind, name in enumerate(KINDS)}
+cdef object new_tuple = tuple.__new__
 
 
-class LogReader:
+@cython.final
+cdef class LogReader:
     """Reads a seat's log, and refuses one that could come from no game at all."""
 
-    def __init__(self, seat: int, seats: int, sides: int, log: Sequence[OwnEvent]) -> None:
+    cdef int _seat, _seats, _sides, _cards, _steps, _rounds, _first_in_reach
+    cdef dict _numbers
+    cdef list _sizes, _seen
+    cdef set _names
+    cdef tuple _outside         # during a round: the piles, cards and steps from before it
+    cdef readonly list events
+
+    def __init__(self, int seat, int seats, int sides, log):
         self._seat, self._seats, self._sides = seat, seats, sides
-        self._numbers: dict[str, int] = {}
-        self._sizes: list[int] = []
-        self._seen: list[int] = []
-        self._names: set[str] = set()
-        self._cards = self._steps = self._rounds = 0
-        self._outside: tuple[dict[str, int], int, int] | None = None
-        """During a round: the piles, cards and steps from before it."""
-        self._first_in_reach = 0
-        self.events: list[Event] = []
+        self._numbers, self._sizes, self._seen, self._names, self.events = {}, [], [], set(), []
         if len(log) > limits.MAX_EVENTS:
             raise InvalidArgumentError(f"has more than {limits.MAX_EVENTS:,} events", "log")
         for index, message in enumerate(log):
@@ -56,14 +46,15 @@ class LogReader:
         if not (is_between_rounds or (self.events and self.events[-1].kind in (ASKED, ENDED))):
             raise InvalidArgumentError("must end with a question, or with the scores", "log")
 
-    def _read(self, name: str | None, message: OwnEvent) -> Event:
+    cdef _read(self, str name, message):
         if name is None:
             raise InvalidArgumentError(f"is empty: give one of {', '.join(KINDS)}")
-        kind, part = _KIND_OF[name], getattr(message, name)
-        before = self.events[-1] if self.events else Event(LAID)
-        if before.kind == ENDED:
+        cdef int kind = KIND_OF[name], seat
+        part, before = getattr(message, name), self.events[-1] if self.events else Event(LAID)
+        cdef int last_kind = before.kind
+        if last_kind == ENDED:
             raise InvalidArgumentError("comes after the end of the game")
-        if (before.kind == ASKED) != (kind == ANSWERED):
+        if (last_kind == ASKED) != (kind == ANSWERED):
             raise InvalidArgumentError("an answer must follow each question, and nothing else")
         if kind == LAID:
             return self._read_pile(part)
@@ -74,16 +65,16 @@ class LogReader:
             moves = self._strings(part.moves, "moves", limits.MAX_CHOICES)
             if bool(moves) != (seat == self._seat):
                 raise InvalidArgumentError("must be listed for this seat, and only for it", "moves")
-            prompt, seen = _text(part.prompt, "prompt"), 1 << seat
-            return Event(kind, seat, part.secret, 0, None, frozenset(moves) or None, seen, prompt)
+            prompt, choices = _text(part.prompt, "prompt"), frozenset(moves) or None
+            return event_of((kind, seat, part.secret, 0, None, choices, 1 << seat, prompt))
         if kind == ANSWERED:
             if bool(part) != (before.first == self._seat or not before.second):
                 raise InvalidArgumentError("must be empty for another seat's secret, and only then")
             answer = intern(_text(part, "", limits.MAX_NAME)) or None
-            return Event(kind, before.first, 0, 0, None, answer, bool(part) << self._seat)
+            return event_of((kind, before.first, 0, 0, None, answer, bool(part) << self._seat, ""))
         return self._read_public(kind, part)
 
-    def _read_public(self, kind: int, part: Any) -> Event:
+    cdef _read_public(self, int kind, part):
         if kind == ROLLED:
             sides = in_range(part.sides, 1, limits.MAX_DIE, "sides")
             return Event(kind, sides, in_range(part.result, 1, sides, "result"))
@@ -100,13 +91,13 @@ class LogReader:
             return self._begin_round(part)
         if len(part.scores) != self._sides:
             raise InvalidArgumentError(f"must list {self._sides}, one for each side", "scores")
-        scores = tuple(_score(score, "scores") for score in part.scores)
+        scores = tuple([_score(score, "scores") for score in part.scores])
         if kind == ENDED:
             return Event(kind, text=scores)
         self._finish_round()
         return Event(kind, text=(decode(part.result, "result", limits.MAX_RESULT), scores))
 
-    def _begin_round(self, number: int) -> Event:
+    cdef _begin_round(self, number):
         if self._outside:
             raise InvalidArgumentError("comes before the last round has finished")
         if number != self._rounds:
@@ -115,16 +106,16 @@ class LogReader:
         self._first_in_reach = len(self._sizes)
         return Event(BEGAN, number)
 
-    def _finish_round(self) -> None:
+    cdef _finish_round(self):
         self._rounds += 1
         if self._rounds > limits.MAX_ROUNDS:
             raise InvalidArgumentError(f"a game has {limits.MAX_ROUNDS:,} rounds at most")
         if self._outside:
             self._numbers, self._cards, self._steps = self._outside
-            del self._sizes[self._first_in_reach :], self._seen[self._first_in_reach :]
+            del self._sizes[self._first_in_reach:], self._seen[self._first_in_reach:]
         self._outside, self._first_in_reach = None, 0
 
-    def _read_pile(self, part: Any) -> Event:
+    cdef _read_pile(self, part):
         cards = self._strings(part.cards, "cards", limits.MAX_PILE_CARDS)
         if part.name in self._numbers:
             raise InvalidArgumentError(f"{quote(part.name)} is laid out already", "name")
@@ -138,10 +129,10 @@ class LogReader:
         self._names.update(cards)
         return Event(LAID, len(self._sizes) - 1, self._seen[-1], len(cards), cards, part.name)
 
-    def _read_cards(self, kind: int, part: Any) -> Event:
-        pile, second = self._pile(part.pile, "pile"), 0
-        size, seen = self._sizes[pile], self._seen[pile]
-        count = in_range(part.count, size if kind == SHUFFLED else 1, size, "count")
+    cdef _read_cards(self, int kind, part):
+        cdef int pile = self._pile(part.pile, "pile"), second = 0
+        cdef int size = self._sizes[pile], seen = self._seen[pile]
+        cdef int count = in_range(part.count, size if kind == SHUFFLED else 1, size, "count")
         if kind == MOVED:
             second = self._pile(part.to, "to")
             seen |= self._seen[second]
@@ -154,41 +145,50 @@ class LogReader:
         if self._steps > limits.MAX_CARD_STEPS:
             reason = f"a game shuffles, moves or shows {limits.MAX_CARD_STEPS:,} cards at most"
             raise InvalidArgumentError(reason)
-        sees = seen >> self._seat & 1
-        if len(part.cards) != count * sees:
+        cdef int sees = seen >> self._seat & 1, place
+        listed = part.cards
+        if len(listed) != count * sees:
             reason = f"must list {count} cards" if sees else "must be left out: they are not seen"
             raise InvalidArgumentError(reason, "cards")
-        cards = tuple(map(intern, part.cards))
+        cards = tuple([intern(listed[place]) for place in range(count * sees)])
         for card in cards:
             if card not in self._names:
                 raise InvalidArgumentError(f"{quote(card)} is in no pile", "cards")
         above = part.copies_above and in_range(part.copies_above, 0, size - 1, "copiesAbove")
-        return Event(kind, pile, second, count, cards if sees else None, above or None, seen)
+        cards = cards if sees else None
+        return event_of((kind, pile, second, count, cards, above or None, seen, ""))
 
-    def _pile(self, name: str, field: str) -> int:
+    cdef int _pile(self, str name, str field) except -1:
         if name not in self._numbers:
             raise InvalidArgumentError(f"{quote(name)} is not a pile that is laid out", field)
         if self._numbers[name] < self._first_in_reach:
             raise InvalidArgumentError(f"{quote(name)} was laid out outside this round", field)
         return self._numbers[name]
 
-    def _seat_set(self, seats: Iterable[int]) -> int:
+    cdef _seat_set(self, seats):
         return sum({1 << in_range(seat, 0, self._seats - 1, "seenBy") for seat in seats})
 
-    def _strings(self, texts: Sequence[str], field: str, most: int) -> tuple[str, ...]:
-        if len(texts) > most or any(not 0 < len(text) <= limits.MAX_NAME for text in texts):
+    cdef tuple _strings(self, texts, str field, most):
+        cdef list names = [intern(text) for text in texts[:most + 1]] if texts else []
+        cdef int longest = limits.MAX_NAME
+        if len(names) > most or not all([0 < len(name) <= longest for name in names]):
             reason = f"may list {most:,} names, each of 1 to {limits.MAX_NAME} characters"
             raise InvalidArgumentError(reason, field)
-        return tuple(map(intern, texts))
+        return tuple(names)
 
 
-def _text(text: str, field: str, most: int = limits.MAX_TEXT) -> str:
+cdef inline event_of(tuple fields):
+    # A named tuple's own constructor is Python code.
+    return new_tuple(Event, fields)
+
+
+def _text(text, field, most=limits.MAX_TEXT):
     if len(text) > most:
         raise InvalidArgumentError(f"may have {most:,} characters at most", field)
     return text
 
 
-def _score(score: float, field: str) -> float:
+def _score(score, field):
     if not abs(score) <= limits.MAX_SCORE:
         raise InvalidArgumentError(f"must be within {limits.MAX_SCORE:,} of 0", field)
     return as_points(score)
