@@ -34,6 +34,7 @@ cdef class Learner:
     cdef list held(self, int pile, int hop)
     cdef dict mentioned(self, int line)
     cdef bint _blame_offer(self, Mismatch wrong, int pile) except -1
+    cdef set _stand_ins(self, Mismatch wrong)
     cdef list _hypotheses(self, Mismatch wrong)
     cdef bint _count(self, Mismatch wrong, dict answers) except -1
     cdef list _named(self, int line)

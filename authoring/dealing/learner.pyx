@@ -169,7 +169,7 @@ cdef class Learner:
                 return False
         blamed = held & {face for move in wrong.text for face in lexicon.cards_in(move)[1]}
         innocent, mentions = held - blamed, self.mentioned(line)
-        found = bool(blamed)
+        families = []
         while blamed:
             family = max([
                 (
@@ -181,9 +181,26 @@ cdef class Learner:
                 if len(lexicon.families[kin]) == 1
                 or kin in mentions and innocent.isdisjoint(lexicon.families[kin])
             ])[2]
-            self.trace.constrain(hop, pile, family, 0, 0, line, 0)
+            families.append(family)
             blamed.difference_update(lexicon.families[family])
-        return found
+        if len(families) > 1 and "equal cards" not in self.script.without:
+            families = sorted(held & self._stand_ins(wrong)) or families
+        for family in families:
+            self.trace.constrain(hop, pile, family, 0, 0, line, 0)
+        return bool(families)
+
+    cdef set _stand_ins(self, Mismatch wrong):
+        # The cards that were offered in place of the logged ones, in a move of the same ranks.
+        lexicon, logged = self.script.lexicon, self.script.texts[wrong.line]
+        if wrong.kind != ANSWERED or logged is None:
+            return set()
+        wording, faces = lexicon.cards_in(logged)
+        kinds, found = sorted([lexicon.kinds[face] for face in faces]), set()
+        for move in wrong.text:
+            words, others = lexicon.cards_in(move)
+            if words == wording and sorted([lexicon.kinds[face] for face in others]) == kinds:
+                found.update(others)
+        return found.difference(faces)
 
     cdef list _hypotheses(self, Mismatch wrong):
         # That a pile held more of a family, or fewer, the likeliest first.

@@ -10,6 +10,7 @@ HEURISTICS = {
     "restarts": "Starts afresh after a while without progress",
     "suspects": "Changes cards in the piles that the rules have just read",
     "offers": "A seat that did not play a card that it would be offered does not hold it",
+    "equal cards": "Where only one of several equal cards is offered, the seat lacked the others",
     "counts": "Probes whether a pile must hold more or fewer of a family",
     "hints": "Probes which cards of a pile are in a family that was just named",
     "listed places": "Numbers in a hint are the places of the cards that it touches",

@@ -5,7 +5,9 @@ import pytest
 from facedown.authoring.dealing.finder import Finder
 from facedown.authoring.dealing.lexicon import Lexicon, distance
 from facedown.authoring.dealing.tuning import HEURISTICS
+from facedown.engine.loading import load_file
 from tests.own.positions import position, sample_games, view_of  # noqa: F401
+from tests.own.training import FILES
 
 # A game that needs it, and how many times the effort its last positions take without it, at least.
 NEEDS = {
@@ -13,6 +15,7 @@ NEEDS = {
     "restarts": ("scrying", 1.1),
     "suspects": ("passing", 1.1),
     "offers": ("crazy_eights", 3),
+    "equal cards": ("climbing", 3),
     "counts": ("old_maid", 3),
     "hints": ("fireworks", 2),
     "listed places": ("fireworks", 1.4),
@@ -22,6 +25,11 @@ NEEDS = {
     "order": ("old_maid", 3),
 }
 DECK = Lexicon(tuple(suit + rank for suit in "SHD" for rank in "789K"))
+
+
+@pytest.fixture(autouse=True)
+def _climbing():
+    load_file(FILES["climbing"])
 
 
 def effort(view, without):
