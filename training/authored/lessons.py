@@ -43,7 +43,8 @@ class Leg(NamedTuple):
     decisions: float
     rate: float
     entropy: float
-    imitates: bool
+    guidance: float
+    """The share of decisions that lean to the author's policy. With 1 it only imitates that."""
 
 
 def enrol(game: AuthoredGame, rules: Sequence[OwnRules], seed: int, start: bytes | None) -> Pupil:
@@ -90,7 +91,7 @@ def practise(game: AuthoredGame, rules: Sequence[OwnRules], pupil: Pupil, leg: L
     squares = pupil.squares.copy()
     practice = Practice(model, squares, setups, leg.seed)
     practice.spread = pupil.spread
-    practice.run(leg.seconds * share, leg.decisions * share, leg.rate, leg.entropy, leg.imitates)
+    practice.run(leg.seconds * share, leg.decisions * share, leg.rate, leg.entropy, leg.guidance)
     return Outcome(
         np.frombuffer(model.network.to_bytes(), np.float32).reshape(-1, ROW_WIDTH),
         squares,

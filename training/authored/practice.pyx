@@ -36,6 +36,7 @@ cdef struct Decision:
     int first_pass, count       # the position's pass, those of so many moves, and the critic's
     int seat, chosen
     int taught                  # the move to imitate, or -1
+    int advised                 # the move to lean to while it learns by itself, or -1
     Forecast forecast
 
 
@@ -48,7 +49,7 @@ cdef class Practice:
     cdef Rng rng
     cdef float rate, entropy, decay, damping, trace, lead_worth, critic_worth, barrier
     cdef int batch, waiting     # decisions whose slopes have not been applied
-    cdef bint imitates
+    cdef double guidance
     cdef Decision* decisions
     cdef int count, room
     cdef Standing standings[MOST_STANDINGS]
@@ -76,12 +77,12 @@ cdef class Practice:
     def __dealloc__(self):
         PyMem_Free(self.decisions)
 
-    def run(self, double seconds, double decisions, float rate, float entropy, bint imitates):
-        """Plays matches until it has taken so long, or made so many decisions."""
+    def run(self, double seconds, double decisions, float rate, float entropy, double guidance):
+        """Plays matches until it has taken so long, or made so many decisions. See `Leg`."""
         cdef double stop = monotonic() + seconds
         cdef int idle = 0
         cdef long long before
-        self.rate, self.entropy, self.imitates = rate, entropy, imitates
+        self.rate, self.entropy, self.guidance = rate, entropy, guidance
         while self.made < decisions and monotonic() < stop and idle < 1000:
             before = self.made
             self._play_match(self.agents[draw(&self.rng) % len(self.agents)], stop + seconds)
@@ -99,6 +100,7 @@ cdef class Practice:
         agent.judge(run, &start)
         # Where aimless play never scores, there is no slope. A match with a bias may find one.
         agent.noise = draw(&self.rng) if draw_fraction(&self.rng) < self.barren**4 else 0
+        agent.noise *= not self.guidance
         while run.rounds < last_round and run.begin():
             while run.asks():
                 run.play(self._decide(agent, run))
@@ -122,14 +124,15 @@ cdef class Practice:
         return 0
 
     cdef str _decide(self, Agent agent, Rehearsal run):
-        cdef int count = agent.read_moves(run), taught = -1, chosen, place, room
+        cdef int count = agent.read_moves(run), taught = -1, advised = -1, chosen, place, room
         cdef Forecast forecast
         if count == 1:
             return agent.moves[0]
         if agent.look_up(run):
             taught = agent.draw(draw(&self.rng), 0)
-        elif self.imitates:
-            taught = agent.moves.index(ask_policy(agent.setup.policy, run))
+        elif self.guidance and draw_fraction(&self.rng) < self.guidance:
+            advised = agent.moves.index(ask_policy(agent.setup.policy, run))
+            taught = advised if self.guidance == 1 else -1
         cdef int first_pass = agent.pass_count
         agent.consider(run)
         agent.forecast(run, &forecast)
@@ -154,6 +157,7 @@ cdef class Practice:
         cdef Decision* decision = &self.decisions[self.count]
         decision.first_pass, decision.count, decision.seat = first_pass, count, run.question.seat
         decision.chosen, decision.taught, decision.forecast = chosen, taught, forecast
+        decision.advised = advised
         self.count += 1
         self._keep_standing(agent)
         return agent.moves[chosen]
@@ -222,6 +226,8 @@ cdef class Practice:
             else:
                 slope = self.barrier * (even - chance) - chance * (logs[place] + entropy)
                 slope = self.entropy * slope + advantage * ((place == decision.chosen) - chance)
+                if decision.advised >= 0:
+                    slope += (place == decision.advised) - chance
             # Most moves have next to no slope. Taking those only now and then comes to the same.
             if -SLIGHT < slope < SLIGHT:
                 if draw_fraction(&self.rng) * SLIGHT >= abs(slope):

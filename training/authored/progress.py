@@ -62,6 +62,7 @@ class Progress:
     """The part of that which the latest command added."""
     spent: float = 0.0
     imitates_until: float = 0.0
+    guided_until: float = 0.0
     decisions: int = 0
     core_seconds: float = 0.0
     curve: list[Reading] = field(default_factory=list)

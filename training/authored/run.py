@@ -146,6 +146,7 @@ class _Run:
         elif plan.imitates and game.policy_version and not start:
             share = plan.seconds * tuning.IMITATION_SHARE
             self.progress.imitates_until = min(share, tuning.LONGEST_IMITATION)
+            self.progress.guided_until = plan.seconds * tuning.GUIDED_SHARE
             self._note("It begins by imitating the game's policy")
 
     def _go_on(self) -> None:
@@ -168,7 +169,10 @@ class _Run:
         fading = min(tuning.LAST_RATE + (1 - progress.share) / (1 - tuning.STEADY_SHARE), 1)
         rate = tuning.RATE * fading * bool(pupil.features)
         entropy = tuning.ENTROPY * (tuning.LAST_ENTROPY / tuning.ENTROPY) ** progress.share
-        leg = Leg(0, seconds, math.inf, rate, entropy, imitates)
+        guidance = 0.0
+        if progress.spent < progress.guided_until:
+            guidance = tuning.GUIDANCE * (1 - progress.spent / progress.guided_until) ** 2
+        leg = Leg(0, seconds, math.inf, rate, entropy, 1 if imitates else guidance)
         if plan.counted:
             leg = leg._replace(seconds=math.inf, decisions=seconds * tuning.NOMINAL_RATE)
         legs = (leg._replace(seed=self._seed("leg", n)) for n in range(count))

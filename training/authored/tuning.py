@@ -23,8 +23,11 @@ CRITIC_WORTH = 1.0
 # Starting from an author's policy.
 IMITATION_SHARE, LONGEST_IMITATION = 0.06, 120
 """Of the time, and at most in seconds."""
-STRAYING, SMOOTHING = 0.1, 0.05
+STRAYING, SMOOTHING = 0.1, 0.01
 """How often imitation makes its own move, and how much chance it keeps for the others."""
+GUIDANCE, GUIDED_SHARE = 0.3, 0.5
+"""After that, this share of decisions leans to the policy, fading out over so much of the time
+(Schmitt and others, 2018). Without it, a partner learns to ignore slightly noisy signals."""
 POOR_COPY_AHEAD, POOR_COPY_SHORTFALL = 0.35, 0.05
 """If the copy is ahead of the policy less often, or falls further short of its score, the policy
 knows what the features cannot say. Its move then becomes a feature."""
