@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 import facedown
-from facedown.authoring.bots import workers
+from facedown.authoring.bots import worker
 from facedown.engine.registry import open_view
 from facedown.search import driver
 from facedown.v1.bot_service_pb2 import STOPPED_BY_NO_DEAL, STOPPED_BY_TIME, Bot
@@ -27,8 +27,8 @@ def sealed(table):
 def clock(monkeypatch):
     """A millisecond passes whenever a search looks."""
     ticks = count()
-    monkeypatch.setattr(workers, "monotonic", lambda: next(ticks) / 1000)
-    monkeypatch.setattr(driver, "time", type("time", (), {"monotonic": workers.monotonic}))
+    monkeypatch.setattr(worker, "monotonic", lambda: next(ticks) / 1000)
+    monkeypatch.setattr(driver, "time", type("time", (), {"monotonic": worker.monotonic}))
 
 
 @pytest.mark.parametrize("bot", ["ismcts", "expert"])

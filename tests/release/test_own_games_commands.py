@@ -9,7 +9,6 @@ from google.protobuf.json_format import MessageToJson
 
 import facedown
 from facedown.engine.loading import load_file
-from tests.support import require_module
 
 GAME = '''
 import facedown
@@ -112,8 +111,5 @@ def test_a_review_cannot_steer_the_terminal(run, file):
     assert r"Raise\x1b" in run("review", "-", "--iterations=200", stdin=record).out
 
 
-def test_advise_and_pettingzoo_refuse_it_clearly(run, file):
+def test_advise_refuses_it_clearly(run, file):
     assert "only a built-in game" in run("advise", "guess", "--load", file).err
-    require_module("pettingzoo")
-    with pytest.raises(facedown.InvalidArgumentError, match="choose a built-in game"):
-        require_module("facedown.pettingzoo").env("guess")

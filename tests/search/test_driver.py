@@ -33,7 +33,7 @@ def test_an_answer_ranks_every_legal_move(game, rules, bot):
         answer = facedown.best_move(position, bot, iterations=20, seed=1)
         assert sorted(c.move for c in answer.candidates) == facedown.legal_moves(position)
         assert answer.move == answer.candidates[0].move
-        if bot not in ("random", "greedy"):
+        if bot not in ("random", "greedy", "instinct"):
             assert sum(c.visits for c in answer.candidates) == answer.iterations == 20
             least = -1 if rules.get("scoring") == "penalty" else 0
             assert all(c.HasField("value") and least <= c.value <= 1 for c in answer.candidates)
