@@ -37,12 +37,14 @@ cdef class GuidedWorker(Worker):
     cdef double unit            # a typical round's change of the reward
     cdef double fading
     cdef int horizon
+    cdef bint by_rounds
 
     def __init__(self, view, _seed, _memory, model, int blur=0, bint reads_moves=True):
         self.agent = Agent(model, view.setup)
         self.guesser = self.agent if reads_moves else None
         self.unit = self.agent.equity.units[self.agent.equity.for_score]
         self.fading, self.horizon = tuning.FADING, tuning.HORIZON
+        self.by_rounds = self.agent.habits.by_rounds
         chances, drawn = self.agent.weigh(view), self.agent.pick(luck_of(view), blur)
         names = sorted(self.moves, key=lambda move: (move != drawn, -chances[move]))
         self.options = [self.moves.index(move) for move in names]
@@ -96,7 +98,7 @@ cdef class GuidedWorker(Worker):
             turns[seat] = 0
         worth[CHANCE] = worth[LEAD] = 0
         run.rng = run.pairing = self.luck
-        if agent.habits.keeps_score:
+        if self.by_rounds:
             run.stop_after = run.rounds + 1
         try:
             run.answer(first)

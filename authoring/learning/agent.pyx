@@ -26,7 +26,7 @@ cdef enum:
     SEAT = 81, OFFERED, PROMPT, SCORE, EQUITY, ROUND, ADVISED, FACT
 
 cdef double LEAST_SHARE = tuning.LEAST_SHARE, NOISE = tuning.WIDEST_BIAS / 1024
-cdef int LONG_ROUND = tuning.LONG_ROUND
+cdef int LONG_DEAL = tuning.LONG_DEAL, LONG_WAIT = tuning.LONG_WAIT
 
 
 def key_of(setup):
@@ -43,6 +43,7 @@ cdef class Agent(Guesser):
         self.network, self.book, self.inputs = <Network?>model.network, model.book, Inputs()
         self.scene = Scene(self.book, self.inputs, setup.sides)
         self.equity = Equity(self.network, setup, self.setup_key, model.header.units)
+        self.equity.running_sign *= -1 if self.habits.scores_penalties else 1
         self.memories = [None] * (setup.seats + 1)
         self.option_keys = [
             text_hash(json.dumps(option, sort_keys=True, default=str))
@@ -80,7 +81,10 @@ cdef class Agent(Guesser):
         cdef double most = 0, total = 0
         cdef int count = len(self.moves), place, chosen = 0, _step
         # Seats that keep to their best moves may go round in circles.
-        cdef bint is_stuck = self.scene.memory.turn > LONG_ROUND and not luck % 8
+        cdef Memory memory = self.scene.memory
+        cdef bint is_stuck = not luck % 8 and (
+            memory.turn > LONG_DEAL or memory.turn - memory.drew_at > LONG_WAIT
+        )
         for place in range(count):
             weights[place] = 1 if is_stuck else self.chances[place]
             for _step in range(blur):

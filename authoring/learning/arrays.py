@@ -19,7 +19,7 @@ _FEWEST_SPARES, _NOTE_PLACES, _MOVE_PLACES = 16, 64, 256
 
 @lru_cache(maxsize=16)
 def encoding_of(definition: Definition, rules: bytes) -> Encoding:
-    survey = Survey([definition.setup(OwnRules.FromString(rules))])
+    survey = Survey([definition.setup(OwnRules.FromString(rules))], follows_policy=False)
     # A move that was seen only once shows that there are more to come.
     spares = limits.MAX_CHOICES if 1 in survey.moves.values() else _FEWEST_SPARES
     return Encoding(sorted(survey.moves), _parts_by(survey), spares=spares)

@@ -22,7 +22,8 @@ cdef struct Standing:
 @cython.final
 cdef class Equity:
     cdef Network network
-    cdef int sides, sign
+    cdef int sides
+    cdef int sign, running_sign     # of the final scores, and of those of `table.score`
     cdef bint for_score
     cdef int own_row            # that of this setup, or 0
     cdef double units[2]        # of a value: how much each worth typically changes in a round

@@ -20,6 +20,7 @@ cdef class Equity:
     def __cinit__(self, Network network not None, setup, Key setup_key, units):
         self.network, self.own_row = network, network.rows.get(equity_feature(setup_key))
         self.sides, self.sign = setup.side_count, -1 if setup.lowest_wins else 1
+        self.running_sign = self.sign
         self.for_score, self.units = setup.plays_for_score, units
         if not 0 < self.sides <= SEATS:
             raise ValueError("no such number of sides")
@@ -28,9 +29,9 @@ cdef class Equity:
         cdef double* chances = standing.worth[CHANCE]
         cdef double total = 0, best = -INFINITY, size = 0, score, slope = 0
         cdef const float* row
-        cdef int side, number
+        cdef int side, number, sign = self.sign if over else self.running_sign
         for side in range(self.sides):
-            standing.scores[side] = score = self.sign * <double>scores[side]
+            standing.scores[side] = score = sign * <double>scores[side]
             total, best, size = total + score, max(best, score), max(size, fabs(score))
         for side in range(self.sides):
             standing.worth[LEAD][side] = score = standing.scores[side]

@@ -8,9 +8,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
-_PART = re.compile(r"[+-]?\d{1,9}|[A-Z][a-z]+|[^\W\d_]+|[^\w\s:,/_-]")
+_PART = re.compile(r"[+-]?\d{1,9}|[^\W\d_]+|[^\w\s:,/_-]")
 _DIGITS = re.compile(r"[0-9]{1,9}")
 _NAMESAKE = re.compile(r" #\d+$")
 _PIPS = {"a": 1, "ace": 1} | dict.fromkeys(["t", "j", "q", "k", "jack", "queen", "king"], 10)
@@ -101,8 +102,19 @@ def pips_of(rank: str) -> int:
 
 
 def _parts(card: str) -> list[str]:
-    words = _PART.findall(card)
+    words = [word for part in _PART.findall(card) for word in _split_by_case(part)]
     return list(card) if words == [card] and len(card) == 2 and not _is_number(card) else words
+
+
+def _split_by_case(letters: str) -> list[str]:
+    """Such as `RedFive`, and a Latin letter beside a script that has no case."""
+    words = [letters[0]]
+    for before, letter in pairwise(letters):
+        is_cased = [each.isupper() or each.islower() for each in (before, letter)]
+        if (before.islower() and letter.isupper()) or is_cased[0] != is_cased[1]:
+            words.append("")
+        words[-1] += letter
+    return words
 
 
 def _is_number(word: str) -> bool:

@@ -21,13 +21,14 @@ cdef struct Counts:
     uint64_t levels[SUITS]      # those that each suit has
 
 
-# A pile, with any others of its name.
+# A pile, with any others of its name that were laid out with it.
 cdef struct Zone:
     Key stem
     int owner                   # a seat, a side or -1
     bint by_side
     uint32_t seen
     int size
+    int laid_at                 # the count of answers by then
     int only_face               # of a pile that was laid out with copies of one card, or else 0
     Counts known
     uint16_t cards[CARDS]       # those that are known, with the top one last
@@ -37,6 +38,7 @@ cdef struct Zone:
 cdef struct Tally:
     Key kind, last
     int seat, count, number
+    bint lasts                  # through a new deal, since announcements may keep the score
 
 
 cdef struct Note:
@@ -86,7 +88,9 @@ cdef class Memory:
     cdef Journal journal
     cdef int read, cuts         # how far it has come in the journal
     cdef bint hashes
-    cdef uint64_t sight         # all that it has seen in this round, if it `hashes`
+    cdef uint64_t sight         # all that it has seen of this round and its setting, if it `hashes`
+    cdef uint64_t prelude       # the sight before the first round
+    cdef bint has_rounds, is_between_rounds
 
     cdef Zone* zones
     cdef int zone_count
@@ -95,7 +99,9 @@ cdef class Memory:
     cdef int latest             # the open zone that last got a card, or -1
     cdef int shown              # the face that was last shown by itself
     cdef Seat* of_seat
-    cdef int turn               # answers so far
+    cdef int answers, dealt_at  # so far, and before the present deal
+    cdef int turn               # answers in this deal
+    cdef int drew_at            # the turn at which a card last left a pile that nobody sees
     cdef Tally tallies[TALLIES]
     cdef Note notes[NOTES]
     cdef Remark recent[RECENT]  # by the count of remarks, round and round
@@ -106,6 +112,11 @@ cdef class Memory:
     cdef int follow(self, Journal journal) except -1
     cdef int _see(self, const Happening* event, text) except -1
     cdef void _clear(self) noexcept
+    cdef void _hash(self, const Happening* event, Key told) noexcept
+    cdef void _begin_deal(self) noexcept
+    cdef bint _holds_the_pack(self, const Zone* zone) noexcept
+    cdef Zone* _zone(self, Key stem, int owner, bint by_side, uint32_t seen) noexcept
+    cdef void _retire(self, Zone* zone, int piles) noexcept
     cdef int _lay_out(self, const Happening* event, str name, const int* faces) except -1
     cdef void _move(self, Zone* source, Zone* target, int count, const int* faces) noexcept
     cdef void _carry(self, Zone* source, Zone* target, int card) noexcept
@@ -116,7 +127,7 @@ cdef class Memory:
     cdef void _count(self, Counts* counts, int face, int change) noexcept
     cdef int _hear(self, int seat, str text, bint is_answer) except -1
     cdef void _mark_places(self, const Phrase* phrase) noexcept
-    cdef void _tally(self, Key kind, int seat, const Phrase* phrase) noexcept
+    cdef void _tally(self, Key kind, int seat, const Phrase* phrase, bint lasts) noexcept
     cdef int _note(self, int seat, str name, value) except -1
 
 

@@ -12,7 +12,7 @@ from libc.string cimport memmove, memset
 from facedown.authoring.learning.inputs cimport join
 from facedown.authoring.learning.phrases cimport PileName
 from facedown.authoring.rules.journal cimport (
-    ANNOUNCED, ANSWERED, ASKED, BEGAN, FINISHED, LAID, MOVED, NOTED, ROLLED, SHOWN,
+    ANNOUNCED, ANSWERED, ASKED, BEGAN, FINISHED, LAID, MOVED, NOTED, ROLLED, SCORED, SHOWN,
     SHUFFLED, Question, resized,
 )
 from facedown.authoring.rules.run cimport SEATS, mix, text_hash
@@ -21,6 +21,7 @@ from facedown.engine.bits cimport count as size_of, lowest, only
 # What is tallied, beside answers.
 cdef enum:
     ANNOUNCEMENT = 1, OUTCOME = 2, DIE = 3
+    EARLIER = 4     # in the name of a zone
 
 
 @cython.final
@@ -49,6 +50,8 @@ cdef class Memory:
         cdef int seat
         self.zone_count = self.tally_count = self.note_count = self.remarks = self.turn = 0
         self.latest, self.shown, self.awaiting, self.sight = -1, 0, 0, 0
+        self.answers = self.dealt_at = self.drew_at = 0
+        self.has_rounds = self.is_between_rounds = False
         memset(&self.unseen, 0, sizeof(Counts))
         memset(self.of_seat, 0, self.seats * sizeof(Seat))
         for seat in range(self.seats):
@@ -66,15 +69,16 @@ cdef class Memory:
         for place in range(event.count if sees else 0):
             name = self.journal.names[event.cards[place]]
             faces[place] = self.book.faces.get(name, 0)
-            told += mix(1, text_hash(name)) if self.hashes else 0
+            told = mix(told, text_hash(name)) if self.hashes else 0
         if kind == ASKED:
             text = (<Question>text).prompt if sees else None
         elif kind == MOVED or kind == ANSWERED and not sees:
             text = None
         if self.hashes:
-            told += text_hash(text if type(text) is str else _spelled(text))
-            self.sight = mix(mix(mix(self.sight, kind + 16 * event.count), event.first), told)
-            self.sight = 0 if kind == BEGAN else mix(self.sight, event.second)
+            self._hash(event, told + text_hash(text if type(text) is str else _spelled(text)))
+        self.answers += kind == ANSWERED
+        if kind == SHUFFLED and self.answers > self.dealt_at and self._holds_the_pack(zone):
+            self._begin_deal()
 
         if kind == MOVED:
             self._move(
@@ -105,34 +109,65 @@ cdef class Memory:
         elif kind == ROLLED:
             memset(&phrase, 0, sizeof(Phrase))
             phrase.number_count, phrase.numbers[0], phrase.whole = 1, event.second, event.second
-            self._tally(join(DIE, event.first), -1, &phrase)
+            self._tally(join(DIE, event.first), -1, &phrase, True)
         return 0
+
+    cdef void _hash(self, const Happening* event, Key told) noexcept:
+        # A round's setting is what has happened before the first round, and since the last one.
+        # Words between rounds follow from that and the scores, which are left to the caller.
+        cdef int kind = event.kind, number
+        cdef const Note* note
+        if kind == BEGAN or kind == FINISHED:
+            self.prelude = self.prelude if self.has_rounds else self.sight
+            self.has_rounds, self.is_between_rounds = True, kind == FINISHED
+            if kind == FINISHED and not self.zone_count:
+                self.sight = self.prelude
+            for number in range(self.note_count if kind == BEGAN else 0):
+                note = &self.notes[number]
+                told = mix(mix(note.name, note.seat), note.value)
+                self.sight += mix(told, <long long>(1024 * note.number))
+        elif not (self.is_between_rounds and kind in (ANNOUNCED, NOTED, SCORED)):
+            self.sight = mix(mix(mix(self.sight, kind + 16 * event.count), event.first), told)
+            self.sight = mix(self.sight, event.second)
+
+    cdef bint _holds_the_pack(self, const Zone* zone) noexcept:
+        cdef int number, cards = 0
+        for number in range(self.zone_count):
+            cards += self.zones[number].size
+        return zone.owner < 0 and zone.size == cards
+
+    cdef void _begin_deal(self) noexcept:
+        # In a match without rounds, what was said and done in the last hand no longer holds.
+        cdef int number, kept = 0, hand, zones
+        self.dealt_at, self.turn, self.drew_at, self.remarks = self.answers, 0, 0, 0
+        for number in range(self.tally_count):
+            self.tallies[kept] = self.tallies[number]
+            kept += self.tallies[number].lasts
+        self.tally_count = kept
+        for number in range(self.seats):
+            hand, zones = self.of_seat[number].hand, self.of_seat[number].zones
+            memset(&self.of_seat[number], 0, sizeof(Seat))
+            self.of_seat[number].hand, self.of_seat[number].zones = hand, zones
 
     cdef int _lay_out(self, const Happening* event, str name, const int* faces) except -1:
         cdef PileName pile
         cdef Zone* zone
-        cdef int number, place
+        cdef int place
         self.book.read_pile(name, &pile)
         if pile.owner >= self.seats:
             pile.owner = -1
         if pile.owner < 0 and self.seats > 1 and size_of(event.second) == 1:
             pile = PileName(pile.bare, 0, lowest(event.second), False)
-        for number in range(self.zone_count + 1):
-            zone = &self.zones[number]
-            if number == self.zone_count:
-                zone.stem, zone.owner, zone.by_side = pile.stem, pile.owner, pile.by_side
-                zone.seen, zone.size = event.second, 0
-                zone.only_face = faces[0] if event.count > 1 else 0
-                memset(&zone.known, 0, sizeof(Counts))
-                self.zone_count += 1
-                if seat_of(zone) >= 0:
-                    self.of_seat[zone.owner].zones += 1
-                    if self.of_seat[zone.owner].hand < 0 and zone.seen:
-                        self.of_seat[zone.owner].hand = number
-            # The last zone takes all the piles for which there is no room.
-            if zone.stem == pile.stem and zone.owner == pile.owner or number == ZONES - 1:
-                break
-        self.zone_of[event.first] = number
+        zone = self._zone(pile.stem, pile.owner, pile.by_side, event.second)
+        if zone.laid_at < self.answers:
+            # A second pack means a new deal.
+            if event.count > 1 and zone.owner < 0 and not zone.seen:
+                memset(&self.unseen, 0, sizeof(Counts))
+                self._begin_deal()
+            self._retire(zone, event.first)
+        if not zone.size:
+            zone.only_face = faces[0] if event.count > 1 else 0
+        self.zone_of[event.first] = zone - self.zones
         zone.size += event.count
         for place in range(event.count):
             self._add(zone, faces[place])
@@ -140,11 +175,52 @@ cdef class Memory:
                 self.of_seat[zone.owner].owns[faces[place]] += 1
         return 0
 
+    cdef Zone* _zone(self, Key stem, int owner, bint by_side, uint32_t seen) noexcept:
+        cdef Zone* zone
+        cdef int number
+        for number in range(self.zone_count):
+            zone = &self.zones[number]
+            # The last zone takes all the piles for which there is no room.
+            if zone.stem == stem and zone.owner == owner or number == ZONES - 1:
+                return zone
+        zone = &self.zones[self.zone_count]
+        zone.stem, zone.owner, zone.by_side, zone.seen = stem, owner, by_side, seen
+        zone.size, zone.only_face, zone.laid_at = 0, 0, self.answers
+        memset(&zone.known, 0, sizeof(Counts))
+        if seat_of(zone) >= 0:
+            self.of_seat[owner].zones += 1
+            if self.of_seat[owner].hand < 0 and seen:
+                self.of_seat[owner].hand = self.zone_count
+        self.zone_count += 1
+        return zone
+
+    cdef void _retire(self, Zone* zone, int piles) noexcept:
+        # A new pile takes the zone of its name. Those before it share another.
+        cdef Key stem = join(zone.stem, EARLIER)
+        cdef Zone* earlier = self._zone(stem, zone.owner, zone.by_side, zone.seen)
+        cdef int place
+        if earlier == zone:
+            return
+        for place in range(piles):
+            if self.zone_of[place] == zone - self.zones:
+                self.zone_of[place] = earlier - self.zones
+        if zone.laid_at < self.dealt_at:
+            earlier.size = 0
+            memset(&earlier.known, 0, sizeof(Counts))
+        else:
+            earlier.size += zone.size
+            for place in range(zone.known.total):
+                self._add(earlier, zone.cards[place])
+        zone.size, zone.laid_at = 0, self.answers
+        memset(&zone.known, 0, sizeof(Counts))
+
     cdef void _move(self, Zone* source, Zone* target, int count, const int* faces) noexcept:
         cdef int place, played
         cdef Seat* taker
+        if not source.seen:
+            self.drew_at = self.turn
         if self.awaiting:
-            self._tally(join(join(OUTCOME, self.awaiting), target.stem), -1, NULL)
+            self._tally(join(join(OUTCOME, self.awaiting), target.stem), -1, NULL, False)
             self.awaiting = 0
         if self.book.by_place:
             self._move_places(source, target, count)
@@ -244,7 +320,7 @@ cdef class Memory:
         remark.seat, remark.is_answer = seat if is_answer else about, is_answer
         self.remarks += 1
         if not is_answer:
-            self._tally(join(ANNOUNCEMENT, phrase.wording), about, phrase)
+            self._tally(join(ANNOUNCEMENT, phrase.wording), about, phrase, True)
             if self.book.by_place and about >= 0:
                 self._mark_places(phrase)
             return 0
@@ -252,7 +328,7 @@ cdef class Memory:
         self.awaiting = 0 if phrase.is_card else phrase.wording
         if phrase.is_card:
             return 0
-        self._tally(phrase.wording, seat, phrase)
+        self._tally(phrase.wording, seat, phrase, False)
         cdef int[2] families = [phrase.suit, SUITS + rank_in(self.book, phrase)]
         for family in families:
             self.of_seat[seat].said[family] = Mention(
@@ -276,7 +352,7 @@ cdef class Memory:
                 if number == phrase.number_count - 1:
                     place.singled = max(place.singled, 1 + (number == first))
 
-    cdef void _tally(self, Key kind, int seat, const Phrase* phrase) noexcept:
+    cdef void _tally(self, Key kind, int seat, const Phrase* phrase, bint lasts) noexcept:
         cdef int number = 0
         cdef Tally* tally = self.tallies
         while number < self.tally_count and (tally.kind != kind or tally.seat != seat):
@@ -284,7 +360,7 @@ cdef class Memory:
         if number == TALLIES:
             return
         if number == self.tally_count:
-            tally[0] = Tally(kind, 0, seat, 0, -1)
+            tally[0] = Tally(kind, 0, seat, 0, -1, lasts)
             self.tally_count += 1
         tally.count += 1
         if phrase and not phrase.face_count and phrase.whole != phrase.wording:

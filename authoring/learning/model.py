@@ -33,12 +33,19 @@ class Habits:
 
     has_rounds: bool = False
     keeps_score: bool = False
-    """With `table.score`, so that a round can be judged when it ends."""
+    """With `table.score`."""
     asks_between_rounds: bool = False
     returns_points: bool = True
     """The final scores are on the scale of `table.scores`, and not a mere 1 for the winner."""
     longest_round: int = 0
     """In moves."""
+    scores_penalties: bool = False
+    """The final scores run against those of `table.score`."""
+
+    @property
+    def by_rounds(self) -> bool:
+        """A round can be judged when it ends. A choice between rounds may pay only later."""
+        return self.keeps_score and not self.asks_between_rounds
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
-from statistics import pstdev
+from statistics import StatisticsError, correlation, fmean, pstdev
 
 from facedown.authoring.learning.glossary import Glossary, find_owners
 from facedown.authoring.learning.model import Habits
@@ -23,7 +23,7 @@ _MOST_PILES = 200
 class Survey:
     """It gives the same result every time. Every other match follows the policy, if any."""
 
-    def __init__(self, setups: Sequence[Setup]) -> None:
+    def __init__(self, setups: Sequence[Setup], follows_policy: bool = True) -> None:
         self.log: list[Event] = []
         self.moves: Counter[str] = Counter()
         """How often each was on offer."""
@@ -32,7 +32,9 @@ class Survey:
         self._kinds: set[int] = set()
         self._asks_outside = self._in_round = False
         self._longest = self._asked = 0
-        self._spreads = [0.0, 0.0]
+        self._spreads, self._follows_policy = [0.0, 0.0], follows_policy
+        self._endings: list[tuple[float, float]] = []
+        """Each side's points and its final score, less the means of their match."""
         tables = [(setup, self._play_matches(setup, _MOVES // len(setups))) for setup in setups]
         owners = find_owners((setup.seats, setup.side_count, piles) for setup, piles in tables)
         named = Glossary(owners=owners)
@@ -53,6 +55,7 @@ class Survey:
             has_rounds and self._asks_outside,
             self._spreads[1] >= self._spreads[0] / 2,
             self._longest,
+            self._runs_against(),
         )
 
     def before_round(self) -> None:
@@ -60,6 +63,13 @@ class Survey:
 
     def after_round(self) -> None:
         pass
+
+    def _runs_against(self) -> bool:
+        points, scores = ([ending[part] for ending in self._endings] for part in (0, 1))
+        try:
+            return correlation(points, scores) < -0.5
+        except StatisticsError:
+            return False
 
     def _play_matches(self, setup: Setup, moves: int) -> dict[str, int]:
         """Gives the seats that see each pile."""
@@ -79,7 +89,7 @@ class Survey:
         try:
             while run.scores is None and moves < _MOVES_A_MATCH:
                 pulse()
-                if setup.policy and seed % 2 and rng.random() < 0.9:
+                if setup.policy and self._follows_policy and seed % 2 and rng.random() < 0.9:
                     run.play(ask_policy(setup.policy, run))
                 else:
                     run.play(rng.choice(sorted(run.log[-1].text)))
@@ -90,6 +100,9 @@ class Survey:
         if run.scores:
             self._spreads[0] += pstdev(run.totals)
             self._spreads[1] += pstdev(run.scores)
+            means = (fmean(run.totals), fmean(run.scores)) if len(run.scores) > 1 else (0, 0)
+            pairs = zip(run.totals, run.scores, strict=True)
+            self._endings += [(points - means[0], score - means[1]) for points, score in pairs]
         run.close()
         return moves
 

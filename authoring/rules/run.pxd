@@ -78,6 +78,7 @@ cdef class Run:
     cdef Mark before
     cdef tuple outside              # `newest`, `namesakes` and `notes`, during a round
     cdef object result              # of the last round
+    cdef object round_function      # the same
     cdef Rng rng
     cdef uint64_t pairing           # unless 0, the luck by which cards come from `random` piles
     cdef bint hashing

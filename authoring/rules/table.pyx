@@ -159,6 +159,7 @@ def _play_round(Table table, function, tuple arguments, dict keywords):
         raise TooLongError(f"the game has not ended after {MAX_ROUNDS:,} rounds")
     given = (yield NEXT_ROUND) if run.rounds >= run.stop_after else run.given_round()
     if given is None:
+        run.round_function = function
         run.begin_round()
         result = function(table, *arguments, **keywords)
         if isinstance(result, Generator):

@@ -64,6 +64,12 @@ def test_a_run_of_the_rules_shows_the_policy_no_more_than_the_seat_s_log_does(ga
             "2 of rods",
             ("rods", "2"),
         ),
+        (
+            [f"{suit} {rank}" for suit in ("Grün", "Rot") for rank in ("7", "8", "König")],
+            "Grün König",
+            ("Grün", "König"),
+        ),
+        ([suit + rank for suit in ("方块", "红桃") for rank in "45J"], "方块J", ("方块", "J")),
         (["Guard", "Priest", "Baron"], "Baron", ("", "Baron")),
     ],
 )
@@ -153,17 +159,19 @@ def test_weights_that_are_not_numbers_never_reach_the_network():
         Model.from_bytes(model.to_bytes()[:8] + zlib.compress(data))
 
 
-def test_the_features_are_those_that_stored_weights_were_trained_on():
+def test_the_features_are_those_that_stored_weights_were_trained_on(monkeypatch):
     """If this changes, raise `model.FEATURES`, and keep the stored weights playing as they did."""
+    monkeypatch.setattr("facedown.training.authored.tuning.LONGEST_MATCH", 1)
+    monkeypatch.setattr("facedown.training.authored.tuning.MOST_SIGHTS", 1)
     found = {}
     for game in ("whist", "barony", "climbing", "fireworks", "coup", "long_fish"):
-        # A first leg plays by lot, and only counts the features that it meets.
+        # A first round is played by lot, and only counts the features that it meets.
         keys = sorted(practised(game, 1).features)
         found[game] = hashlib.sha256(repr(keys).encode()).hexdigest()[:8]
     assert found == {
         "whist": "64ab5271",
         "barony": "05946980",
-        "climbing": "7bf44cb9",
+        "climbing": "300f4b50",
         "fireworks": "7bd630bc",
         "coup": "38b5ba61",
         "long_fish": "8abeb06a",

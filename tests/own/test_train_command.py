@@ -124,11 +124,12 @@ def test_a_damaged_checkpoint_loses_no_weights(run):
 
 
 def test_a_game_carries_its_weights_and_a_tournament_notices_new_ones(run, write, monkeypatch):
-    write(GAME.replace("seats=[2, 3]", "seats=2, weights='weights'"))
+    write(GAME.replace("seats=[2, 3]", "seats=2, weights='brains'"))
     with pytest.raises(facedown.InvalidArgumentError, match="facedown train makes them"):
         facedown.best_move(opening())
     assert run("check-game", "duel.py", "--games", 2).code == 0
     assert run(*BRIEF).code == 0
+    assert Path("brains/duel/bot.weights").exists()
     tournament = ["tournament", "duel", "instinct", "expert:iterations=5,weights=none"]
     tournament += ["--jobs", 1, "--out", "played"]
     assert run(*tournament, "--deals", 1).code == 0
@@ -138,6 +139,20 @@ def test_a_game_carries_its_weights_and_a_tournament_notices_new_ones(run, write
     seen = opening()
     monkeypatch.chdir("played")
     assert facedown.best_move(seen, "instinct").move
+
+
+def test_a_policy_that_is_written_after_a_weak_run_is_imitated(run, write):
+    assert run(*TRAIN, "--effort", 1e-6, "--deals", 0).code == 0
+    write(GAME + POLICY)
+    assert "imitating" in run(*BRIEF).err
+
+
+def test_seats_that_the_rules_refuse_are_left_out(run, write):
+    refusal = "    if table.seats > 2: raise facedown.InvalidArgumentError('too many', 'cards')\n"
+    write(GAME.replace("    deck = ", f"{refusal}    deck = "))
+    done = run(*BRIEF)
+    assert (done.code, "3 seats with these options are refused" in done.err) == (0, True)
+    assert run(*BRIEF, "--rule", "players=3").code == 2
 
 
 SCORING = "            table.score("

@@ -23,11 +23,11 @@ def practised(game, decisions, imitates=False):
     """The model. A game that is not in `FILES` must be registered."""
     if game in FILES:
         load_file(FILES[game])
-    return _practised(game, GAMES[game].edition, decisions, imitates)
+    return _practised(game, GAMES[game].edition, decisions, imitates, tuning.LONGEST_MATCH)
 
 
 @cache
-def _practised(name, _edition, decisions, imitates):
+def _practised(name, _edition, decisions, imitates, _rounds):
     game = GAMES[name]
     rules = [complete_rules(game, {})]
     pupil, legs = lessons.enrol(game, rules, 0, None), min(decisions, _LEGS)

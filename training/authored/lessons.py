@@ -17,7 +17,7 @@ from facedown.base.child import pulse
 from facedown.engine.match import new_match
 from facedown.engine.registry import open_view
 from facedown.engine.turns import turns
-from facedown.errors import RulesError
+from facedown.errors import InvalidArgumentError, RulesError
 from facedown.search.driver import think
 from facedown.search.weights import UNTRAINED, Weights
 from facedown.training.authored import gauge, solver, tuning
@@ -47,7 +47,27 @@ class Leg(NamedTuple):
     """The share of decisions that lean to the author's policy. With 1 it only imitates that."""
 
 
-def enrol(game: AuthoredGame, rules: Sequence[OwnRules], seed: int, start: bytes | None) -> Pupil:
+def refusals(game: AuthoredGame, rules: Sequence[OwnRules]) -> list[str]:
+    """For each of the rules, why the game refuses them, if it does. The first must be right."""
+    reasons = []
+    for each in rules:
+        try:
+            new_match(game.id, seed=0, rules=each)
+            reasons.append("")
+        except InvalidArgumentError as error:
+            if not reasons:
+                raise
+            reasons.append(f"{game.players(each)} seats with these options are refused ({error})")
+    return reasons
+
+
+def enrol(
+    game: AuthoredGame,
+    rules: Sequence[OwnRules],
+    seed: int,
+    start: bytes | None,
+    consults: bool = True,
+) -> Pupil:
     """Surveys the game. `start` is a file of weights, for any rules."""
     setups = _setups(game, rules)
     distinct = {setup.rules.SerializeToString(deterministic=True): setup for setup in setups}
@@ -67,11 +87,11 @@ def enrol(game: AuthoredGame, rules: Sequence[OwnRules], seed: int, start: bytes
     )
     if start:
         earlier = Model.from_bytes(start)
-        policy = edition.policy if earlier.header.policy else ""
+        policy = edition.policy if earlier.header.policy and consults else ""
         pupil = Pupil.after(earlier, replace(header, policy=policy))
     else:
         pupil = Pupil.new(header, seed)
-    if habits.asks_between_rounds or (habits.has_rounds and not habits.keeps_score):
+    if habits.has_rounds and not habits.by_rounds:
         return pupil
     hashing = Model(header, pupil.features, pupil.weights, {})
     if solver.is_small(hashing, setups, False, seed):

@@ -54,6 +54,7 @@ cdef class Practice:
     cdef int count, room
     cdef Standing standings[MOST_STANDINGS]
     cdef int standing_count
+    cdef set scoring
     cdef double barren          # the share of the latest episodes that changed nothing
 
     cdef readonly KeyMap unknown
@@ -65,7 +66,7 @@ cdef class Practice:
     def __cinit__(self, model, squares, setups, Rng seed):
         cdef Agent agent
         self.gradient, self.unknown = Gradient(model.network, squares), KeyMap()
-        self.rng = seed
+        self.rng, self.scoring = seed, set()
         agents = {id(setup): Agent(model, setup) for setup in setups}
         self.agents = [agents[id(setup)] for setup in setups]
         for agent in self.agents:
@@ -105,6 +106,9 @@ cdef class Practice:
             while run.asks():
                 run.play(self._decide(agent, run))
             agent.judge(run, &end)
+            # A round that only gives a result, such as an auction, is judged with the next one.
+            if run.only_gave_result(self.scoring) and run.rounds < last_round:
+                continue
             # Otherwise a side that is losing would learn to stall.
             for side in range(run.side_count if run.is_cut_off else 0):
                 end.worth[LEAD][side] -= agent.equity.units[LEAD]

@@ -31,6 +31,11 @@ class Strength:
         doubt = (moments.mean - rival) ** 2 / len(results) ** 2
         return cls(len(results), **mean_interval(moments, doubt), rival=rival)
 
+    def is_behind(self, lowest_wins: bool) -> bool:
+        if self.rival is None:
+            return self.high < 0.5
+        return self.low > self.rival if lowest_wins else self.high < self.rival
+
     def against(self, name: str) -> str:
         if self.rival is None:
             return f"ahead of {name} in {self.value:.0%} ({self.low:.0%} to {self.high:.0%})"

@@ -1,4 +1,4 @@
-"""A match in training, in *episodes*: each is a round, or the whole match if it keeps no score."""
+"""A match in training, in *episodes*: each is a round, or else the whole match."""
 
 cimport cython
 
@@ -16,9 +16,9 @@ cdef Rehearsal rehearse(Agent agent, Rng seed, list sheet):
     cdef Rehearsal run = Rehearsal.__new__(Rehearsal, agent.setup)
     habits = agent.habits
     run.journal, run.seed, run.rng, run.sheet = Journal(run.names), seed, seed, sheet
-    run.by_rounds = habits.keeps_score
+    run.by_rounds = habits.by_rounds
     run.most_moves = max(3 * habits.longest_round, LEAST_PATIENCE)
-    run.most_moves *= 10 if habits.has_rounds and not habits.keeps_score else 1
+    run.most_moves *= 10 if habits.has_rounds and not run.by_rounds else 1
     return run
 
 
@@ -30,7 +30,7 @@ cdef class Rehearsal(Run):
         if self.scores is not None or self.is_cut_off:
             return False
         pulse()
-        self.moves = 0
+        self.moves, self.opening = 0, None
         if self.by_rounds:
             self.stop_after = max(self.rounds, len(self.sheet)) + 1
         self._resume(None)
@@ -44,6 +44,13 @@ cdef class Rehearsal(Run):
         self.is_cut_off |= self.moves > self.most_moves and self.question is not None
         return 0
 
+    cdef bint only_gave_result(self, set scoring) except -1:
+        kind = getattr(self.round_function, "__code__", None)
+        if self.totals != self.opening:
+            scoring.add(kind)
+        goes_on = self.scores is None and not self.is_cut_off
+        return goes_on and self.result is not None and kind not in scoring
+
     cdef int _resume(self, str move) except -1:
         try:
             return self.advance(None) if move is None else self.answer(move)
@@ -55,6 +62,7 @@ cdef class Rehearsal(Run):
 
     cdef int begin_round(self) except -1:
         self.rng = mix(self.seed, 2 * self.rounds + 2)
+        self.opening = list(self.totals)
         return Run.begin_round(self)
 
     cdef int end_round(self) except -1:

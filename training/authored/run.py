@@ -18,7 +18,7 @@ from facedown.engine.spec import GameSpec
 from facedown.search.seeds import derive
 from facedown.training.authored import lessons, tuning
 from facedown.training.authored.folder import Folder
-from facedown.training.authored.lessons import POLICY, Leg, Trial
+from facedown.training.authored.lessons import POLICY, RANDOM, Leg, Trial
 from facedown.training.authored.progress import Progress, Reading, Strength
 from facedown.training.authored.report import report
 from facedown.training.authored.workers import Workers
@@ -73,6 +73,8 @@ def train(
     ):
         run = _Run(game, plan, folder, workers, display)
         file = run.learn()
+        if run.progress.curve[-1].strengths[RANDOM].is_behind(game.lowest_wins):
+            display.note("It does worse than random play: see what check-game notes")
         write_atomically(folder.report, report(game.title, run.progress, None))
         if strength := run.closing_match(file):
             write_atomically(folder.report, report(game.title, run.progress, strength))
@@ -86,6 +88,10 @@ class _Run:
         self._game, self._plan, self._folder = game, plan, folder
         self._workers, self._display = workers, display
         workers.count()
+        [refusals] = workers.give(lessons.refusals, [()])
+        workers.rules = [rules for rules, why in zip(plan.rules, refusals, strict=True) if not why]
+        for why in filter(None, refusals):
+            display.note(f"{why}, so it does not practise them")
         if resumed := folder.resume(_name_of(game, plan)):
             self._pupil, self.progress = resumed
             self._go_on()
@@ -139,15 +145,22 @@ class _Run:
     def _begin(self) -> None:
         game, plan = self._game, self._plan
         start = self._folder.start(game.id, plan.start)
-        [self._pupil] = self._workers.give(lessons.enrol, [(plan.seed % 2**64, start)])
+        [self._pupil] = self._workers.give(
+            lessons.enrol, [(plan.seed % 2**64, start, plan.imitates)]
+        )
         self.progress = Progress(_name_of(game, plan), plan.seconds, plan.seconds)
         if self._pupil.regrets is not None:
             self._note("A round is small enough to solve, so the bot will mix its moves")
-        elif plan.imitates and game.policy_version and not start:
+        elif plan.imitates and game.policy_version and not (start and self._holds_its_own()):
             share = plan.seconds * tuning.IMITATION_SHARE
             self.progress.imitates_until = min(share, tuning.LONGEST_IMITATION)
             self.progress.guided_until = plan.seconds * tuning.GUIDED_SHARE
             self._note("It begins by imitating the game's policy")
+
+    def _holds_its_own(self) -> bool:
+        """Against the policy, which may be newer than the weights."""
+        self._read(self._plan.seconds / tuning.READINGS * tuning.READING_SHARE)
+        return not _is_poor(self.progress.curve[-1], self._game)
 
     def _go_on(self) -> None:
         progress, seconds = self.progress, self._plan.seconds

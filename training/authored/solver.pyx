@@ -6,6 +6,7 @@ a hash of all that a seat has seen in the round, and so names its information se
 
 cimport cython
 from cpython.mem cimport PyMem_Free
+from libc.math cimport INFINITY
 
 from facedown.authoring.learning.agent cimport Agent
 from facedown.authoring.learning.equity cimport CHANCE, LEAD, Standing
@@ -23,9 +24,11 @@ from facedown.training.authored import tuning
 cdef enum:
     MOST_ENTRIES = 120_000
     MOST_EPISODES = 200_000     # of random play, to count the sights
+    MOST_NODES = 20_000         # of one traversal
 
 # Of equally won matches, it prefers the wider.
 cdef double LEAD_WORTH = 0.02
+cdef double SLIPS = 0.4
 
 
 cdef struct Entry:
@@ -33,17 +36,27 @@ cdef struct Entry:
     double regret, weight
 
 
+class _TooDeepError(Exception):
+    pass
+
+
 def is_small(model, setups, bint by_standing, Rng seed):
-    """Whether random play soon runs out of new sights (by Good and Turing's estimate)."""
+    """Whether a round can be solved by itself, and soon.
+
+    Random play must run out of new sights, by Good and Turing's estimate. But it may be that only
+    good play gets far, so a few traversals are tried too.
+    """
     cdef KeyMap sights = KeyMap()
     cdef Rehearsal run
     cdef Agent agent
     cdef int* visits
-    cdef long long episodes = 0, decisions = 0, singles = 0
-    agents = [Agent(model, setup) for setup in setups]
+    cdef long long episodes = 0, decisions = 0, singles = 0, unjudged = 0
+    agents, scoring = [Agent(model, setup) for setup in setups], set()
     while episodes < MOST_EPISODES:
         if episodes >= 1000 and singles <= tuning.UNSEEN_SIGHTS * decisions:
-            return True
+            trial = Solver(model, [], setups, seed)
+            trial.run(INFINITY, MOST_NODES)
+            return not trial.has_overrun and 20 * unjudged < episodes
         agent = agents[draw(&seed) % len(agents)]
         run = rehearse(agent, draw(&seed), [])
         while run.rounds < tuning.LONGEST_MATCH and run.begin():
@@ -55,6 +68,7 @@ def is_small(model, setups, bint by_standing, Rng seed):
                     decisions += 1
                     singles += (visits[0] == 1) - (visits[0] == 2)
                 run.play(agent.moves[draw(&seed) % len(agent.moves)])
+            unjudged += run.only_gave_result(scoring)
         run.close()
         if sights.count > tuning.MOST_SIGHTS or run.is_cut_off:
             return False
@@ -75,12 +89,14 @@ cdef class Solver:
     cdef list agents
     cdef Rng rng
     cdef readonly long long made
+    cdef readonly bint has_overrun
 
     # Of the present traversal.
     cdef Agent agent
     cdef Rng seed
     cdef list sheet
     cdef int seat
+    cdef long long most_made
 
     def __cinit__(self, model, entries, setups, Rng seed):
         cdef Entry* entry
@@ -109,14 +125,22 @@ cdef class Solver:
             while len(self.sheet) < tuning.LONGEST_MATCH:
                 for seat in range(self.agent.scene.seats):
                     self.seat = seat
-                    self._walk(self._replay([]), [])
-                # The match goes on from wherever the present strategies take it.
+                    self._traverse(self._replay([]))
+                # The match goes on with some slips, so that it meets the scores that people reach.
                 self.seat, run = -1, self._replay([])
-                self._walk(run, [])
+                self._traverse(run)
                 self.made += 1
-                if run.scores is not None or run.is_cut_off:
+                if run.scores is not None or run.is_cut_off or monotonic() > stop:
                     break
                 self.sheet.append((run.result, tuple(run.totals)))
+
+    cdef int _traverse(self, Rehearsal run) except -1:
+        self.most_made = self.made + MOST_NODES
+        try:
+            self._walk(run, [])
+        except _TooDeepError:
+            self.has_overrun = run.is_cut_off = True
+        return 0
 
     cdef Rehearsal _replay(self, list path):
         cdef Rehearsal run = rehearse(self.agent, self.seed, self.sheet)
@@ -146,6 +170,8 @@ cdef class Solver:
             count, chosen = agent.read_moves(run), 0
             if count > 1:
                 self.made += 1
+                if self.made > self.most_made:
+                    raise _TooDeepError
                 sight, total = sight_of(agent, run, agent.solved_by_standing), 0
                 for place in range(count):
                     entry = self._entry(mix(sight, agent.phrases[place].whole), sight)
@@ -156,9 +182,12 @@ cdef class Solver:
                 luck = draw_fraction(&self.rng) * total
                 for place in range(count):
                     entry = self._entry(mix(sight, agent.phrases[place].whole), sight)
-                    entry.weight += agent.chances[place] / total
+                    if self.seat >= 0 or agent.scene.seats == 1:
+                        entry.weight += agent.chances[place] / total
                     chosen = place if luck >= 0 else chosen
                     luck -= agent.chances[place]
+                if self.seat < 0 and draw_fraction(&self.rng) < SLIPS:
+                    chosen = draw(&self.rng) % count
             path.append(agent.moves[chosen])
             run.play(path[len(path) - 1])
         agent.judge(run, &end)

@@ -45,7 +45,7 @@ class Workers:
             reason = f"training runs {game.id} in other processes, so put it in a file"
             raise InvalidArgumentError(reason, "game")
         edition = _Edition(game.id, game.source, game.version, game.policy_version)
-        self._course, self._warn = (edition, game.edition.features, rules), warn
+        self.rules, self._game, self._warn = rules, (edition, game.edition.features), warn
         check = partial(_check, edition, game.edition.features)
         self._pool: Pool = (
             _Threads(jobs) if scheduler is None else ClusterPool(scheduler, check, warn)
@@ -64,7 +64,7 @@ class Workers:
         self, lesson: Callable[..., _Result], calls: Iterable[Sequence[object]]
     ) -> list[_Result]:
         """Each call has the lesson's arguments after the game and its rules."""
-        jobs = [self._pool.submit(_give, *self._course, lesson, *call) for call in calls]
+        jobs = [self._pool.submit(_give, *self._game, self.rules, lesson, *call) for call in calls]
         try:
             return [self._pool.result(job) for job in jobs]
         except self._pool.lost as error:

@@ -34,8 +34,13 @@ def train(
         float | None, Option(help="How long to train your game.", show_default=str(_MINUTES))
     ] = None,
     out: Annotated[
-        Path, Option(metavar="DIR", help="The folder for weights. The same command resumes it.")
-    ] = Path("weights"),
+        Path | None,
+        Option(
+            metavar="DIR",
+            help="The folder for weights. The same command resumes it.",
+            show_default="the one that the game carries, or else weights",
+        ),
+    ] = None,
     rule: Annotated[
         list[str] | None,
         Option(
@@ -79,6 +84,7 @@ def train(
     """Train a game's bots by self-play, and match them against those that it had."""
     from facedown.base.cores import usable_cores
     from facedown.engine.registry import BUILT_IN, complete_rules, find_game
+    from facedown.search.bots import carried_weights
 
     for flag, value, most in (
         ("--effort", effort, _MOST_EFFORT),
@@ -86,7 +92,8 @@ def train(
     ):
         if value is not None and not 0 < value <= most:
             raise InvalidArgumentError(f"must be above 0 and at most {most}", flag)
-    spec, out = find_game(game), out.expanduser()
+    spec = find_game(game)
+    out = (out or carried_weights(spec, "expert") or Path("weights")).expanduser()
     given = read_rules(spec.id, rules_file, rule)
     with _stopping(out):
         if spec.id in BUILT_IN:
