@@ -12,7 +12,7 @@ from facedown.engine.registry import GAMES
 
 LEVELS = ["beginner", "casual", "strong"]
 # By game: the deals, and the expert's iterations, which take it a few milliseconds.
-PLANS = {"hasp": (60, 1000), "basketball": (150, 100), "oh_hell": (500, 1000)}
+PLANS = {"hasp": (20, 1000), "basketball": (150, 100), "oh_hell": (120, 1000)}
 WIDTH, LEFT, ROW = 640, 90, 22
 
 

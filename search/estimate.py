@@ -18,8 +18,10 @@ class Mean(NamedTuple):
 class Standing(IntEnum):
     """What a worker knows of a move beside the best one, apart from its means."""
 
-    OUTCLASSED = -1
+    OUTCLASSED = -2
     """It must not be played."""
+    DOUBTED = -1
+    """It looks wrong, so it wins no tie. Another worker may still have found its merit."""
     OPEN = 0
     LEVEL = 1
     """It is as won or as lost, though its mean may differ by chance."""

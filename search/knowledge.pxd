@@ -21,6 +21,9 @@ cdef class Knowledge:
     cdef float trust            # how many deals of evidence the prior is worth
     cdef bint tries_long_shots  # where its playouts always end alike, random ones break the tie
     cdef Proof proof
+    cdef uint64_t doubted       # moves that look wrong, and are played only for a clear gain
+    cdef double least_gain      # the reward that is such a gain
+    cdef uint64_t dismissed     # moves that are played only if a proof rules out all the others
 
     # Draws one of the seat's possible states, more often if it explains the others' moves better.
     cdef void deal(self, State* state, Rng* rng) noexcept nogil

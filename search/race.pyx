@@ -1,7 +1,7 @@
 """The expert's search in a compiled game: a race of the legal moves, with proofs of its endings.
 
 A move that the knowledge proves to be outclassed rests, and the search ends soon after a proof
-leaves nothing to choose.
+leaves nothing to choose. A move that it doubts races like any other, but wins only by a clear gain.
 """
 
 cimport cython
@@ -12,6 +12,7 @@ from facedown.engine.bits cimport count, has, only
 from facedown.engine.game cimport MAX_MOVES, News, Outcome, State
 from facedown.engine.rng cimport Rng, draw
 from facedown.search.account cimport Account, Entry, is_clearly_behind, is_constant
+from facedown.search.duel cimport add_deal, is_clear_gain
 from facedown.search.knowledge cimport Knowledge, Proof
 from facedown.search.worker cimport Sums, Worker, add_result
 
@@ -30,6 +31,7 @@ cdef class Race(Worker):
     cdef int size
     cdef int moves[MAX_MOVES]       # by option
     cdef Sums* long_shots           # the account's gaps, when all play at random on any deal
+    cdef Sums* duels                # of each doubted option with each other one
     cdef long long paid             # the iterations that the proof has had
     cdef State deal
     cdef Rng luck
@@ -42,25 +44,28 @@ cdef class Race(Worker):
         self.knowledge, self.batch, self.resolution = knowledge, knowledge.batch, 1e-5
         self.size = count(legal)
         self.long_shots = <Sums*>calloc(self.size * self.size, sizeof(Sums))
-        if not self.long_shots:
+        self.duels = <Sums*>calloc(self.size * self.size, sizeof(Sums))
+        if not (self.long_shots and self.duels):
             raise MemoryError
         knowledge.fill_prior(legal, prior)
         self.account = Account(self.size)
         self.account.spread, self.account.trust = knowledge.spread, knowledge.trust
         self.account.watches_endings = knowledge.tries_long_shots
         # The most promising first, in case the budget does not reach them all.
+        cdef uint64_t suspect = knowledge.doubted | knowledge.dismissed
         options = sorted([
-            (has(knowledge.proof.outclassed, move), -prior[i], move)
+            (has(knowledge.proof.outclassed, move), has(suspect, move), -prior[i], move)
             for i, move in enumerate(members(legal))
         ])
-        for i, (_, doubt, move) in enumerate(options):
-            self.account.entries[i].prior, self.moves[i] = -doubt, move
+        for i, (_, _, deficit, move) in enumerate(options):
+            self.account.entries[i].prior, self.moves[i] = -deficit, move
         self._heed_proof()
         for i in range(self.size):
             self.account.entries[i].awake = self.account.entries[i].allowed
 
     def __dealloc__(self):
         free(self.long_shots)
+        free(self.duels)
 
     cdef void iterate(self, int iterations) noexcept nogil:
         cdef State state
@@ -78,6 +83,7 @@ cdef class Race(Worker):
 
     cdef void _finish_deal(self) noexcept nogil:
         self.account.close_deal()
+        self._count_duels()
         self.knowledge.prove(self.account.played, self.paid)
         self.paid += self.account.played
         self._heed_proof()
@@ -85,23 +91,34 @@ cdef class Race(Worker):
         if self.account.is_saturated(self.account.leader):
             self._try_long_shots()
 
+    cdef void _count_duels(self) noexcept nogil:
+        cdef const Entry* entries = self.account.entries
+        cdef int first, second, a, b
+        for first in range(self.account.playing_count):
+            a = self.account.playing[first]
+            if has(self.knowledge.doubted, self.moves[a]):
+                for second in range(self.account.playing_count):
+                    b = self.account.playing[second]
+                    add_deal(&self.duels[a * self.size + b], entries[a].reward - entries[b].reward)
+
     cdef void _heed_proof(self) noexcept nogil:
         cdef const Proof* proof = &self.knowledge.proof
         cdef Entry* entries = self.account.entries
-        cdef uint64_t legal = 0, allowed
+        cdef uint64_t legal = 0, sound, allowed
         cdef int option
         for option in range(self.size):
             legal |= only(self.moves[option])
-        allowed = legal & ~proof.outclassed or legal
+        sound = legal & ~proof.outclassed or legal
+        allowed = sound & ~self.knowledge.dismissed or sound
         for option in range(self.size):
             entries[option].allowed = has(allowed, self.moves[option])
         if not entries[self.account.leader].allowed:
             self.account.leader = 0
             while not entries[self.account.leader].allowed:
                 self.account.leader += 1
-        if proof.whole and not allowed & ~proof.exact:
+        if proof.whole and not sound & ~proof.exact:
             self.proved = self.account.deals >= DEALS_AFTER_PROOF
-        elif proof.whole and count(allowed) == 1:
+        elif proof.whole and count(sound) == 1:
             self.proved = self.account.deals >= DEALS_TO_VALUE
 
     cdef void _try_long_shots(self) noexcept nogil:
@@ -121,14 +138,49 @@ cdef class Race(Worker):
             for b in range(self.size):
                 add_result(&self.long_shots[a * self.size + b], rewards[a] - rewards[b], 0)
 
-    cdef uint64_t _level_with(self, int best) noexcept:
+    cdef int _best_of(self, uint64_t options) noexcept:
+        cdef int leader = self.account.leader, best = self.account.best(), option
+        for option in range(self.size):
+            if has(options, option) and (
+                not has(options, best)
+                or self.account._lead(option, leader) > self.account._lead(best, leader)
+            ):
+                best = option
+        return best
+
+    cdef uint64_t _playable(self) noexcept:
+        # The options that are allowed, less the doubted ones that have not proved their worth.
+        cdef uint64_t allowed = 0, playable = 0
+        cdef int option
+        for option in range(self.size):
+            if self.account.entries[option].allowed:
+                allowed |= only(option)
+                if not has(self.knowledge.doubted, self.moves[option]):
+                    playable |= only(option)
+        if not playable:
+            return allowed
+        cdef int natural = self._best_of(playable)
+        for option in range(self.size):
+            if has(allowed, option) and self._is_cleared(option, natural):
+                playable |= only(option)
+        return playable
+
+    cdef bint _is_cleared(self, int option, int natural) noexcept:
+        cdef const Sums* duel = &self.duels[option * self.size + natural]
+        cdef const Sums* base = self.account.results(natural)
+        # A match that it alone has won, or alone has never lost, is gain enough.
+        return is_clear_gain(duel, base, self.knowledge.least_gain) or duel.reward >= 0.5 and (
+            is_constant(self.account.results(option)) or is_constant(base)
+        )
+
+    cdef uint64_t _level_with(self, int best, uint64_t playable) noexcept:
         # Of a round that is all but won or lost: the options that nothing shows to be worse.
         cdef uint64_t level = 0, kept
         cdef const Sums* gap
         cdef int a, b, test
         for a in range(self.size):
             gap = self.account.gap(a, best)
-            if self.account.entries[a].allowed and not is_clearly_behind(gap):
+            if has(playable, a) and not is_clearly_behind(gap):
                 if gap.reward > 0 or gap.reward_squares < SATURATED * gap.visits:
                     level |= only(a)
         for test in range(2):
@@ -152,16 +204,20 @@ cdef class Race(Worker):
     def estimates(self):
         if not self.account.deals:
             return [self._first_sight(i) for i in range(self.iterations)]
-        cdef int best = self.account.best(), option
-        cdef bint saturated = self.account.is_saturated(best), playable
-        cdef uint64_t level = self._level_with(best) if saturated else 0
+        cdef uint64_t playable = self._playable()
+        cdef int best = self._best_of(playable), option
+        cdef bint saturated = self.account.is_saturated(best), stands
+        cdef uint64_t level = self._level_with(best, playable) if saturated else 0
         standing = Standing.LEVEL if saturated else Standing.OPEN
         estimates = []
         for option in range(self.size):
-            playable = has(level, option) if saturated else self.account.entries[option].allowed
+            stands = has(level, option) if saturated else self.account.entries[option].allowed
             estimate = self.account.estimate(
-                option, best, self.moves[option], standing if playable else Standing.OUTCLASSED
+                option, best, self.moves[option], standing if stands else Standing.OUTCLASSED
             )
+            if stands and not has(playable, option):
+                merit = min(estimate.merit, -self.resolution)
+                estimate = estimate._replace(merit=merit, standing=Standing.DOUBTED)
             estimates.append(estimate._replace(reward=self._proved(option, best, estimate.reward)))
         return estimates
 
@@ -169,11 +225,12 @@ cdef class Race(Worker):
         cdef const Proof* proof = &self.knowledge.proof
         cdef const Entry* entry = &self.account.entries[option]
         cdef int move = self.moves[option]
+        cdef bint doubted = option > 0 and has(self.knowledge.doubted, move)
         return Estimate(
             move, 1, 1.0, entry.prior - self.account.entries[0].prior,
             Mean(proof.worth[move] if has(proof.exact, move) else entry.reward, 0.0),
             Mean(entry.margin, 0.0),
-            Standing.OPEN if entry.allowed else Standing.OUTCLASSED,
+            Standing.OPEN if entry.allowed and not doubted else Standing.OUTCLASSED,
         )
 
     cdef _proved(self, int option, int best, sampled):

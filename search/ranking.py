@@ -58,7 +58,7 @@ def _equals_of_first(order: list[Estimate], resolution: float) -> list[Estimate]
     rivals = [
         e
         for e in order[1:]
-        if e.standing != Standing.OUTCLASSED and e.visits >= min(first.visits / 2, ENOUGH_VISITS)
+        if e.standing >= Standing.OPEN and e.visits >= min(first.visits / 2, ENOUGH_VISITS)
     ]
     close = [first, *(e for e in rivals if abs(e.reward.value - first.reward.value) <= resolution)]
     top = max(e.reward.value for e in close)

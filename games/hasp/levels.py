@@ -2,15 +2,13 @@
 
 from typing import Any
 
-from facedown.engine.game import members
-from facedown.engine.tricks.notation import SUIT_WIDTH
-from facedown.games.hasp.notation import NAMING, PREDICTIONS, SUITS
+from facedown.games.hasp.notation import PREDICTIONS
 from facedown.games.hasp.policy import HaspPolicy
 from facedown.games.hasp.team import TeamPolicy
 from facedown.games.hasp.view import HaspView
 from facedown.search.knowledge import Knowledge
 from facedown.search.skills import Load
-from facedown.search.tricks.levels import LEVELS
+from facedown.search.tricks.levels import level_knowledge
 from facedown.search.tricks.policy import Policy
 from facedown.search.tricks.tuning import OpponentType
 
@@ -35,7 +33,7 @@ def knowledge(view: HaspView, level: str, load: Load) -> Knowledge:
     network = load(NETWORKS[view.setup.players])
     policy = POLICIES[view.setup.players](view.info_set.game, network)
     settings = team_settings(view) if level == "expert" else {}
-    return LEVELS[level](view.info_set, policy, futile=_futile_trumps(view), **settings)
+    return level_knowledge(view, level, policy, **settings)
 
 
 def team_settings(view: HaspView) -> dict[str, Any]:
@@ -48,11 +46,3 @@ def team_settings(view: HaspView) -> dict[str, Any]:
     if view.phase == "play" and (trust := _EARLY_TRUST.get(view.hand.bit_count())):
         settings["trust"] = trust
     return settings
-
-
-def _futile_trumps(view: HaspView) -> int:
-    """As a set of moves: the suits that the namer lacks, if its cards are all of one other."""
-    suits = {card // SUIT_WIDTH for card in members(view.hand)}
-    if view.position.phase != NAMING or len(suits) > 1 or suits == {len(SUITS)}:
-        return 0
-    return sum(1 << suit for suit in range(len(SUITS)) if suit not in suits)

@@ -86,6 +86,9 @@ cdef class OhHellPolicy(Policy):
             theirs = count_out(&counts, followers(play, move), 12)
             note(&lister, 12 * capped(count(counts.hand & followers(play, move)), 5) + theirs, 60)
 
+    cdef bint has_kept_bid(self, const Play* play, int seat) noexcept nogil:
+        return play.calls[seat] == play.taken[seat]
+
     cdef float merit(self, const Play* play, int seat) noexcept nogil:
         return (<OhHell>self.game).score(play, seat)
 

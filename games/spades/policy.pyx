@@ -193,6 +193,10 @@ cdef class SpadesPolicy(Policy):
         else:
             Policy.rate(self, state, legal, logits)
 
+    cdef bint has_kept_bid(self, const Play* play, int seat) noexcept nogil:
+        # Any other bid is the side's to keep.
+        return play.calls[seat] != NIL or not play.taken[seat]
+
     cdef float merit(self, const Play* play, int seat) noexcept nogil:
         cdef int sides = self.game.sides, limit = (<Spades>self.game).bag_limit, side, weight
         cdef float bag_cost = BAG_WEIGHT * (<Spades>self.game).bag_penalty / limit if limit else 0

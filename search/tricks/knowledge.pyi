@@ -16,17 +16,19 @@ class TrickKnowledge(Knowledge):
         partner_sharpening: float = 1,
         solves: bool = True,
         plans: bool = True,
-        call_margin: float = 0,
         depth: int = 99,
+        blurs: bool = False,
+        minds_trumps: bool = True,
         memory: int = 99,
         trust: float = ...,
-        futile: int = ...,
-        discouraged: int = ...,
         solver_nodes: int = ...,
+        least_gain: float = ...,
         stacked: tuple[int, float] = ...,
     ) -> None: ...
     @property
     def policy(self) -> Policy: ...
     @property
     def tree(self) -> SeatTree | None: ...
+    def doubt(self, moves: int, hopeless: int = 0) -> None: ...
+    def can_keep(self, bid: int) -> bool: ...
     def logits(self) -> list[float]: ...

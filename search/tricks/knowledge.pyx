@@ -4,24 +4,36 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from facedown.engine.bits cimport count, has, lowest, only
+from facedown.engine.bits cimport count, has, only
 from facedown.engine.game cimport MAX_MOVES, MAX_SEATS, News, Outcome, State, Turn
-from facedown.engine.rng cimport Rng, draw_fraction, draw_members
+from facedown.engine.rng cimport Rng, draw, draw_fraction, draw_members
 from facedown.engine.tricks.position cimport TrickInfoSet
-from facedown.engine.tricks.play cimport PLAYING, Play
+from facedown.engine.tricks.play cimport Play
+from facedown.search.duel cimport add_deal, is_clear_gain, shows_promise
 from facedown.search.knowledge cimport Knowledge
 from facedown.search.tricks.endgame cimport Endgame
 from facedown.search.tricks.inference cimport Inference
 from facedown.search.tricks.seat_tree cimport SeatTree, policy_prior
 from facedown.search.tricks.policy cimport MAX_OPTIONS, Policy
 from facedown.search.tricks.stacking cimport stack_hand
+from facedown.search.worker cimport Sums, add_result
 
 from facedown.engine.game import members
 from facedown.search.tricks import tuning
 from facedown.search.tricks.endgame import is_endgame
 
-cdef int SURE_DEALS = tuning.SURE_DEALS
-cdef float DISCOURAGEMENT = tuning.DISCOURAGEMENT
+cdef int SECOND_LOOK = tuning.SECOND_LOOK, FIRST_GLANCE = tuning.FIRST_GLANCE
+cdef int HOPELESS_DEALS = tuning.HOPELESS_DEALS
+
+
+cdef inline void deal_again(Play* play, uint64_t cards, Rng* rng) noexcept nogil:
+    cdef uint64_t pool = 0, held
+    cdef int seat
+    for seat in range(play.seats):
+        pool |= play.hands[seat] & cards
+    for seat in range(play.seats):
+        held = play.hands[seat] & cards
+        play.hands[seat] ^= held ^ draw_members(rng, &pool, count(held))
 
 
 @cython.final
@@ -29,13 +41,12 @@ cdef class TrickKnowledge(Knowledge):
     """The defaults are the expert's. `tuning` explains those that it names.
 
     depth               the tricks that the policy plays, after which play is random
+    blurs               whether it then loses track of who holds what, even in its own hand
+    minds_trumps        whether the trumps are spared from that
     memory              the finished tricks recalled; the cards of older ones seem still to be out
     opponent_types      for `Inference`, with `partner_sharpening`; with none, deals are uniform
     solves              whether it proves endgames and other sure things, at `solver_nodes`
     plans               whether it keeps a `SeatTree`
-    call_margin         rules out a call that the policy rates so many logits below the best
-    futile              a set of moves that are ruled out
-    discouraged         a set of moves that are played only for a clear gain
     stacked             a seat, and the share of the deals in which it gets the highest unseen cards
     """
 
@@ -44,8 +55,9 @@ cdef class TrickKnowledge(Knowledge):
     cdef Endgame endgame
     cdef readonly SeatTree tree
     cdef bint decided               # only the margin is left to play for
+    cdef bint blurs, minds_trumps
     cdef int horizon                # tricks left when the thinking stops
-    cdef uint64_t forgotten, discouraged
+    cdef uint64_t forgotten
     cdef State recalled
     cdef int needs[MAX_SEATS]
     cdef int stacked_seat
@@ -54,9 +66,9 @@ cdef class TrickKnowledge(Knowledge):
     def __cinit__(
         self, TrickInfoSet info_set not None, Policy policy not None, *,
         opponent_types=tuning.OPPONENT_TYPES, float partner_sharpening=1, bint solves=True,
-        bint plans=True, float call_margin=0, int depth=99, int memory=99, float trust=tuning.TRUST,
-        int solver_nodes=tuning.SOLVER_NODES, uint64_t futile=0, uint64_t discouraged=0,
-        stacked=(0, 0),
+        bint plans=True, int depth=99, bint blurs=False, int memory=99, float trust=tuning.TRUST,
+        int solver_nodes=tuning.SOLVER_NODES, double least_gain=tuning.LEAST_GAIN,
+        bint minds_trumps=True, stacked=(0, 0),
     ):
         self.stacked_seat, self.stacked_share = stacked
         if not 0 <= self.stacked_seat < info_set.game.seats:
@@ -66,7 +78,7 @@ cdef class TrickKnowledge(Knowledge):
         self.policy = policy
         self.batch = tuning.BATCH
         self.trust = trust
-        self.discouraged = discouraged
+        self.blurs, self.minds_trumps, self.least_gain = blurs, minds_trumps, least_gain
         self.recalled = info_set.known
         self.horizon = max((<Play*>&info_set.known).tricks_left - depth, 0)
         self._forget(info_set, memory)
@@ -74,9 +86,6 @@ cdef class TrickKnowledge(Knowledge):
             self.inference = Inference(info_set, policy, opponent_types, partner_sharpening)
         if plans and not self.horizon:
             self.tree = SeatTree(policy, info_set.seat, min(trust, tuning.TREE_TRUST))
-        self.proof.outclassed = futile
-        if call_margin and (<Play*>&info_set.known).phase != PLAYING:
-            self._prune_calls(call_margin)
         self.tries_long_shots = solves
         self.decided = solves and self._was_decided_before_this_trick()
         if self.decided:
@@ -98,30 +107,65 @@ cdef class TrickKnowledge(Knowledge):
         self.policy.rate(&self.recalled, legal, logits)
         return [logits[option] for option in range(count(legal))]
 
-    cdef _prune_calls(self, float call_margin):
-        cdef uint64_t legal = self.info_set.game.turn(&self.recalled).legal
-        logits = self.logits()
-        rated = list(zip(logits, members(legal)))
-        _, top, usual = max([
-            (not has(self.proof.outclassed, call), logit, call) for logit, call in rated
-        ])
-        for logit, call in rated:
-            if logit < top - call_margin and not self._always_beats(call, usual):
-                self.proof.outclassed |= only(call)
+    def doubt(self, uint64_t moves, uint64_t hopeless=0):
+        """Marks moves that look wrong, and dismisses the `hopeless` ones.
 
-    cdef bint _always_beats(self, int call, int other) noexcept:
-        # The policy knows too little of rare calls to be believed against a hand that cannot fail.
+        Playouts that stop at a horizon are no evidence for one: a nil that random play would lose
+        anyway seems free to throw away. So a level first takes a second look, to the round's end.
+        """
+        cdef uint64_t legal = self.info_set.game.turn(&self.recalled).legal
+        if (moves | hopeless) & ~legal or moves | hopeless == legal:
+            raise ValueError("only some of the legal moves can be doubted")
+        self.dismissed = hopeless
+        if not self.horizon:
+            self.doubted = moves
+        elif moves:
+            rated = zip(self.logits(), members(legal))
+            _, usual = max([pair for pair in rated if not has(moves | hopeless, pair[1])])
+            better = self._clearly_better(moves, usual)
+            self.dismissed |= moves & ~better | (only(usual) if better else 0)
+
+    def can_keep(self, int bid):
+        """Whether the bid is kept in any of some deals, when the policies play them out."""
+        cdef State state
+        cdef Outcome outcome
+        cdef Rng rng = 0
+        if not (0 <= bid < MAX_MOVES and has(self.info_set.game.turn(&self.recalled).legal, bid)):
+            raise ValueError("no such move")
+        for _ in range(HOPELESS_DEALS):
+            self.info_set.deal(&state, &rng)
+            self._play_out(&state, bid, draw(&rng), 0, &outcome)
+            if self.policy.has_kept_bid(<Play*>&state, self.info_set.seat):
+                return True
+        return False
+
+    cdef uint64_t _clearly_better(self, uint64_t moves, int usual) noexcept:
+        cdef Sums duels[MAX_MOVES]
+        cdef Sums base
         cdef State deal, state
         cdef Outcome ours, theirs
-        cdef Rng rng = 0
-        for _ in range(SURE_DEALS):
-            self.info_set.deal(&deal, &rng)
-            state = deal
-            self._play_out(&state, call, rng, 0, &ours)
-            self._play_out(&deal, other, rng, 0, &theirs)
-            if ours.reward[self.info_set.seat] <= theirs.reward[self.info_set.seat]:
-                return False
-        return True
+        cdef Rng rng = 0, luck
+        cdef int seat = self.info_set.seat, move
+        memset(duels, 0, sizeof(duels))
+        memset(&base, 0, sizeof(base))
+        while moves and base.visits < SECOND_LOOK:
+            self.deal(&deal, &rng)
+            state, luck = deal, draw(&rng)
+            self._play_out(&state, usual, luck, 0, &theirs)
+            add_result(&base, theirs.reward[seat], 0)
+            for move in range(MAX_MOVES):
+                if not has(moves, move):
+                    continue
+                state = deal
+                self._play_out(&state, move, luck, 0, &ours)
+                add_deal(&duels[move], ours.reward[seat] - theirs.reward[seat])
+                if base.visits >= FIRST_GLANCE:
+                    if not shows_promise(&duels[move], &base, self.least_gain):
+                        moves ^= only(move)
+        for move in range(MAX_MOVES):
+            if has(moves, move) and not is_clear_gain(&duels[move], &base, self.least_gain):
+                moves ^= only(move)
+        return moves
 
     cdef bint _was_decided_before_this_trick(self) noexcept:
         cdef Play play = (<Play*>&self.info_set.known)[0]
@@ -169,12 +213,7 @@ cdef class TrickKnowledge(Knowledge):
             stack_hand(<Play*>state, self.stacked_seat, pool, draw_fraction(rng) < 0.5)
 
     cdef void fill_prior(self, uint64_t legal, float* prior) noexcept nogil:
-        cdef int option
         policy_prior(self.policy, &self.recalled, legal, prior)
-        for option in range(count(legal)):
-            if has(self.discouraged, lowest(legal)):
-                prior[option] -= DISCOURAGEMENT
-            legal &= legal - 1
 
     cdef void evaluate(self, State* state, int move, Rng luck, Outcome* outcome) noexcept nogil:
         if self.tree is not None and not self.decided:
@@ -192,6 +231,8 @@ cdef class TrickKnowledge(Knowledge):
             move = self.policy.choose(state, turn.legal, luck)
             turn = self.info_set.game.apply(state, move, &luck, &news)
         self.policy.play_on(state, turn, luck, horizon)
+        if horizon and self.blurs:
+            deal_again(<Play*>state, ~((<Play*>state).trumps * self.minds_trumps), &luck)
         self.info_set.game.playout(state, &luck, outcome)
 
     cdef void prove(self, int iterations, long long so_far) noexcept nogil:

@@ -45,6 +45,8 @@ cdef class Policy:
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil
     # Whether the rest of the round can change only its margin.
     cdef bint is_decided(self, const Play* play) noexcept nogil
+    # At the end of a round with bids.
+    cdef bint has_kept_bid(self, const Play* play, int seat) noexcept nogil
     # What training maximises, from a finished round. Its unit is `stake` at the decision.
     cdef float merit(self, const Play* play, int seat) noexcept nogil
     cdef float stake(self, const Play* play) noexcept nogil

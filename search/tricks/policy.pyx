@@ -57,6 +57,9 @@ cdef class Policy:
     cdef bint is_decided(self, const Play* play) noexcept nogil:
         return False
 
+    cdef bint has_kept_bid(self, const Play* play, int seat) noexcept nogil:
+        return True
+
     cdef float merit(self, const Play* play, int seat) noexcept nogil:
         return 0
 

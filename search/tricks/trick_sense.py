@@ -48,10 +48,3 @@ def duck_trick(view: TrickView) -> int:
         return max(losers, key=lambda card: power(view, card))
     last = view.position.in_trick == view.position.game.seats - 1
     return (max if last else min)(winners, key=lambda card: power(view, card))
-
-
-def futile_bids(view: TrickView) -> int:
-    """As a set of moves: a bid of no tricks, from a hand with the highest trump."""
-    trumps = view.position.trumps & ~view.position.gone
-    holds_top = view.phase == "bid" and trumps and view.hand >> trumps.bit_length() - 1 & 1
-    return int(bool(holds_top))

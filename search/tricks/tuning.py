@@ -15,14 +15,22 @@ REWARD_PER_LOGIT = 0.012
 MAX_PRIOR_GAP = 0.08
 """The furthest that the prior puts a move behind the best. By hand: the policy is least reliable
 about its rare moves, and without a cap it held the expert back from calls that could not fail."""
-DISCOURAGEMENT = 0.3
-"""Taken off the prior of a discouraged move. By hand. In a long search it comes to about 1.5% of
-winning chance."""
-SURE_DEALS = 32
-"""A call that the policy would prune stays if it beats the usual one in so many deals of so many.
-By hand."""
 BATCH, ENDGAME_BATCH = 32, 4
 """Iterations between looks at the clock, without the solver and with it: about 0.1 ms."""
+
+# Moves that look wrong. `benchmarks/sense.py` counts the errors that get past these.
+
+LEAST_GAIN, LEAST_GAIN_OF_A_LEVEL = 0.01, 0.04
+"""The reward that a doubted move must gain. By hand: a level leaves finer coups to the expert."""
+THRIFT = 1.5
+"""The logits by which the policy must prefer a much dearer card that does no more for the trick.
+By hand: it is all but indifferent to one in ten of the chances to trump its partner's ace."""
+FIRST_GLANCE, SECOND_LOOK = 4, 48
+"""A level plays a doubted move out on the first number of deals. While the move is ahead it goes
+on, up to the second. By hand."""
+HOPELESS_DEALS = 128
+"""A bid that is kept in none of so many deals is not made. The policy cannot be left to see it: it
+likes a nil with twelve low cards and the ace of spades."""
 
 # Inference
 

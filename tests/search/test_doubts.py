@@ -1,0 +1,78 @@
+"""No level makes an error that any person would see, and none is kept from a real gain."""
+
+from functools import cache
+from itertools import islice
+
+import pytest
+
+import facedown
+from benchmarks.sense import BOTS, ERRORS, chances, errs, is_coup
+from facedown.search.bots import knowledge_of
+from facedown.search.driver import think
+from facedown.search.race import Race
+from facedown.search.ranking import rank
+from facedown.v1.bot_service_pb2 import Bot
+from tests.engine.dealing import play, spades_match
+from tests.engine.playing import view_of
+from tests.search import situations
+
+ROUNDS = {"spades": 200, "hasp": 250, "oh_hell": 80, "hearts": 80}
+every_bot = pytest.mark.parametrize("bot", BOTS)
+
+
+@cache
+def chances_in(game):
+    return list(chances(game, ROUNDS[game], first_seed=50_000))
+
+
+@pytest.mark.parametrize("error", ERRORS, ids=lambda error: error.wrong_moves.__name__)
+def test_an_obvious_error_is_not_made_in_real_play(error):
+    some = [chance for chance in chances_in(error.game) if chance.error is error][:40]
+    assert len(some) >= 3
+    made = [(bot, c) for bot in BOTS for seed, c in enumerate(some) if errs(bot, c, seed)]
+    assert [(bot, chance) for bot, chance in made if not is_coup(chance)] == []
+    assert len(made) <= len(some) * len(BOTS) / 10
+
+
+@every_bot
+@pytest.mark.parametrize("scores", [[0, 0], [-120, 360], [360, -120]])
+def test_a_nil_is_covered_at_any_score(bot, scores):
+    for seed, case in enumerate(islice(situations.nils_to_cover(), 12)):
+        position = {"spades": case.position["spades"] | {"scores": scores}}
+        view = view_of(position)
+        if view.position.in_trick == 3 and view.hand.bit_count() > 5:
+            assert think(view, Bot(name=bot, iterations=600, seed=seed)).move in case.right
+
+
+@pytest.mark.parametrize("bot", BOTS[:2])
+def test_a_bid_that_cannot_be_kept_is_not_made_though_the_policy_likes_it(bot):
+    liked = 0
+    for seed, case in enumerate(islice(situations.aces_of_spades(), 80)):
+        logits = knowledge_of(view_of(case.position), bot).logits()
+        liked += logits[0] == max(logits)
+        assert facedown.best_move(case.position, bot, seed=seed).move in case.right
+    assert liked
+
+
+@every_bot
+def test_a_doubted_move_is_played_for_a_clear_gain_and_only_then(bot):
+    def choice(view, doubted):
+        knowledge = knowledge_of(view, bot)
+        knowledge.doubt(sum(1 << card for card, move in view.moves.items() if move in doubted))
+        race = Race(view.info_set, 1, knowledge)
+        race.run(400, 1e9, facedown.Cancel())
+        return view.moves[rank(view, [race])[0].move]
+
+    def last_seat(bid, cards):
+        match = spades_match(["D9", "D5", "D6", f"{cards} C2 C3 C4 H2 H3 H4 H5 S2 S3 S4"])
+        return view_of(play(match, f"bid:4 bid:4 bid:3 bid:{bid} D9 D5 D6").observation(3))
+
+    ducks = {"play:D2", "play:D3"}
+    assert choice(last_seat(0, "DT D3 D2"), ducks) in ducks
+    assert choice(last_seat(1, "D4 D3 D2"), ducks) == "play:D4"
+
+
+def test_not_every_move_can_be_doubted():
+    view = view_of(spades_match(["C", "D", "H", "S"]).observation(0))
+    with pytest.raises(ValueError, match="only some"):
+        knowledge_of(view, "casual").doubt(sum(1 << move for move in view.moves))
