@@ -15,8 +15,6 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import IO, Any
 
-import psutil
-
 from facedown.errors import FacedownError
 
 # A report for every pulse would cost more than many a move.
@@ -53,6 +51,9 @@ def pulse(*, waiting: bool = False) -> None:
 
 def limit_memory(growth: float) -> None:
     """The supervisor ends a process that grows by more bytes. `math.inf` lifts the limit."""
+    # A browser has none, and imports this module for `pulse`.
+    import psutil
+
     process = psutil.Process()
     _report.most_bytes = process.memory_info().rss + growth
     write_message(_replies, _report)

@@ -2,7 +2,7 @@
 
 import time
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -22,10 +22,20 @@ BUILT_IN = tuple(name for name in _FIELDS if name != OWN)
 """A game's field in the messages is also the name of its folder."""
 
 _registered: dict[str, GameSpec] = {}
+_offered = BUILT_IN
+_is_packed = False
+
+
+def use_packed(games: Collection[str]) -> None:
+    """For an engine that was packed with only these built-in games, and has none installed."""
+    global _offered, _is_packed
+    _offered, _is_packed = tuple(name for name in BUILT_IN if name in games), True
 
 
 @cache
 def _built_in(name: str) -> GameSpec:
+    if name not in _offered:
+        raise InvalidArgumentError(f"this engine has no {name}: choose {', '.join(GAMES)}", "game")
     game: GameSpec = import_module(f"facedown.games.{name}").GAME
     return game
 
@@ -43,7 +53,8 @@ def _import_installed() -> None:
 
 
 def authored_games() -> Mapping[str, GameSpec]:
-    _import_installed()
+    if not _is_packed:
+        _import_installed()
     return _registered
 
 
@@ -58,14 +69,14 @@ class _Games(Mapping[str, GameSpec]):
     """By id. A game is imported when it is first wanted."""
 
     def __getitem__(self, name: str) -> GameSpec:
-        return _built_in(name) if name in BUILT_IN else authored_games()[name]
+        return _built_in(name) if name in _offered else authored_games()[name]
 
     def __iter__(self) -> Iterator[str]:
-        yield from BUILT_IN
+        yield from _offered
         yield from list(authored_games())
 
     def __len__(self) -> int:
-        return len(BUILT_IN) + len(authored_games())
+        return len(_offered) + len(authored_games())
 
 
 GAMES = _Games()

@@ -1,7 +1,6 @@
 """Serves the services as Connect, gRPC-Web and plain JSON."""
 
 import asyncio
-import json
 import math
 from collections.abc import AsyncIterator
 from contextlib import aclosing
@@ -11,13 +10,11 @@ from connectrpc.code import Code
 from connectrpc.errors import ConnectError
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.server import ConnectASGIApplication, Endpoint
-from google.protobuf.json_format import MessageToDict
 from protobuf.wkt import Any as Detail
 
-from facedown.base.reading import read_message
 from facedown.base.status import to_status
-from facedown.errors import FacedownError, InvalidArgumentError
-from facedown.server.dispatch import Dispatcher, parse_binary
+from facedown.errors import FacedownError
+from facedown.server.dispatch import Dispatcher, parse_binary, parse_json, write_json
 from facedown.server.service import Method
 
 # JSON of more than this takes milliseconds to read or write, so a thread does it.
@@ -74,14 +71,10 @@ class _Json(_Codec):
         return "json"
 
     def read(self, data: bytes, kind: Any) -> Any:
-        try:
-            return read_message(data or {}, kind, limit=len(data))
-        except InvalidArgumentError as error:
-            # Everywhere else, an observation's fields are named from its own root.
-            raise type(error)(error.reason, error.field.removeprefix("observation.")) from None
+        return parse_json(data, kind)
 
     def write(self, message: Any) -> bytes:
-        return json.dumps(MessageToDict(message), separators=(",", ":")).encode()
+        return write_json(message)
 
 
 class ConnectApp(ConnectASGIApplication[None]):

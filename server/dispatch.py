@@ -2,15 +2,18 @@
 
 import asyncio
 import hmac
+import json
 import logging
 import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import DecodeError
 
+from facedown.base.reading import read_message
 from facedown.engine.registry import message_limit
 from facedown.errors import (
     FacedownError,
@@ -19,12 +22,16 @@ from facedown.errors import (
     UnauthenticatedError,
 )
 from facedown.server.logs import log
-from facedown.server.metrics import Metrics
 from facedown.server.service import Call, Method
+
+if TYPE_CHECKING:
+    from facedown.server.metrics import Metrics
 
 
 class Dispatcher:
-    def __init__(self, methods: Sequence[Method], token: str | None, metrics: Metrics) -> None:
+    def __init__(
+        self, methods: Sequence[Method], token: str | None, metrics: "Metrics | None"
+    ) -> None:
         self.methods = methods
         self.metrics = metrics
         self.max_message_bytes = message_limit()
@@ -66,7 +73,8 @@ class Dispatcher:
         finally:
             self._in_flight.remove(ticket)
             seconds = time.monotonic() - began
-            self.metrics.count_call(transport, method.name, code, seconds)
+            if self.metrics:
+                self.metrics.count_call(transport, method.name, code, seconds)
             ms = round(1000 * seconds, 2)
             log(logging.DEBUG, "call", transport=transport, method=method.name, code=code, ms=ms)
 
@@ -83,3 +91,15 @@ def parse_binary(data: bytes, kind: Any) -> Any:
     except DecodeError:
         reason = f"the request is not a valid {kind.DESCRIPTOR.full_name} in binary protobuf"
         raise InvalidArgumentError(reason) from None
+
+
+def parse_json(data: bytes, kind: Any) -> Any:
+    try:
+        return read_message(data or {}, kind, limit=len(data))
+    except InvalidArgumentError as error:
+        # Everywhere else, an observation's fields are named from its own root.
+        raise type(error)(error.reason, error.field.removeprefix("observation.")) from None
+
+
+def write_json(message: Any) -> bytes:
+    return json.dumps(MessageToDict(message), separators=(",", ":")).encode()

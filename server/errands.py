@@ -4,8 +4,8 @@ import itertools
 import math
 import time
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
 
 from facedown.engine.spec import GameSpec
 from facedown.errors import RulesError
@@ -14,13 +14,40 @@ from facedown.search.budget import Budget, read_budget
 from facedown.search.weights import Weights
 from facedown.search.worker import Cancel
 from facedown.server import in_worker
-from facedown.server.workers import Request, Worker, Workers
 from facedown.v1.bot_service_pb2 import GetMoveRequest
 
 # How long a worker may overstay a turn before it is paused.
 _LEEWAY = 0.01
 _LEAST_PATIENCE = 0.2
 _keys = itertools.count()
+
+
+@dataclass(eq=False)
+class Request:
+    function: Callable[..., object]
+    arguments: tuple[object, ...]
+    outcome: tuple[Any] | None = None
+    """The result or the error, once there is one."""
+
+
+class Worker(Protocol):
+    """Where an author's rules run. `workers.Worker` explains each member."""
+
+    users: dict[object, str]
+    dropped: list[int]
+    serving: Request | None
+    alive: bool
+
+    @property
+    def held_up(self) -> bool: ...
+    @property
+    def seconds_stuck(self) -> float: ...
+    def attend(self, request: Request, until: float) -> None: ...
+
+
+class Workers(Protocol):
+    def join(self, user: object, game: str) -> Worker: ...
+    def close(self) -> None: ...
 
 
 class Errand:

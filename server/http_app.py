@@ -133,6 +133,7 @@ class HttpApp:
             self._dispatcher.authenticate(headers.get("authorization", ""))
         except UnauthenticatedError as error:
             return _error(401, "unauthenticated", str(error))
+        assert self._dispatcher.metrics
         registry = self._dispatcher.metrics.registry
         return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
 

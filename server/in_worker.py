@@ -56,10 +56,14 @@ def serve(
     raise OutOfMemoryError("out of memory")
 
 
-def start(sources: Sequence[str], memory_mb: int, weights: Mapping[str, bytes]) -> None:
-    """The weights are those that the server read, whatever training has written since."""
+def use_weights(files: Mapping[str, bytes]) -> None:
+    """They are those that the server read, whatever training has written since."""
     global _weights
-    _weights = Weights(files=weights)
+    _weights = Weights(files=files)
+
+
+def start(sources: Sequence[str], memory_mb: int, weights: Mapping[str, bytes]) -> None:
+    use_weights(weights)
     # Imported later, they would count against the time of the first call.
     for module in ("search.calls", "search.review", "server.tables.dealers"):
         import_module(f"facedown.{module}")

@@ -14,11 +14,10 @@ from facedown.search.driver import Search
 from facedown.search.weights import read_weights
 from facedown.search.worker import Cancel
 from facedown.server.batch import Lane, as_result
-from facedown.server.errands import Errand, RemoteSearch
+from facedown.server.errands import Errand, RemoteSearch, Workers
 from facedown.server.jobs import Work
 from facedown.server.scheduler import Scheduler
 from facedown.server.settings import Settings
-from facedown.server.workers import Workers
 from facedown.v1 import bot_service_pb2 as pb
 from facedown.v1.game_pb2 import Observation
 
@@ -35,9 +34,15 @@ class Runner:
         # Weights that do not fit their game are refused now, and not at a player's first move.
         for game in authored_games().values():
             find_bot(game, "expert", self.weights)
-        self.scheduler = Scheduler(settings)
-        self._workers = Workers(
-            most=2 * self.scheduler.cores + 2,
+        self.scheduler, self._workers = self._start(settings)
+
+    def _start(self, settings: Settings) -> tuple[Scheduler, Workers]:
+        """Threads and processes. A browser has neither, and cannot even import the latter."""
+        from facedown.server import workers
+
+        scheduler = Scheduler(settings)
+        return scheduler, workers.Workers(
+            most=2 * scheduler.cores + 2,
             longest_request=settings.rules_seconds,
             memory_mb=2 * settings.search_memory_mb + _RULES_MEMORY_MB,
             weights=self.weights.files,

@@ -41,12 +41,7 @@ class Scheduler:
         self.busy_cores = 0
         self.iterations = 0
         self.core_seconds = 0.0
-        self._threads = [
-            threading.Thread(target=self._serve, name=f"search-{index}", daemon=True)
-            for index in range(self.cores)
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._threads = self._start_threads()
 
     @property
     def searches(self) -> int:
@@ -118,6 +113,15 @@ class Scheduler:
         for thread in self._threads:
             thread.join()
 
+    def _start_threads(self) -> list[threading.Thread]:
+        threads = [
+            threading.Thread(target=self._serve, name=f"search-{index}", daemon=True)
+            for index in range(self.cores)
+        ]
+        for thread in threads:
+            thread.start()
+        return threads
+
     def _submit(self, work: Work[Any], interval: float, deadline: float, for_table: bool) -> Job:
         now = time.monotonic()
         deadline -= self._margin(deadline - now)
@@ -170,7 +174,7 @@ class Scheduler:
         while self._take_turn():
             pass
 
-    def _take_turn(self) -> bool:
+    def _take_turn(self, length: float = _SLICE) -> bool:
         with self._lock:
             while (job := self._choose(began := time.monotonic())) is None:
                 if self._closed and not self.searches:
@@ -179,7 +183,7 @@ class Scheduler:
                 self._lock.wait(_SLICE if self._waiting else None)
             self._waiting.remove(job)
             # The first turn of a time budget only starts its clock, so a crowd cannot delay that.
-            seconds = 0.0 if job.timed and not job.started else _SLICE
+            seconds = 0.0 if job.timed and not job.started else length
             if not job.started:
                 job.started, job.report_at = True, began + job.interval
             spare = self.cores - self.busy_cores - sum(other.started for other in self._waiting)

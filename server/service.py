@@ -14,10 +14,14 @@ import asyncio
 import math
 import re
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
 from google.protobuf.message_factory import GetMessageClass
+
+working_for: ContextVar[str] = ContextVar("working_for", default="")
+"""Whose work a task does, for a host that must blame somebody when rules hang."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Everything that an operator can choose."""
 
 import re
-import ssl
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -65,6 +64,9 @@ class Settings:
             self._check_tls()
 
     def _check_tls(self) -> None:
+        # The Python of a browser has none.
+        import ssl
+
         if not (self.tls_cert and self.tls_key):
             raise InvalidArgumentError("give both --tls-cert and --tls-key, or neither")
         try:

@@ -7,27 +7,18 @@ One works only while a thread of the scheduler attends it, and is paused if it o
 import logging
 import threading
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
 
 from facedown.base.supervisor import DiedError, HungError, MemoryLimitError, Supervisor
 from facedown.engine.loading import sources
 from facedown.engine.registry import authored_games
 from facedown.errors import FacedownError, RulesError, UnavailableError
 from facedown.server import in_worker
+from facedown.server.errands import Request
 from facedown.server.logs import log
 
 _SECONDS_TO_START = 120
 _STUCK_SECONDS = 0.05
-
-
-@dataclass(eq=False)
-class Request:
-    function: Callable[..., object]
-    arguments: tuple[object, ...]
-    outcome: tuple[Any] | None = None
-    """The result or the error, once there is one."""
 
 
 class Worker:

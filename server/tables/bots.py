@@ -17,6 +17,7 @@ from facedown.errors import (
 )
 from facedown.search.budget import MAX_ITERATIONS, Budget
 from facedown.server.logs import log
+from facedown.server.service import working_for
 from facedown.server.tables.store import Store
 from facedown.server.tables.table import Table
 from facedown.v1.bot_service_pb2 import STOPPED_BY_NO_SEARCH
@@ -79,6 +80,7 @@ class Bots:
         return list(self._tasks.values())
 
     async def _play_all(self, table: Table) -> None:
+        working_for.set(f"the bots of {table.id}")
         try:
             while not table.gone and table.history.bot_to_move is not None:
                 try:
