@@ -23,6 +23,9 @@
 #define FD_X86 1
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define FD_ARM 1
+#elif defined(__wasm_simd128__)
+/* A runtime without vectors refuses the whole module, so there is nothing to detect. */
+#define FD_WASM 1
 #endif
 
 /* A set of features has the bit of each one's place in the list of names. */

@@ -24,7 +24,7 @@ FD_INLINE int fd_count_with(uint64_t set, int features) {
     }
 #elif defined(FD_ARM) && defined(FD_MSVC)
     return (int)_CountOneBits64(set);
-#elif defined(FD_ARM)
+#elif defined(FD_ARM) || defined(FD_WASM)
     return __builtin_popcountll(set);
 #endif
     set -= (set >> 1) & 0x5555555555555555u;
@@ -67,6 +67,8 @@ FD_INLINE uint64_t fd_if_any(uint64_t set, uint64_t then, uint64_t otherwise) {
 #elif defined(FD_ARM) && !defined(FD_MSVC)
     __asm__("cmp %1, #0\n\tcsel %0, %0, %2, ne" : "+r"(then) : "r"(set), "r"(otherwise) : "cc");
     return then;
+#elif defined(FD_WASM)
+    return set ? then : otherwise;
 #else
     return then ^ ((then ^ otherwise) & (0 - (uint64_t)(set == 0)));
 #endif

@@ -105,6 +105,31 @@ FD_INLINE int32x4_t fd_add_products(int32x4_t sums, int16x8_t a, int16x8_t b) {
 
 #define FD_ON_BEST_PATH(name) (FD_HAS(FD_NEON) ? fd_##name##_neon : fd_##name##_scalar)
 
+#elif defined(FD_WASM)
+#include <wasm_simd128.h>
+
+FD_INLINE int32_t fd_total(v128_t sums) {
+    sums = wasm_i32x4_add(sums, wasm_i32x4_shuffle(sums, sums, 2, 3, 0, 1));
+    sums = wasm_i32x4_add(sums, wasm_i32x4_shuffle(sums, sums, 1, 0, 3, 2));
+    return wasm_i32x4_extract_lane(sums, 0);
+}
+
+#define PATH(name) fd_##name##_wasm
+#define TARGET
+#define LANES 8
+#define UNITS v128_t
+#define SUMS v128_t
+#define NO_SUMS wasm_i32x4_const_splat(0)
+#define LOAD wasm_v128_load
+#define STORE wasm_v128_store
+#define ADD wasm_i16x8_add
+#define ADD_RELU_TIMES(sums, a, b) \
+    wasm_i32x4_add(sums, wasm_i32x4_dot_i16x8(wasm_i16x8_max(a, NO_SUMS), b))
+#define TOTAL fd_total
+#include "network_kernels.h"
+
+#define FD_ON_BEST_PATH(name) fd_##name##_wasm
+
 #else
 #define FD_ON_BEST_PATH(name) fd_##name##_scalar
 #endif

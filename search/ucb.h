@@ -8,6 +8,8 @@
 #include <emmintrin.h>
 #elif defined(FD_ARM)
 #include <arm_neon.h>
+#elif defined(FD_WASM)
+#include <wasm_simd128.h>
 #endif
 
 /* An edge begins with its mean and its doubt. Bounds are not negative, so their bits sort as
@@ -17,7 +19,7 @@ FD_INLINE uint32_t fd_tagged_bound(const float *edge, float urge, int tag) {
 }
 
 #ifdef FD_X86
-#define FD_VECTORS FD_SSE2
+#define FD_HAS_VECTORS FD_HAS(FD_SSE2)
 typedef __m128 fd_bounds;
 
 FD_INLINE __m128 fd_two_edges(const float *edge, int stride) {
@@ -43,7 +45,7 @@ FD_INLINE uint32_t fd_highest_bound(fd_bounds bounds) {
 }
 
 #elif defined(FD_ARM)
-#define FD_VECTORS FD_NEON
+#define FD_HAS_VECTORS FD_HAS(FD_NEON)
 typedef uint32x4_t fd_bounds;
 
 FD_INLINE fd_bounds fd_four_bounds(const float *edges, int stride, float urge, int first) {
@@ -58,12 +60,38 @@ FD_INLINE fd_bounds fd_four_bounds(const float *edges, int stride, float urge, i
 
 #define fd_higher_bounds vmaxq_u32
 #define fd_highest_bound vmaxvq_u32
+
+#elif defined(FD_WASM)
+#define FD_HAS_VECTORS 1
+typedef v128_t fd_bounds;
+
+FD_INLINE v128_t fd_two_edges(const float *edge, int stride) {
+    return wasm_v128_load64_lane(edge + stride, wasm_v128_load64_zero(edge), 1);
+}
+
+FD_INLINE fd_bounds fd_four_bounds(const float *edges, int stride, float urge, int first) {
+    v128_t low = fd_two_edges(edges + first * stride, stride);
+    v128_t high = fd_two_edges(edges + (first + 2) * stride, stride);
+    v128_t means = wasm_i32x4_shuffle(low, high, 0, 2, 4, 6);
+    v128_t doubts = wasm_i32x4_shuffle(low, high, 1, 3, 5, 7);
+    v128_t bounds = wasm_f32x4_add(means, wasm_f32x4_mul(wasm_f32x4_splat(urge), doubts));
+    v128_t tags = wasm_i32x4_add(wasm_i32x4_splat(first), wasm_i32x4_const(0, 1, 2, 3));
+    return wasm_v128_or(wasm_v128_and(bounds, wasm_i32x4_const_splat(~63)), tags);
+}
+
+#define fd_higher_bounds wasm_u32x4_max
+
+FD_INLINE uint32_t fd_highest_bound(fd_bounds bounds) {
+    bounds = wasm_u32x4_max(bounds, wasm_i32x4_shuffle(bounds, bounds, 2, 3, 0, 1));
+    bounds = wasm_u32x4_max(bounds, wasm_i32x4_shuffle(bounds, bounds, 1, 0, 3, 2));
+    return wasm_u32x4_extract_lane(bounds, 0);
+}
 #endif
 
 /* The place of the best of 1-64 edges, which lie `stride` floats apart. */
 FD_INLINE int fd_best_edge(const float *edges, int stride, int count, float urge) {
-#ifdef FD_VECTORS
-    if (FD_HAS(FD_VECTORS) && count >= 4) {
+#ifdef FD_HAS_VECTORS
+    if (FD_HAS_VECTORS && count >= 4) {
         /* The groups overlap rather than read past the end. */
         fd_bounds bounds = fd_higher_bounds(
             fd_four_bounds(edges, stride, urge, 0), fd_four_bounds(edges, stride, urge, count - 4)
