@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import sysconfig
+import tarfile
 from importlib import resources
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from grpc_tools import protoc
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-FOLDERS = "base clients engine search games authoring server arena training".split()  # noqa: SIM905
+FOLDERS = "base clients engine search games authoring server arena training wasm".split()  # noqa: SIM905
 PXD_TREE = Path("build/pxd")
 MESSAGES = Path("facedown/v1")
 # FACEDOWN_BUILD=checked turns on bounds checks and the address and undefined-behaviour sanitizers.
@@ -94,6 +95,16 @@ def extensions() -> list[Extension]:
     ]
 
 
+def archive_c(generated: dict[str, list[str]], target: Path) -> None:
+    """`facedown site` compiles the same C to WebAssembly, where there may be no checkout."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tarfile.open(target, "w:xz", preset=3) as archive:
+        for name, [source] in generated.items():
+            archive.add(source, "/".join(name.split(".")[1:]) + ".c")
+        for header in sources("*.h"):
+            archive.add(header)
+
+
 class BuildCython(build_ext):
     """Runs Cython only when there is something to compile, so an sdist holds no generated C."""
 
@@ -122,6 +133,8 @@ class BuildCython(build_ext):
             # Installers offer a new temporary folder each time, where all would be compiled again.
             tag = f"{sysconfig.get_platform()}-{sys.implementation.cache_tag}"
             self.build_lib = f"build/{'checked/' if CHECKED else ''}lib.{tag}"
+        else:
+            archive_c(generated, Path(self.build_lib, "facedown/wasm/sources.tar.xz"))
         super().run()
 
     def copy_extensions_to_source(self) -> None:
@@ -139,6 +152,7 @@ if __name__ == "__main__":
         package_dir={"facedown": "facedown"} | {f"facedown.{name}": name for name in FOLDERS},
         package_data={
             "": ["*.pyi", "*.proto", "py.typed", "*.weights", "templates/*", "web/**/*"],
+            "facedown.wasm": ["library.c"],
             "facedown._pyinstaller": ["*/*.py"],
         },
         exclude_package_data={"": ["*/node_modules/*", "*.md"]},

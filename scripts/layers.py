@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDERS = "base clients engine search games authoring server arena training".split()  # noqa: SIM905
+FOLDERS = "base clients engine search games authoring server arena training wasm".split()  # noqa: SIM905
 _IMPORT = re.compile(r"^ *((?:from [\w.]+ )?)c?import (\([^)]*\)|[\w ,.*]+$|[\w ,.*]+(?=#))", re.M)
 
 

@@ -16,10 +16,11 @@ from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGE_FOLDERS = (  # noqa: SIM905
-    "facedown proto base clients engine search games authoring server arena training"
+    "facedown proto base clients engine search games authoring server arena training wasm"
 ).split()
 SOURCE_ONLY = (".pyx", ".pxd", ".pxi", ".h", ".md")
 COMPILED = (".so", ".pyd")
+GENERATED_C = "facedown/wasm/sources.tar.xz"
 
 
 def run(*command: str | Path, cwd: Path = ROOT) -> None:
@@ -62,6 +63,7 @@ def installed_name(source: str) -> str | None:
 
 def wheel_faults(names: list[str], tracked: list[str]) -> list[str]:
     expected = set(filter(None, map(installed_name, tracked)))
+    expected.add(GENERATED_C)
     modules = {f"facedown/{name[:-4]}" for name in tracked if name.endswith(".pyx")}
     compiled = {name.partition(".")[0] for name in names if name.endswith(COMPILED)}
     strays = [

@@ -20,7 +20,7 @@ def project(tmp_path_factory):
     """A folder in which the guide's commands have built and installed the client."""
     require_program("npm")
     folder = tmp_path_factory.mktemp("typescript")
-    built = shutil.ignore_patterns("node_modules", "dist", "gen", "*.tgz")
+    built = shutil.ignore_patterns("node_modules", "dist", "engine", "gen", "*.tgz")
     for part in ("proto", "clients/typescript"):
         shutil.copytree(REPOSITORY / part, folder / "facedown" / part, ignore=built)
     (folder / "package.json").write_text('{"type": "module"}')

@@ -27,6 +27,7 @@ WHEEL = [
     "facedown/games/hasp/policy.weights",
     "facedown/games/hasp/web/game.js",
     "facedown/v1/game.proto",
+    "facedown/wasm/sources.tar.xz",
 ]
 
 

@@ -23,6 +23,7 @@ export * from "./gen/facedown/v1/own_pb.js";
 export * from "./gen/facedown/v1/spades_pb.js";
 export * from "./gen/facedown/v1/table_service_pb.js";
 export * from "./gen/facedown/v1/tricks_pb.js";
+export { connectLocal, type FileSource, type LocalFacedown, type LocalOptions } from "./local.js";
 
 export interface ConnectOptions {
   /** The server's bearer token, if it has one. A seat's token goes in the request instead. */

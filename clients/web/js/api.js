@@ -3,9 +3,10 @@
 import { askForToken } from "./dialogs.js";
 import { t } from "./i18n.js";
 import { bearerToken } from "./links.js";
+import { askEngine } from "./local.js";
 import { dismiss, isShown, notify } from "./notices.js";
 import { sleep } from "./pace.js";
-import { keptInTab } from "./store.js";
+import { ENGINE, keptInTab } from "./store.js";
 
 const TIMEOUT_MS = 40_000;
 const REVIEW_TIMEOUT_MS = 600_000;
@@ -87,6 +88,7 @@ async function reportUnreachable() {
 }
 
 async function post(method, request, token, signal) {
+  if (ENGINE) return postToEngine(method, request, signal);
   const timeout = method.endsWith("/GetReview") ? REVIEW_TIMEOUT_MS : TIMEOUT_MS;
   let response, text;
   try {
@@ -113,6 +115,17 @@ async function post(method, request, token, signal) {
   const guess =
     response.status === 401 ? "unauthenticated" : response.status < 500 ? "unknown" : "unavailable";
   throw new ApiError(answer?.code ?? guess, answer?.message ?? `HTTP ${response.status}`);
+}
+
+async function postToEngine(method, request, signal) {
+  try {
+    const answer = await askEngine(method, request, signal);
+    dismiss("unreachable");
+    return answer;
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw new ApiError(error.code, error.message);
+  }
 }
 
 function parse(text) {

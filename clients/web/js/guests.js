@@ -4,7 +4,7 @@ import { h, range } from "./dom.js";
 import { checkbox, segments, textField } from "./fields.js";
 import { t } from "./i18n.js";
 import { isLoopback } from "./links.js";
-import { kept } from "./store.js";
+import { ENGINE, kept } from "./store.js";
 
 const LONGEST_NAME = 40;
 
@@ -37,6 +37,8 @@ export const guestDefaults = (seats) => ({
 });
 
 export function guestFields(game, setup, guests, redraw) {
+  // No friend can reach a table that is kept in this browser.
+  if (ENGINE) return [];
   const choice = (seat) => {
     const name = t.player(seat + 1);
     const legend = game.partner?.(setup) === seat ? t.friends.asPartner(name) : name;

@@ -12,10 +12,11 @@ import { listenToKeys } from "./keyboard.js";
 import { savedKeys } from "./keys.js";
 import { readLink } from "./links.js";
 import { Lobby } from "./lobby.js";
+import { startEngine } from "./local.js";
 import { MatchScreen } from "./match.js";
 import { dismiss, drawNotices, notify } from "./notices.js";
 import { setSpeed, speed, SPEEDS } from "./pace.js";
-import { kept } from "./store.js";
+import { ENGINE, kept } from "./store.js";
 
 let offers = [];
 let screen = null;
@@ -112,11 +113,13 @@ function showSpeeds() {
 async function start() {
   draw();
   try {
+    if (ENGINE) await startEngine();
     const { games } = await persist(() => call("BotService/ListGames", {}));
     offers = await loadGames(games);
     if (!offers.length) throw new Error("no game's page could be loaded");
   } catch (error) {
-    report(error);
+    if (ENGINE) notify("error", () => t.local.failed, error.message);
+    else report(error);
     return fill(
       byId("screen"),
       h(

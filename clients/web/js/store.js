@@ -1,6 +1,11 @@
 // What the browser remembers. Where it refuses storage, things last until the page is closed.
 
-const PREFIX = "facedown.v1.";
+/** The engine's script, if this is a static site. */
+export const ENGINE = document.querySelector("meta[name=facedown-engine]")?.content;
+/** Static sites may share an origin, and each has tables of its own. */
+export const SITE = ENGINE ? new URL(".", location.href).pathname : "";
+
+const PREFIX = `facedown.v1.${SITE}`;
 
 function shelf(area) {
   const unsaved = new Map();

@@ -189,6 +189,24 @@ export default {
     submit: "Connect",
     missing: "This server cannot be used without its token.",
   },
+  local: {
+    loading: "Downloading the game…",
+    starting: "Starting…",
+    failed: "The game could not start. Check your connection, and that your browser is up to date.",
+    trouble: {
+      lost: "Something went wrong. Trying again…",
+      busy: "The game is busy. Trying again…",
+      unreachable: "That did not work. Try again, or reload the page.",
+      missing: "This browser no longer has your match. It may have expired, or been cleared away.",
+      detail: "Details",
+      codes: {
+        invalid_argument: "That was not accepted.",
+        failed_precondition: "That cannot be done now.",
+        resource_exhausted: "A limit has been reached.",
+        unknown: "That did not work.",
+      },
+    },
+  },
   trouble: {
     lost: "The connection is lost. Trying again… Your match is safe on the server.",
     busy: "The server is busy. Trying again…",

@@ -1,0 +1,109 @@
+"""The engine's folder: its scripts, its packs, and the manifest that names them."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from facedown.base.version import __version__
+from facedown.engine.spec import GameSpec
+from facedown.errors import FailedPreconditionError, InvalidArgumentError
+from facedown.wasm import cache, packs
+from facedown.wasm.compiler import AUTHORING, CORE, build_libraries, build_protobuf
+from facedown.wasm.output import temporary_copy
+from facedown.wasm.own_files import OwnFiles
+from facedown.wasm.toolchain import PYODIDE, Say, Toolchain
+
+WEB = Path(__file__).with_name("web")
+_SCRIPTS = ("engine.js", "files.js", "storage.js", "worker.js")
+_TRIAL = """
+const { Engine } = await import(process.argv[1]);
+await new Engine().ready.catch((error) => console.log(error.message));
+"""
+
+
+def build_engine(
+    games: Sequence[GameSpec], own: OwnFiles, say: Say, *, takes_more: bool
+) -> dict[str, bytes]:
+    """Its files. One that `takes_more` can be given a user's games as it starts."""
+    tools = Toolchain()
+    tools.install(say)
+    built_in = [game.id for game in games if not game.supervised]
+    parts = [CORE, *built_in, *([AUTHORING] if own.load or takes_more else [])]
+    made = {"runtime": packs.runtime_pack(tools, build_protobuf(tools, say))}
+    for part, library in build_libraries(tools, parts, say).items():
+        made[part] = packs.part_pack(tools, part, library)
+    if own.files:
+        made["own"] = packs.pack({f"~/{name}": f.read_bytes() for name, f in own.files.items()})
+    cache.forget_unused()
+
+    # A new name for new contents, so that no cache can mix two builds.
+    names = {part: f"{part}.{hashlib.sha256(made[part]).hexdigest()[:10]}.pack" for part in made}
+    files = {names[part]: data for part, data in made.items()}
+    files |= {name: (WEB / name).read_bytes() for name in _SCRIPTS}
+    # Not every host knows the type of .mjs.
+    files["pyodide.js"] = _without_map(tools.pyodide / "pyodide.mjs")
+    files["pyodide.asm.js"] = (tools.pyodide / "pyodide.asm.js").read_bytes()
+    files["package.json"] = b'{ "type": "module" }\n'
+    files["NOTICE.txt"] = _notice(tools)
+    sizes = {part: (names[part], len(data)) for part, data in made.items()}
+    files["manifest.js"] = _manifest(built_in, own, sizes).encode()
+    if own.load:
+        _try_out(tools, files)
+    return files
+
+
+def _manifest(games: Sequence[str], own: OwnFiles, sizes: dict[str, tuple[str, int]]) -> str:
+    def url(name: str) -> str:
+        return f'new URL("./{name}", import.meta.url)'
+
+    lines = [
+        "// Written by Facedown. A bundler finds the engine's files by these URLs.",
+        "export default {",
+        f"  games: {json.dumps(games)},",
+        f"  load: {json.dumps(own.load)},",
+        f"  weights: {json.dumps(own.weights)},",
+        f"  worker: {url('worker.js')},",
+        f"  loader: {url('pyodide.js')},",
+        f"  glue: {url('pyodide.asm.js')},",
+        "  packs: {",
+        *(f"    {part}: {{ url: {url(name)}, size: {n} }}," for part, (name, n) in sizes.items()),
+        "  },",
+        "};",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _without_map(script: Path) -> bytes:
+    return script.read_bytes().partition(b"//# sourceMappingURL=")[0]
+
+
+def _notice(tools: Toolchain) -> bytes:
+    head = (
+        f"Facedown {__version__} is under the Apache License 2.0. This folder also holds:\n\n"
+        f"Pyodide {PYODIDE}, under the Mozilla Public License 2.0. Its source, and that of the\n"
+        "libraries built into it: https://github.com/pyodide/pyodide\n"
+        "Python, under the PSF License: https://docs.python.org/3/license.html\n"
+    )
+    licences = sorted(tools.libraries.glob("*.dist-info/**/LICENSE*"))
+    texts = (
+        f"\n{file.relative_to(tools.libraries).parts[0].removesuffix('.dist-info')}:\n\n".encode()
+        + file.read_bytes()
+        for file in licences
+    )
+    return head.encode() + b"".join(texts)
+
+
+def _try_out(tools: Toolchain, files: dict[str, bytes]) -> None:
+    """A game may need what a browser lacks. Its author should hear that before a player does."""
+    with temporary_copy(files) as folder:
+        trial = ("--input-type=module", "-e", _TRIAL, (folder / "engine.js").as_uri())
+        fault = tools.run("node", *trial).decode(errors="replace").strip()
+    if fault.startswith("the engine cannot start"):
+        raise FailedPreconditionError(fault)
+    if fault:
+        reason = (
+            f"this does not load in a browser: {fault}\nA game has most of the standard library "
+            "there, its own modules, and the files beside them that they name"
+        )
+        raise InvalidArgumentError(reason, "--load")

@@ -1,0 +1,1 @@
+"""What runs in the worker: the server's services, without threads, processes or ports."""

@@ -1,0 +1,103 @@
+"""The server's runner on one thread: searches take turns with the calls on the event loop.
+
+An author's rules run here too, where nothing can interrupt them. So the page is told of each run.
+If one does not return, the page starts another worker, and names whose work it was. That work
+alone fails, as it would on a server.
+"""
+
+import asyncio
+import threading
+from collections.abc import Mapping
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from facedown.errors import FacedownError, RulesError
+from facedown.server import in_worker
+from facedown.server.errands import Errand, Request
+from facedown.server.jobs import Job, Work
+from facedown.server.runner import Runner
+from facedown.server.scheduler import Scheduler
+from facedown.server.service import working_for
+from facedown.server.settings import Settings
+from facedown.wasm.inside.page import Page
+
+# Longer than a server's, as a trip through the browser's event loop costs more than a lock.
+_TURN_SECONDS = 0.02
+
+
+class LocalRunner(Runner):
+    def __init__(self, settings: Settings, page: Page, faults: Mapping[str, str]) -> None:
+        """`faults` has what the rules did to the last worker, by whose work it was."""
+        self._page, self._faults = page, faults
+        super().__init__(settings)
+
+    def _start(self, settings: Settings) -> tuple[Scheduler, "_Here"]:
+        in_worker.use_weights(self.weights.files)
+        return _LoopScheduler(settings, self._page, self._faults), _Here()
+
+
+class _LoopScheduler(Scheduler):
+    def __init__(self, settings: Settings, page: Page, faults: Mapping[str, str]) -> None:
+        super().__init__(settings)
+        self._page, self._faults = page, dict(faults)
+        self._owners: WeakKeyDictionary[Job, str] = WeakKeyDictionary()
+        self._turn_is_due = False
+
+    def _start_threads(self) -> list[threading.Thread]:
+        return []
+
+    def _submit(self, work: Work[Any], interval: float, deadline: float, for_table: bool) -> Job:
+        if isinstance(work, Errand) and (fault := self._faults.pop(working_for.get(), None)):
+            raise RulesError(f"the game's rules {fault}")
+        job = super()._submit(work, interval, deadline, for_table)
+        self._owners[job] = working_for.get()
+        self._plan_turn()
+        return job
+
+    def _plan_turn(self) -> None:
+        if self._waiting and not self._turn_is_due:
+            self._turn_is_due = True
+            asyncio.get_running_loop().call_soon(self._turn)
+
+    def _turn(self) -> None:
+        self._turn_is_due = False
+        # It would block if all had to wait for memory, but whoever holds that is among them.
+        if self._waiting:
+            self._take_turn(_TURN_SECONDS)
+        self._plan_turn()
+
+    def _run_slice(self, job: Job, cores: int, pause_at: float) -> tuple[object] | None:
+        if not isinstance(job.work, Errand):
+            return super()._run_slice(job, cores, pause_at)
+        self._page.running_rules(self._owners[job])
+        outcome = super()._run_slice(job, cores, pause_at)
+        self._page.running_rules(None)
+        return outcome
+
+
+class _Here:
+    """In place of both a worker process and the pool of them."""
+
+    serving: Request | None = None
+    alive = True
+    held_up = False
+    seconds_stuck = 0.0
+
+    def __init__(self) -> None:
+        self.users: dict[object, str] = {}
+        self.dropped: list[int] = []
+
+    def join(self, user: object, game: str) -> "_Here":
+        return self
+
+    def attend(self, request: Request, until: float) -> None:
+        dropped, self.dropped = self.dropped, []
+        try:
+            request.outcome = (in_worker.serve(dropped, request.function, request.arguments),)
+        except in_worker.OutOfMemoryError:
+            request.outcome = (RulesError("the game's rules took more memory than there is"),)
+        except FacedownError as error:
+            request.outcome = (error,)
+
+    def close(self) -> None:
+        pass

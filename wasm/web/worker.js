@@ -1,0 +1,132 @@
+// Starts Python, and passes messages between it and the page. It keeps nothing that matters, so
+// the page may end it at any time. It has no static import, as bundlers copy it and follow none.
+
+const SITE_PACKAGES = "/lib/python3.13/site-packages";
+const USERS_FOLDER = "/home/pyodide";
+const BLOCK = 512;
+
+const isPyodides = ([name]) => name.startsWith("pyodide/");
+const lastStep = (path) => String(path).split("/").at(-1);
+
+const inNode = Boolean(globalThis.process?.versions?.node);
+const fromNode = (name) => import(/* @vite-ignore */ `node:${name}`);
+const port = inNode ? (await fromNode("worker_threads")).parentPort : globalThis;
+const post = (kind, ...rest) => port.postMessage([kind, ...rest]);
+
+const replies = new Map();
+let questions = 0;
+let host;
+
+/** See inside/page.py. */
+const page = {
+  send: (call, message, request) => post("message", call, message.toJs(), request?.toJs()),
+  end: (call, error) => post("end", call, error),
+  running_rules: (forWhom) => post("rules", forWhom),
+  store: (request) =>
+    new Promise((resolve) => {
+      replies.set(++questions, resolve);
+      post("store", questions, request);
+    }),
+};
+
+const handlers = {
+  start,
+  call: (...call) => host.call(...call),
+  cancel: (call) => host.cancel(call),
+  stored(question, reply) {
+    replies.get(question)(reply);
+    replies.delete(question);
+  },
+};
+
+port.addEventListener("message", async ({ data: [kind, ...rest] }) => {
+  try {
+    await handlers[kind](...rest);
+  } catch (error) {
+    post("crash", String(error));
+  }
+});
+post("listening");
+
+async function start({ scripts, packs, files, parts, plan }) {
+  const unpacking = packs.map(unpack);
+  const runtime = unpacking[0].then((all) => all.filter(isPyodides));
+  const python = await (inNode ? startInNode : startInBrowser)(scripts, runtime);
+  python._api.on_fatal = (error) => post("crash", String(error));
+  const write = (path, bytes) => {
+    python.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    python.FS.writeFile(path, bytes, { canOwn: true });
+  };
+  for (const [name, bytes] of (await Promise.all(unpacking)).flat()) {
+    if (isPyodides([name])) continue;
+    write(name.startsWith("~/") ? USERS_FOLDER + name.slice(1) : `${SITE_PACKAGES}/${name}`, bytes);
+  }
+  for (const [name, bytes] of files) write(`${USERS_FOLDER}/${name}`, bytes);
+  // Starting makes a great many objects, and next to no garbage.
+  const collector = python.pyimport("gc");
+  collector.disable();
+  python.pyimport("facedown.wasm.inside.libraries").install(parts);
+  host = python.pyimport("facedown.wasm.inside.host").Host(page);
+  await host.start(JSON.stringify(plan));
+  collector.freeze();
+  collector.enable();
+}
+
+/** Pyodide wants to fetch its files, which have come in the first pack. */
+async function startInBrowser(scripts, runtime) {
+  const [{ loadPyodide }, files] = await Promise.all([
+    import(/* @vite-ignore */ scripts.loader),
+    runtime,
+    import(/* @vite-ignore */ scripts.glue),
+  ]);
+  const { fetch } = globalThis;
+  globalThis.fetch = async (url) => {
+    const [, bytes] = files.find(([name]) => lastStep(name) === lastStep(url));
+    return new Response(bytes, { headers: { "Content-Type": "application/wasm" } });
+  };
+  try {
+    return await loadPyodide(settings(new URL(".", scripts.loader).href));
+  } finally {
+    globalThis.fetch = fetch;
+  }
+}
+
+/** Here Pyodide reads them from a folder, where its CommonJS must not pass for a module. */
+async function startInNode(scripts, runtime) {
+  const [fs, os, path] = await Promise.all(["fs/promises", "os", "path"].map(fromNode));
+  const { loadPyodide } = await import(/* @vite-ignore */ scripts.loader);
+  const folder = await fs.mkdtemp(path.join(os.tmpdir(), "facedown-"));
+  try {
+    const glue = ["pyodide.asm.js", await fs.readFile(new URL(scripts.glue))];
+    for (const [name, bytes] of [...(await runtime), glue, ["package.json", "{}"]]) {
+      await fs.writeFile(path.join(folder, lastStep(name)), bytes);
+    }
+    return await loadPyodide(settings(folder));
+  } finally {
+    await fs.rm(folder, { recursive: true });
+  }
+}
+
+function settings(indexURL) {
+  const info = { abi_version: "2025_0", arch: "wasm32", python: "3.13" };
+  // A program's own output is no place for what a game prints.
+  const streams = { stdin: () => null, stdout: console.warn, stderr: console.warn };
+  return { indexURL, lockFileContents: { info, packages: {} }, ...streams };
+}
+
+/** The files of a gzipped tar, as pairs of a name and bytes. */
+async function unpack(pack) {
+  const stream = new Blob([pack]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const tar = new Uint8Array(await new Response(stream).arrayBuffer());
+  const decoder = new TextDecoder();
+  const files = [];
+  for (let at = 0; tar[at]; ) {
+    const field = (start, length) =>
+      decoder.decode(tar.subarray(at + start, at + start + length)).split("\0")[0];
+    const name = [field(345, 155), field(0, 100)].filter(Boolean).join("/");
+    const size = parseInt(field(124, 12), 8);
+    files.push([name, tar.subarray(at + BLOCK, at + BLOCK + size)]);
+    at += BLOCK * (1 + Math.ceil(size / BLOCK));
+  }
+  return files;
+}
