@@ -38,6 +38,7 @@ cdef class GuidedWorker(Worker):
     cdef double fading
     cdef int horizon
     cdef bint by_rounds
+    cdef Standing opening       # of the present playout
 
     def __init__(self, view, _seed, _memory, model, int blur=0, bint reads_moves=True):
         self.agent = Agent(model, view.setup)
@@ -100,9 +101,13 @@ cdef class GuidedWorker(Worker):
         run.rng = run.pairing = self.luck
         if self.by_rounds:
             run.stop_after = run.rounds + 1
+        cdef int deal = agent.deal_of(run)
+        agent.judge(run, &self.opening)
         try:
             run.answer(first)
             while run.question is not None and left:
+                if agent.deal_of(run) != deal and self._has_scored(run):
+                    break
                 seat = run.question.seat
                 if agent.read_moves(run) == 1:
                     run.answer(agent.moves[0])
@@ -126,6 +131,11 @@ cdef class GuidedWorker(Worker):
             worth[kind] += left * end.worth[kind][self.side]
         run.close()
         return 0
+
+    cdef bint _has_scored(self, Run run) except -1:
+        cdef Standing now
+        self.agent.judge(run, &now)
+        return now.worth[LEAD][self.side] != self.opening.worth[LEAD][self.side]
 
     cdef void _set_spread(self) noexcept:
         cdef double squares = (self.unit / 4) ** 2, deals = 1

@@ -51,6 +51,8 @@ cdef class Agent(Guesser):
     cdef readonly bint is_solved
     cdef Standing standing
     cdef list scores            # from which that was judged
+    cdef Standing baseline      # of the last forecast: the same, or else by the rules' own tally
+    cdef bint reads_tally, counts_deals
     cdef int rounds
     cdef float contexts[128]
 
@@ -65,9 +67,12 @@ cdef class Agent(Guesser):
     cdef int draw(self, uint64_t luck, int blur) noexcept
     # Where a run stands that has stopped after a round, or has ended.
     cdef int judge(self, Run run, Standing* standing) except -1
+    # Without rounds: which deal of its match a run is in, as a number that grows. Otherwise 0.
+    cdef int deal_of(self, Run run) except -1
     cdef int stand(self, scores, int rounds) except -1
     cdef Key sight(self, Memory memory, bint by_standing) except? 0
 
+    cdef _points(self, Run run)
     cdef int _read(self, Question question) except -1
     cdef Memory _memory(self, Journal journal, int seat)
     cdef int _consider(self, Memory memory, Question question, source) except -1

@@ -18,6 +18,7 @@ from facedown.authoring.rules.run cimport mix, text_hash
 import json
 
 from facedown.authoring.learning import tuning
+from facedown.authoring.learning.tally import tally_of
 from facedown.authoring.rules.journal import journal_of
 from facedown.authoring.rules.policy import read_features
 
@@ -44,6 +45,8 @@ cdef class Agent(Guesser):
         self.scene = Scene(self.book, self.inputs, setup.sides)
         self.equity = Equity(self.network, setup, self.setup_key, model.header.units)
         self.equity.running_sign *= -1 if self.habits.scores_penalties else 1
+        self.counts_deals = not self.habits.has_rounds
+        self.reads_tally = self.counts_deals and not self.habits.keeps_score
         self.memories = [None] * (setup.seats + 1)
         self.option_keys = [
             text_hash(json.dumps(option, sort_keys=True, default=str))
@@ -102,11 +105,18 @@ cdef class Agent(Guesser):
 
     cdef int judge(self, Run run, Standing* standing) except -1:
         cdef Standing points
-        self.equity.judge(run.scores or run.totals, run.rounds, run.scores is not None, standing)
+        cdef bint over = run.scores is not None
+        self.equity.judge(run.scores if over else self._points(run), run.rounds, over, standing)
         if not (self.equity.for_score or self.habits.returns_points):
             self.equity.judge(run.totals, run.rounds, False, &points)
             standing.worth[LEAD] = points.worth[LEAD]
         return 0
+
+    cdef _points(self, Run run):
+        return self.reads_tally and tally_of(run.generator, run.side_count) or run.totals
+
+    cdef int deal_of(self, Run run) except -1:
+        return self._memory(run.journal, EVERY_SEAT).dealt_at if self.counts_deals else 0
 
     cdef int read_moves(self, Run run) except -1:
         if run.question is None or run.journal is None:
@@ -261,12 +271,15 @@ cdef class Agent(Guesser):
         cdef Memory truth = self._memory(run.journal, EVERY_SEAT)
         cdef int first = self.inputs.open(), step, side, worth, done = 0
         cdef Pass* layer = self._new_pass()
+        self.baseline = self.standing
+        if self.reads_tally:
+            self.judge(run, &self.baseline)
         describe_hidden(scene, truth)
         self.network.tower(HIDDEN, self.inputs, first, layer, self.contexts, self.unknown)
         for step in range(scene.seats):
             side = scene.sides[(scene.seat + step) % scene.seats]
             for worth in range(2 if done >> side & 1 else self.equity.for_score, 2):
-                forecast.worth[worth][side] = self.standing.worth[worth][side] + (
+                forecast.worth[worth][side] = self.baseline.worth[worth][side] + (
                     self.equity.units[worth]
                     * self.network.output(layer, VALUE_ROWS + 2 * step + worth)
                 )

@@ -122,3 +122,19 @@ def test_without_rounds_the_piles_of_earlier_hands_are_not_taken_for_the_new_one
         return table.scores
 
     assert learned(longest_suit, 40_000)[1] > 7.7
+
+
+def test_without_rounds_each_deal_teaches_by_the_list_that_the_rules_will_return():
+    def marathon(table):
+        deck, hand = table.pile("deck", CARDS), table.pile("hand", seen_by=0)
+        scores = [0]
+        # Aimless play never gets to the end.
+        while scores[0] < 50:
+            hand.move_all(deck)
+            deck.shuffle()
+            deck.deal(hand, 4)
+            card = yield table.ask(0, hand)
+            scores[0] += 1 if card[1] == max(held[1] for held in hand) else -2
+        return scores
+
+    assert learned(marathon)[1] == 50

@@ -94,7 +94,7 @@ cdef class Practice:
     cdef int _play_match(self, Agent agent, double latest) except -1:
         cdef Rehearsal run = rehearse(agent, draw(&self.rng), [])
         cdef Standing start, end
-        cdef int worth, side, last_round = tuning.LONGEST_MATCH
+        cdef int worth, side, deal, played = 0, last_round = tuning.LONGEST_MATCH
         self.standing_count = 0
         if not agent.equity.own_row:
             self.unknown.entry(equity_feature(agent.setup_key))[0] += 10
@@ -102,12 +102,12 @@ cdef class Practice:
         # Where aimless play never scores, there is no slope. A match with a bias may find one.
         agent.noise = draw(&self.rng) if draw_fraction(&self.rng) < self.barren**4 else 0
         agent.noise *= not self.guidance
-        while run.rounds < last_round and run.begin():
-            while run.asks():
+        while played < last_round and run.begin():
+            deal, played = agent.deal_of(run), played + 1
+            while run.asks() and agent.deal_of(run) == deal:
                 run.play(self._decide(agent, run))
             agent.judge(run, &end)
-            # A round that only gives a result, such as an auction, is judged with the next one.
-            if run.only_gave_result(self.scoring) and run.rounds < last_round:
+            if played < last_round and self._goes_on(run, &start, &end):
                 continue
             # Otherwise a side that is losing would learn to stall.
             for side in range(run.side_count if run.is_cut_off else 0):
@@ -126,6 +126,18 @@ cdef class Practice:
             self._learn_equity(agent, end.worth[CHANCE])
         run.close()
         return 0
+
+    cdef bint _goes_on(self, Rehearsal run, const Standing* start, const Standing* end) except -1:
+        # A round that only gives a result, such as an auction, is judged with the next one. So is
+        # a deal that is no round, if nothing shows what it has brought.
+        cdef int side
+        if not run.asks():
+            return run.only_gave_result(self.scoring)
+        for side in range(run.side_count):
+            if start.scores[side] != end.scores[side]:
+                return False
+        self.barren += (1 - self.barren) / 16
+        return True
 
     cdef str _decide(self, Agent agent, Rehearsal run):
         cdef int count = agent.read_moves(run), taught = -1, advised = -1, chosen, place, room
@@ -167,7 +179,7 @@ cdef class Practice:
         return agent.moves[chosen]
 
     cdef int _keep_standing(self, Agent agent) except -1:
-        cdef const Standing* standing = &agent.standing
+        cdef const Standing* standing = &agent.baseline
         cdef const Standing* last = &self.standings[max(self.standing_count - 1, 0)]
         if not self.standing_count or last.round != standing.round or (
             last.worth[LEAD][0] != standing.worth[LEAD][0] and not agent.habits.has_rounds

@@ -1,4 +1,4 @@
-"""A match in training, in *episodes*: each is a round, or else the whole match."""
+"""A match in training, in *episodes*: each is a round, a deal, or the whole match."""
 
 cimport cython
 
@@ -33,7 +33,8 @@ cdef class Rehearsal(Run):
         self.moves, self.opening = 0, None
         if self.by_rounds:
             self.stop_after = max(self.rounds, len(self.sheet)) + 1
-        self._resume(None)
+        if self.question is None:
+            self._resume(None)
         return True
 
     cdef int play(self, str move) except -1:
