@@ -20,6 +20,7 @@ PACKAGE_FOLDERS = (  # noqa: SIM905
 ).split()
 SOURCE_ONLY = (".pyx", ".pxd", ".pxi", ".h", ".md")
 COMPILED = (".so", ".pyd")
+AUDITWHEEL = ("--with", "patchelf", "--from", "auditwheel>=6.4", "auditwheel")
 GENERATED_C = "facedown/wasm/sources.tar.xz"
 
 
@@ -92,6 +93,16 @@ def refuse(archive: Path, faults: list[str]) -> None:
         sys.exit("\n".join(f"error: {archive.name} {fault}" for fault in faults))
 
 
+def make_portable(uv: str | Path, wheel: Path) -> Path:
+    """On Linux, gives it the widest manylinux tag that auditwheel finds it fit for."""
+    if sys.platform != "linux":
+        return wheel
+    run(uv, "tool", "run", "-q", *AUDITWHEEL, "repair", "--wheel-dir", wheel.parent, wheel)
+    wheel.unlink()
+    [repaired] = wheel.parent.glob("*.whl")
+    return repaired
+
+
 def play(environment: Path) -> None:
     """Runs far from the checkout, where only the installed package can be imported."""
     folder = environment / "work"
@@ -114,6 +125,7 @@ def release(pythons: list[str], quick: bool, scratch: Path) -> None:
         print(f"Building a wheel from it for {python}", flush=True)
         run(uv, "build", "-q", "--wheel", "--python", python, "-o", built / str(index), sdist)
         [wheel] = (built / str(index)).glob("*.whl")
+        wheel = make_portable(uv, wheel)
         with zipfile.ZipFile(wheel) as contents:
             refuse(wheel, wheel_faults(contents.namelist(), tracked))
         for resolution in ("lowest-direct", "highest"):
