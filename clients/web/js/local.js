@@ -10,12 +10,12 @@ let engine;
 export async function startEngine() {
   for (const texts of Object.values(TEXTS)) Object.assign(texts.trouble, texts.local.trouble);
   const words = h("span", {}, t.local.loading);
-  const bar = h("progress");
+  // A bar without a value is animated, which takes processor time from the start.
+  const bar = h("progress", { value: "0" });
   fill(byId("screen"), h("label", { class: "loading" }, words, bar));
   const onProgress = (loaded, total) => {
-    if (loaded < total) return (bar.value = loaded / total);
-    words.textContent = t.local.starting;
-    bar.removeAttribute("value");
+    bar.value = loaded / total;
+    if (loaded === total) words.textContent = t.local.starting;
   };
   const { Engine } = await import(new URL(ENGINE, location.href));
   engine = new Engine({ storage: `facedown ${SITE}`, onProgress });
