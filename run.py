@@ -107,7 +107,7 @@ def build() -> None:
     """The files that call for a new build are those that uv watches."""
 
     def step() -> None:
-        say("Compiling the engine; the first time takes about a minute")
+        say("Compiling the engine; the first time takes a few minutes")
         require(*INSTALL, "--no-build-isolation", "--no-deps", "--editable", ROOT)
 
     inputs: list[object] = [ROOT]
