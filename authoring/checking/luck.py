@@ -1,5 +1,6 @@
 """Finds luck that does not come from the table: by its calls, or by where two runs part."""
 
+import gc
 import operator
 import random
 import sys
@@ -54,10 +55,13 @@ class CallWatch:
 
     def __enter__(self) -> None:
         self._before = sys.getprofile()
+        # The collector would close the generators of earlier games, which looks like a return.
+        gc.disable()
         sys.setprofile(self._notice)
 
     def __exit__(self, *_: object) -> None:
         sys.setprofile(self._before)
+        gc.enable()
 
     def _notice(self, frame: FrameType, event: str, called: Any) -> None:
         if event == "return":
