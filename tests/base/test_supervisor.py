@@ -133,7 +133,7 @@ def test_linux_refuses_memory_past_the_limit_until_it_is_lifted(supervisor):
 
 
 def test_other_systems_end_a_process_past_the_limit(supervisor):
-    supervisor.call(exec, "import sys; sys.platform = 'darwin'")
+    supervisor.call(exec, "import psutil, sys; sys.platform = 'darwin'")
     with pytest.raises(MemoryLimitError):
         supervisor.call(calls.hoards, 64 << 20, seconds=60)
 

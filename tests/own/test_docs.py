@@ -103,7 +103,7 @@ def test_the_game_is_trained_and_played_with_its_weights(save, run, tmp_path):
     done = run(*TRAIN, "--minutes", 0.01, "--deals", 0, "--jobs", 1)
     assert (done.code, "ahead of the policy" in done.out) == (0, True)
     assert (tmp_path / "weights/knock/report.html").exists()
-    flags = ["--level", "instinct", "--rule", "target=5", "--seed", 1, "--pace-ms", 0]
+    flags = ["--iterations", 10, "--rule", "target=5", "--seed", 1, "--pace-ms", 0]
     done = run(*PLAY_TRAINED[:-1], *flags, stdin=b"1\n" * 200)
     assert (done.code, "Final score" in done.out) == (0, True)
 
