@@ -11,6 +11,5 @@ def gauge(
     seed: int,
     seconds: float,
     deals: int,
-    blur: int = 0,
 ) -> list[Any]: ...
 def result_of(setup: Setup, both: Sequence[Sequence[float]]) -> float | tuple[float, float]: ...

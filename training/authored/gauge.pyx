@@ -10,14 +10,14 @@ from time import monotonic
 from facedown.training.authored import tuning
 
 
-def gauge(model, setup, policy, Rng seed, double seconds, int deals, int blur=0):
+def gauge(model, setup, policy, Rng seed, double seconds, int deals):
     """Each deal's `result_of`. The rival is the policy, or chance if that is None."""
     cdef Agent agent = Agent(model, setup)
     cdef double stop = monotonic() + seconds
     results = []
     while not results or len(results) < deals and monotonic() < stop:
         deal = draw(&seed)
-        results.append(result_of(setup, [play(agent, policy, deal, odd, blur) for odd in range(2)]))
+        results.append(result_of(setup, [play(agent, policy, deal, odd) for odd in range(2)]))
     return results
 
 
@@ -42,7 +42,7 @@ def result_of(setup, both):
     return sum([(lead > 0) + (lead == 0) / 2.0 for lead in leads]) / len(leads)
 
 
-cdef play(Agent agent, policy, Rng seed, int parity, int blur):
+cdef play(Agent agent, policy, Rng seed, int parity):
     cdef Rehearsal run = rehearse(agent, seed, [])
     while run.rounds < tuning.LONGEST_MATCH and run.begin():
         while run.asks():
@@ -51,7 +51,7 @@ cdef play(Agent agent, policy, Rng seed, int parity, int blur):
             elif agent.scene.sides[run.question.seat] % 2 == parity:
                 if not agent.look_up(run):
                     agent.consider(run)
-                run.play(agent.moves[agent.draw(draw(&seed), blur)])
+                run.play(agent.moves[agent.draw(draw(&seed), 0)])
             elif policy is None:
                 run.play(agent.moves[draw(&seed) % len(agent.moves)])
             else:

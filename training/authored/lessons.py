@@ -6,11 +6,8 @@ from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from facedown.authoring.declaring import AuthoredGame
 from facedown.authoring.learning.model import Header, Model
-from facedown.authoring.learning.network import ROW_WIDTH
 from facedown.authoring.learning.survey import Survey
 from facedown.authoring.rules.options import Setup
 from facedown.base.child import pulse
@@ -22,7 +19,7 @@ from facedown.search.driver import think
 from facedown.search.weights import UNTRAINED, Weights
 from facedown.training.authored import gauge, solver, tuning
 from facedown.training.authored.practice import Practice
-from facedown.training.authored.pupil import Outcome, Pupil
+from facedown.training.authored.pupil import Outcome, Pupil, weights_of
 from facedown.v1.bot_service_pb2 import Bot
 from facedown.v1.own_pb2 import OwnRules
 
@@ -113,7 +110,7 @@ def practise(game: AuthoredGame, rules: Sequence[OwnRules], pupil: Pupil, leg: L
     practice.spread = pupil.spread
     practice.run(leg.seconds * share, leg.decisions * share, leg.rate, leg.entropy, leg.guidance)
     return Outcome(
-        np.frombuffer(model.network.to_bytes(), np.float32).reshape(-1, ROW_WIDTH),
+        weights_of(model),
         squares,
         regrets,
         {feature: count for feature, count in practice.unknown.items() if count > 1},
@@ -121,7 +118,6 @@ def practise(game: AuthoredGame, rules: Sequence[OwnRules], pupil: Pupil, leg: L
         practice.made + solved,
         practice.episodes,
         (practice.swings[0], practice.swings[1]),
-        practice.doubt / max(practice.made, 1),
         time.process_time() - began,
     )
 

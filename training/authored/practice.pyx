@@ -61,7 +61,6 @@ cdef class Practice:
     cdef public double spread   # the running mean square of an advantage
     cdef readonly long long made, episodes
     cdef readonly double swings[2]      # over the episodes: the squares of each worth's change
-    cdef readonly double doubt          # over the decisions: the policy's entropy
 
     def __cinit__(self, model, squares, setups, Rng seed):
         cdef Agent agent
@@ -234,7 +233,6 @@ cdef class Practice:
         for place in range(decision.count):
             logs[place] = logf(moves[place].chance + <float>1e-20)
             entropy -= moves[place].chance * logs[place]
-        self.doubt += entropy
         for place in range(decision.count):
             chance = moves[place].chance
             if decision.taught >= 0:

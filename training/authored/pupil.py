@@ -35,7 +35,6 @@ class Outcome:
     decisions: int
     episodes: int
     swings: tuple[float, float]
-    doubt: float
     seconds: float
     """Of its processor."""
 
@@ -63,7 +62,7 @@ class Pupil:
     @classmethod
     def after(cls, model: Model, header: Header) -> Self:
         """One that starts with what a model has learned, under any rules."""
-        weights = np.frombuffer(model.network.to_bytes(), np.float32).reshape(-1, ROW_WIDTH)
+        weights = weights_of(model)
         header = replace(header, units=model.header.units)
         squares = np.zeros(len(weights), np.float32)
         return cls(header, weights.copy(), list(model.features), squares)
@@ -170,6 +169,11 @@ class Pupil:
             return pupil, facts["run"]
         except (EOFError, KeyError, OSError, TypeError, ValueError, zipfile.BadZipFile):
             raise ValueError("is damaged, or is of another release") from None
+
+
+def weights_of(model: Model) -> _Floats:
+    """By row, and read-only."""
+    return np.frombuffer(model.network.to_bytes(), np.float32).reshape(-1, ROW_WIDTH)
 
 
 def _mean(arrays: Sequence[_Floats]) -> _Floats:

@@ -102,7 +102,6 @@ class _Run:
         """Gives the file of weights."""
         progress, plan, saved_at = self.progress, self._plan, time.monotonic()
         between = plan.seconds / tuning.READINGS
-        allowed = between * tuning.READING_SHARE
         while progress.spent < progress.planned:
             began, imitated = time.monotonic(), progress.spent < progress.imitates_until
             seconds = self._leg(imitated)
@@ -111,7 +110,7 @@ class _Run:
             last_read = progress.curve[-1].seconds if progress.curve else 0
             if copied or progress.spent >= min(last_read + between, progress.planned):
                 began = time.monotonic()
-                self._read(allowed)
+                self._read()
                 # Where even one deal takes longer than is allowed, there are fewer readings.
                 if not plan.counted:
                     between = max(between, (time.monotonic() - began) / tuning.READING_SHARE / 3)
@@ -159,7 +158,7 @@ class _Run:
 
     def _holds_its_own(self) -> bool:
         """Against the policy, which may be newer than the weights."""
-        self._read(self._plan.seconds / tuning.READINGS * tuning.READING_SHARE)
+        self._read()
         return not _is_poor(self.progress.curve[-1], self._game)
 
     def _go_on(self) -> None:
@@ -197,7 +196,8 @@ class _Run:
         progress.core_seconds += sum(outcome.seconds for outcome in outcomes)
         return seconds
 
-    def _read(self, seconds: float) -> None:
+    def _read(self) -> None:
+        seconds = self._plan.seconds / tuning.READINGS * tuning.READING_SHARE
         limits = (math.inf, _COUNTED_DEALS) if self._plan.counted else (seconds, 2000)
         trials = (Trial(self._seed("gauge", n), *limits) for n in range(self._workers.count()))
         parts = self._workers.give(lessons.measure, ((self._pupil, trial) for trial in trials))
