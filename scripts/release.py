@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+import time
 import zipfile
 from pathlib import Path, PurePosixPath
 
@@ -93,6 +94,19 @@ def refuse(archive: Path, faults: list[str]) -> None:
         sys.exit("\n".join(f"error: {archive.name} {fault}" for fault in faults))
 
 
+def with_checkout_build(sdist: Path, target: Path) -> Path:
+    """Unpacks it, with the C and the modules that the checkout has made of the same sources."""
+    run(sys.executable, "run.py", "--version")
+    shutil.unpack_archive(sdist, target)
+    [source] = target.iterdir()
+    # They must look newer than Cython's own declarations, which are yet to be installed.
+    later = time.time() + 24 * 3600
+    for made in (*ROOT.glob("build/cython"), *ROOT.glob("build/lib.*")):
+        for file in Path(shutil.copytree(made, source / "build" / made.name)).rglob("*"):
+            os.utime(file, (later, later))
+    return source
+
+
 def make_portable(uv: str | Path, wheel: Path) -> Path:
     """On Linux, gives it the widest manylinux tag that auditwheel finds it fit for."""
     if sys.platform != "linux":
@@ -110,7 +124,7 @@ def play(environment: Path) -> None:
     run(program(environment, "python"), "-I", ROOT / "scripts/smoke.py", cwd=folder)
 
 
-def release(pythons: list[str], quick: bool, scratch: Path) -> None:
+def release(pythons: list[str], quick: bool, reuse_build: bool, scratch: Path) -> None:
     uv = find_uv(scratch)
     tracked = copy_sources(scratch / "source")
     built = scratch / "dist"
@@ -120,10 +134,11 @@ def release(pythons: list[str], quick: bool, scratch: Path) -> None:
     with tarfile.open(sdist) as archive:
         names = [entry.name.partition("/")[2] for entry in archive if entry.isfile()]
     refuse(sdist, sdist_faults(names, tracked))
+    source = with_checkout_build(sdist, scratch / "unpacked") if reuse_build else sdist
 
     for index, python in enumerate(pythons):
         print(f"Building a wheel from it for {python}", flush=True)
-        run(uv, "build", "-q", "--wheel", "--python", python, "-o", built / str(index), sdist)
+        run(uv, "build", "-q", "--wheel", "--python", python, "-o", built / str(index), source)
         [wheel] = (built / str(index)).glob("*.whl")
         wheel = make_portable(uv, wheel)
         with zipfile.ZipFile(wheel) as contents:
@@ -151,6 +166,9 @@ def release(pythons: list[str], quick: bool, scratch: Path) -> None:
         run(program(scratch / "git", "pip"), "install", "--quiet", f"git+{ROOT.as_uri()}")
         play(scratch / "git")
 
+    if reuse_build:
+        print("Passed. A release is compiled afresh, so nothing goes to dist/")
+        return
     (ROOT / "dist").mkdir(exist_ok=True)
     for archive_path in (sdist, *built.glob("*/*.whl")):
         print(f"Passed: {shutil.copy(archive_path, ROOT / 'dist')}")
@@ -160,12 +178,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("python", nargs="*", default=[sys.executable], help="default: this one")
     parser.add_argument("--quick", action="store_true", help="leave out the install from git")
+    parser.add_argument(
+        "--reuse-build",
+        action="store_true",
+        help="take the compiled modules from this checkout, and keep no archive",
+    )
     arguments = parser.parse_args()
     pythons = [
         shutil.which(name) or parser.error(f"no such Python: {name}") for name in arguments.python
     ]
     with tempfile.TemporaryDirectory(prefix="facedown-release-") as scratch:
-        release([str(Path(name).absolute()) for name in pythons], arguments.quick, Path(scratch))
+        paths = [str(Path(name).absolute()) for name in pythons]
+        release(paths, arguments.quick, arguments.reuse_build, Path(scratch))
 
 
 if __name__ == "__main__":
