@@ -7,9 +7,10 @@ from libc.math cimport INFINITY, sqrt
 
 from facedown.authoring.learning.equity cimport CHANCE, LEAD, exp_of
 from facedown.authoring.learning.inputs cimport code, join
-from facedown.authoring.learning.memory cimport EVERY_SEAT, NOTES, Note, read_notes
+from facedown.authoring.learning.memory cimport EVERY_SEAT
 from facedown.authoring.learning.moves cimport describe_move
 from facedown.authoring.learning.network cimport HIDDEN, LOGIT_ROW, MOVE, VALUE_ROWS
+from facedown.authoring.learning.notes cimport NOTES, Note, read_notes
 from facedown.authoring.learning.position cimport describe_hidden, describe_notes, describe_position
 from facedown.authoring.rules.journal cimport resized
 from facedown.authoring.rules.policy cimport ask_policy
@@ -162,17 +163,19 @@ cdef class Agent(Guesser):
         return self._look_up(self._memory(run.journal, run.question.seat))
 
     cdef Key sight(self, Memory memory, bint by_standing) except? 0:
-        cdef Key key = mix(mix(self.setup_key, memory.seat), memory.sight)
+        cdef Key key = mix(mix(self.setup_key, memory.seat), memory.sight.key)
         cdef int side
         for side in range(self.equity.sides if by_standing else 0):
             key = mix(mix(key, <long long>(1024 * self.standing.scores[side])), self.rounds)
         return key
 
     cdef bint _look_up(self, Memory memory) except -1:
+        if self.solution is None:
+            return False
         cdef Key sight = self.sight(memory, self.solved_by_standing)
         cdef double total = 0
         cdef int place
-        for place in range(len(self.moves) if self.solution is not None else 0):
+        for place in range(len(self.moves)):
             self.chances[place] = self.solution.get(mix(sight, self.phrases[place].whole))
             total += self.chances[place]
         self.is_solved = total > 0

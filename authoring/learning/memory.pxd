@@ -2,13 +2,15 @@ cimport cython
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from facedown.authoring.learning.inputs cimport Key
+from facedown.authoring.learning.notes cimport NOTES, Note
 from facedown.authoring.learning.phrases cimport FACES, RANKS, SUITS, Phrase, Phrasebook
+from facedown.authoring.learning.sight cimport Sight
 from facedown.authoring.rules.journal cimport Happening, Journal
 
 cdef enum:
     EVERY_SEAT = -1             # the memory of a critic, which sees every card
     ZONES = 64, PILES = 1000, CARDS = 2000
-    TALLIES = 40, NOTES = 48, RECENT = 4, PLACES = 12
+    TALLIES = 40, RECENT = 4, PLACES = 12
     GIVER = 10                  # a listed card's higher bits hold 1 + the seat that gave it
 
 
@@ -39,14 +41,6 @@ cdef struct Tally:
     Key kind, last
     int seat, count, number
     bint lasts                  # through a new deal, since announcements may keep the score
-
-
-cdef struct Note:
-    Key name, value
-    int seat                    # or -1
-    bint is_number
-    double number
-    int face, suit, rank
 
 
 cdef struct Remark:
@@ -87,10 +81,7 @@ cdef class Memory:
     cdef int seat, seats
     cdef Journal journal
     cdef int read, cuts         # how far it has come in the journal
-    cdef bint hashes
-    cdef uint64_t sight         # all that it has seen of this round and its setting, if it `hashes`
-    cdef uint64_t prelude       # the sight before the first round
-    cdef bint has_rounds, is_between_rounds
+    cdef Sight sight            # or None, unless the round is solved
 
     cdef Zone* zones
     cdef int zone_count
@@ -112,7 +103,6 @@ cdef class Memory:
     cdef int follow(self, Journal journal) except -1
     cdef int _see(self, const Happening* event, text) except -1
     cdef void _clear(self) noexcept
-    cdef void _hash(self, const Happening* event, Key told) noexcept
     cdef void _begin_deal(self) noexcept
     cdef bint _holds_the_pack(self, const Zone* zone) noexcept
     cdef Zone* _zone(self, Key stem, int owner, bint by_side, uint32_t seen) noexcept
@@ -129,12 +119,6 @@ cdef class Memory:
     cdef void _mark_places(self, const Phrase* phrase) noexcept
     cdef void _tally(self, Key kind, int seat, const Phrase* phrase, bint lasts) noexcept
     cdef int _note(self, int seat, str name, value) except -1
-
-
-# Reads a value as notes, of which there is room for so many, and says how many it took.
-cdef int read_notes(
-    Phrasebook book, Key name, int seat, int seats, value, Note* notes, int room
-) except -1
 
 
 cdef inline int face_in(int card) noexcept nogil:

@@ -10,12 +10,13 @@ from cpython.mem cimport PyMem_Free
 from libc.string cimport memmove, memset
 
 from facedown.authoring.learning.inputs cimport join
+from facedown.authoring.learning.notes cimport read_notes
 from facedown.authoring.learning.phrases cimport PileName
 from facedown.authoring.rules.journal cimport (
-    ANNOUNCED, ANSWERED, ASKED, BEGAN, FINISHED, LAID, MOVED, NOTED, ROLLED, SCORED, SHOWN,
-    SHUFFLED, Question, resized,
+    ANNOUNCED, ANSWERED, ASKED, BEGAN, FINISHED, LAID, MOVED, NOTED, ROLLED, SHOWN, SHUFFLED,
+    Question, resized,
 )
-from facedown.authoring.rules.run cimport SEATS, mix, text_hash
+from facedown.authoring.rules.run cimport SEATS
 from facedown.engine.bits cimport count as size_of, lowest, only
 
 # What is tallied, beside answers.
@@ -29,7 +30,8 @@ cdef class Memory:
     def __cinit__(self, Phrasebook book not None, int seat, int seats, bint hashes=False):
         if not (0 < seats <= SEATS and EVERY_SEAT <= seat < seats):
             raise ValueError("no such seat")
-        self.book, self.seat, self.seats, self.hashes = book, seat, seats, hashes
+        self.book, self.seat, self.seats = book, seat, seats
+        self.sight = Sight() if hashes else None
         self.zones = <Zone*>resized(NULL, ZONES * sizeof(Zone))
         self.of_seat = <Seat*>resized(NULL, seats * sizeof(Seat))
 
@@ -49,9 +51,10 @@ cdef class Memory:
     cdef void _clear(self) noexcept:
         cdef int seat
         self.zone_count = self.tally_count = self.note_count = self.remarks = self.turn = 0
-        self.latest, self.shown, self.awaiting, self.sight = -1, 0, 0, 0
+        self.latest, self.shown, self.awaiting = -1, 0, 0
         self.answers = self.dealt_at = self.drew_at = 0
-        self.has_rounds = self.is_between_rounds = False
+        if self.sight is not None:
+            self.sight.clear()
         memset(&self.unseen, 0, sizeof(Counts))
         memset(self.of_seat, 0, self.seats * sizeof(Seat))
         for seat in range(self.seats):
@@ -63,19 +66,22 @@ cdef class Memory:
         cdef bint sees = self.seat == EVERY_SEAT or event.seen >> self.seat & 1
         cdef Zone* zone = &self.zones[self.zone_of[event.first]] if LAID < kind <= SHOWN else NULL
         cdef Phrase phrase
-        cdef Key told = 0
         if kind == SHUFFLED and not zone.seen:
             sees = False
-        for place in range(event.count if sees else 0):
-            name = self.journal.names[event.cards[place]]
-            faces[place] = self.book.faces.get(name, 0)
-            told = mix(told, text_hash(name)) if self.hashes else 0
         if kind == ASKED:
             text = (<Question>text).prompt if sees else None
         elif kind == MOVED or kind == ANSWERED and not sees:
             text = None
-        if self.hashes:
-            self._hash(event, told + text_hash(text if type(text) is str else _spelled(text)))
+        if self.sight is None:
+            pass
+        elif kind == BEGAN:
+            self.sight.begin_round(self.notes, self.note_count)
+        elif kind == FINISHED:
+            self.sight.finish_round(self.zone_count > 0)
+        else:
+            self.sight.see(event, self.journal.names if sees else None, text)
+        for place in range(event.count if sees else 0):
+            faces[place] = self.book.faces.get(self.journal.names[event.cards[place]], 0)
         self.answers += kind == ANSWERED
         if kind == SHUFFLED and self.answers > self.dealt_at and self._holds_the_pack(zone):
             self._begin_deal()
@@ -111,24 +117,6 @@ cdef class Memory:
             phrase.number_count, phrase.numbers[0], phrase.whole = 1, event.second, event.second
             self._tally(join(DIE, event.first), -1, &phrase, True)
         return 0
-
-    cdef void _hash(self, const Happening* event, Key told) noexcept:
-        # A round's setting is what has happened before the first round, and since the last one.
-        # Words between rounds follow from that and the scores, which are left to the caller.
-        cdef int kind = event.kind, number
-        cdef const Note* note
-        if kind == BEGAN or kind == FINISHED:
-            self.prelude = self.prelude if self.has_rounds else self.sight
-            self.has_rounds, self.is_between_rounds = True, kind == FINISHED
-            if kind == FINISHED and not self.zone_count:
-                self.sight = self.prelude
-            for number in range(self.note_count if kind == BEGAN else 0):
-                note = &self.notes[number]
-                told = mix(mix(note.name, note.seat), note.value)
-                self.sight += mix(told, <long long>(1024 * note.number))
-        elif not (self.is_between_rounds and kind in (ANNOUNCED, NOTED, SCORED)):
-            self.sight = mix(mix(mix(self.sight, kind + 16 * event.count), event.first), told)
-            self.sight = mix(self.sight, event.second)
 
     cdef bint _holds_the_pack(self, const Zone* zone) noexcept:
         cdef int number, cards = 0
@@ -389,36 +377,3 @@ cdef class Memory:
 
 cdef inline int rank_in(Phrasebook book, const Phrase* phrase) noexcept:
     return book.rank_of[phrase.faces[0]] if phrase.face_count else phrase.rank
-
-
-cdef int read_notes(
-    Phrasebook book, Key name, int seat, int seats, value, Note* notes, int room
-) except -1:
-    cdef Phrase phrase
-    cdef int taken = 0
-    if value is None or room <= 0:
-        return 0
-    if type(value) is str:
-        book.read(value, &phrase)
-        notes[0] = Note(name, phrase.whole, seat, False, 0, 0, phrase.suit, phrase.rank)
-        if phrase.face_count:
-            notes.face = phrase.faces[0]
-            notes.suit, notes.rank = book.suit_of[notes.face], book.rank_of[notes.face]
-        return 1
-    if type(value) is not list and type(value) is not dict:
-        notes[0] = Note(name, 0, seat, True, max(min(value, 1e9), -1e9), 0, 0, 0)
-        return 1
-    by_seat = type(value) is list and seat < 0 and len(value) == seats
-    for part, item in enumerate(value) if type(value) is list else value.items():
-        taken += read_notes(
-            book, name if by_seat else name ^ (text_hash(str(part)) & 0xffff),
-            part if by_seat else seat, seats, item, notes + taken, room - taken,
-        )
-    return taken
-
-
-cdef str _spelled(fact):
-    # A log gives 2.0 for the rules' 2, and a list for their tuple.
-    if type(fact) is tuple or type(fact) is list:
-        return " ".join([_spelled(part) for part in fact])
-    return repr(float(fact) if type(fact) is int and abs(fact) < 1 << 53 else fact)

@@ -4,9 +4,10 @@ from libc.math cimport sqrt
 
 from facedown.authoring.learning.inputs cimport Inputs, bucket, code, join
 from facedown.authoring.learning.memory cimport (
-    PLACES, RECENT, Counts, Memory, Mention, Note, Place, Remark, Seat, Zone, face_in, is_open,
-    seat_in, seat_of,
+    PLACES, RECENT, Counts, Memory, Mention, Place, Remark, Seat, Zone, face_in, is_open, seat_in,
+    seat_of,
 )
+from facedown.authoring.learning.notes cimport Note
 from facedown.authoring.learning.phrases cimport SUITS, Phrasebook
 from facedown.authoring.learning.scene cimport FEW
 from facedown.engine.bits cimport count, only

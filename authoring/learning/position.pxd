@@ -1,5 +1,6 @@
 from facedown.authoring.learning.inputs cimport Key
-from facedown.authoring.learning.memory cimport Memory, Note
+from facedown.authoring.learning.memory cimport Memory
+from facedown.authoring.learning.notes cimport Note
 from facedown.authoring.learning.scene cimport Scene
 
 

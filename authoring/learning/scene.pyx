@@ -7,7 +7,8 @@ same rank, a neighbouring rank, higher and lower, and a count of pips. Training 
 cimport cython
 
 from facedown.authoring.learning.inputs cimport bucket, code, join
-from facedown.authoring.learning.memory cimport GIVER, Note, Seat, face_in, is_open, seat_of
+from facedown.authoring.learning.memory cimport GIVER, Seat, face_in, is_open, seat_of
+from facedown.authoring.learning.notes cimport Note
 from facedown.engine.bits cimport above, below, count
 
 # Stored weights depend on these numbers.
