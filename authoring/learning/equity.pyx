@@ -18,7 +18,7 @@ cdef enum:
 @cython.final
 cdef class Equity:
     def __cinit__(self, Network network not None, setup, Key setup_key, units):
-        self.network, self.own_row = network, network.rows.get(equity_feature(setup_key))
+        self.network, self.own_row = network, network.row_of(equity_feature(setup_key))
         self.sides, self.sign = setup.side_count, -1 if setup.lowest_wins else 1
         self.running_sign = self.sign
         self.for_score, self.units = setup.plays_for_score, units

@@ -3,9 +3,9 @@
 #ifndef FACEDOWN_KERNELS_H
 #define FACEDOWN_KERNELS_H
 
-#include "cpu.h"
+#include "intrinsics.h"
 
-enum { FD_WIDTH = 64, FD_LANES = 8 };
+enum { FD_WIDTH = 64, FD_LANES = 8, FD_AHEAD = 8 /* rows, in fetching */ };
 
 typedef struct {
     uint32_t row;
@@ -22,6 +22,12 @@ typedef float fd_vector __attribute__((vector_size(4 * FD_LANES), aligned(4), ma
 #define FD_EACH_VECTOR FD_UNROLL for (int v = 0; v < FD_VECTORS; v++)
 #define FD_ROW(rows, input) ((fd_vector *)(rows) + (size_t)(input).row * FD_VECTORS)
 
+/* A game's rows do not fit the nearer caches, and the processor cannot guess which comes next. */
+FD_INLINE void fd_fetch_row(const void *row) {
+    FD_UNROLL for (int byte = 0; byte < 4 * FD_WIDTH; byte += 64)
+        fd_prefetch((uintptr_t)row + byte);
+}
+
 /* sums = the listed rows, each times its value. */
 FD_INLINE void fd_gather_any(float *sums, const float *rows, const fd_input *inputs, int count) {
     const fd_vector zero = {0};
@@ -35,14 +41,18 @@ FD_INLINE void fd_gather_any(float *sums, const float *rows, const fd_input *inp
     FD_EACH_VECTOR ((fd_vector *)sums)[v] = own[v];
 }
 
-/* Each listed row gains the slopes, times its value. */
-FD_INLINE void fd_scatter_any(float *rows, const float *slopes, const fd_input *inputs, int count) {
+/* Each listed row gains the slopes, times its value, and is marked. */
+FD_INLINE void fd_scatter_any(
+    float *rows, uint8_t *marks, const float *slopes, const fd_input *inputs, int count
+) {
     fd_vector own[FD_VECTORS];
     FD_EACH_VECTOR own[v] = ((const fd_vector *)slopes)[v];
     for (int i = 0; i < count; i++) {
-        fd_vector *row = FD_ROW(rows, inputs[i]);
-        float value = inputs[i].value;
-        FD_EACH_VECTOR row[v] += value * own[v];
+        fd_input input = inputs[i];
+        fd_vector *row = FD_ROW(rows, input);
+        if (i + FD_AHEAD < count) fd_fetch_row(FD_ROW(rows, inputs[i + FD_AHEAD]));
+        FD_EACH_VECTOR row[v] += input.value * own[v];
+        marks[input.row] = 1;
     }
 }
 
@@ -93,8 +103,10 @@ FD_INLINE void fd_update_any(float *weights, float *slopes, float kept, float st
 #endif
 
 FD_KERNEL(gather, (float *a, const float *b, const fd_input *c, int d), (a, b, c, d))
-FD_KERNEL(scatter, (float *a, const float *b, const fd_input *c, int d), (a, b, c, d))
-FD_KERNEL(dots, (float *a, const float *b, const float *c, const fd_input *d, int e), (a, b, c, d, e))
+FD_KERNEL(scatter, (float *a, uint8_t *b, const float *c, const fd_input *d, int e),
+          (a, b, c, d, e))
+FD_KERNEL(dots, (float *a, const float *b, const float *c, const fd_input *d, int e),
+          (a, b, c, d, e))
 FD_KERNEL(update, (float *a, float *b, float c, float d), (a, b, c, d))
 
 #endif

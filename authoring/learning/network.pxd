@@ -3,7 +3,7 @@
 # hidden features + the second context  -> 64 units -> 64 units -> two values for each side
 
 cimport cython
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint8_t, uint32_t, uintptr_t
 
 from facedown.authoring.learning.inputs cimport Input, Inputs
 from facedown.authoring.learning.keys cimport KeyMap
@@ -11,8 +11,12 @@ from facedown.authoring.learning.keys cimport KeyMap
 
 cdef extern from "kernels.h" nogil:
     enum: WIDTH "FD_WIDTH"
+    void fetch "fd_prefetch"(uintptr_t address)
+    void fetch_row "fd_fetch_row"(const float* row)
     void gather "fd_gather"(float* sums, const float* rows, const Input* inputs, int count)
-    void scatter "fd_scatter"(float* rows, const float* slopes, const Input* inputs, int count)
+    void scatter "fd_scatter"(
+        float* rows, uint8_t* marks, const float* slopes, const Input* inputs, int count
+    )
     void dots "fd_dots"(
         float* products, const float* rows, const float* other, const Input* inputs, int count
     )
@@ -41,12 +45,19 @@ cdef struct Pass:
     float chance                # of a move
 
 
+# A feature's place in an open hash table. It is half the size of a `KeyMap`'s, to stay in cache.
+cdef struct Listing:
+    uint32_t feature
+    uint32_t row                # 0 in an empty place
+
+
 @cython.final
 cdef class Network:
-    cdef KeyMap rows            # by feature
+    cdef Listing* index
+    cdef uint32_t mask
     cdef readonly int row_count
     cdef float* weights
-    cdef object block
+    cdef list blocks
 
     # These take the inputs from `first` on, and count the features that they lack in `unknown`.
     cdef int position(
@@ -55,9 +66,9 @@ cdef class Network:
     cdef int tower(
         self, int kind, Inputs inputs, int first, Pass* layer, const float* context, KeyMap unknown
     ) except -1
-    cdef int _look_up(
-        self, int kind, Inputs inputs, int first, Pass* layer, KeyMap unknown
-    ) except -1
+
+    cdef inline int row_of(self, uint32_t feature) noexcept:
+        return listing_of(self.index, self.mask, feature).row
 
     cdef inline float output(self, const Pass* layer, int row) noexcept:
         cdef Input listed = Input(row, 1)
@@ -66,5 +77,16 @@ cdef class Network:
         return product
 
 
+# Zeroed memory that begins a cache line. It lives as long as the list.
+cdef void* aligned(list blocks, size_t size) except NULL
+
+
 cdef inline uint32_t feature_of(uint32_t key, int kind) noexcept nogil:
     return key & ~<uint32_t>3 | kind
+
+
+cdef inline Listing* listing_of(Listing* index, uint32_t mask, uint32_t feature) noexcept nogil:
+    cdef uint32_t place = feature >> 8 & mask
+    while index[place].feature != feature and index[place].row:
+        place = (place + 1) & mask
+    return &index[place]

@@ -36,8 +36,8 @@ def pack(const float[::1] weights not None):
 def unpack(packed):
     """The floats that `pack` took, nearly."""
     cdef Py_ssize_t rows = len(packed) // (4 + WIDTH), place
-    cdef bytearray aligned = bytearray(packed), unpacked = bytearray(rows * WIDTH * sizeof(float))
-    cdef const float* sizes = <float*><char*>aligned
+    cdef bytearray copied = bytearray(packed), unpacked = bytearray(rows * WIDTH * sizeof(float))
+    cdef const float* sizes = <float*><char*>copied
     cdef const signed char* steps = <signed char*>(sizes + rows)
     for place in range(rows):
         if not 0 <= sizes[place] <= LARGEST:
@@ -53,41 +53,27 @@ cdef class Network:
 
     def __cinit__(self, features, const unsigned char[::1] weights not None):
         cdef uint32_t feature
-        self.rows, self.row_count = KeyMap(), FIXED_ROWS
+        cdef size_t places = 2 << len(features).bit_length()
+        self.blocks, self.mask, self.row_count = [], places - 1, FIXED_ROWS
+        self.index = <Listing*>aligned(self.blocks, places * sizeof(Listing))
+        # Training lists the commonest features first, so those are found at the first try.
         for feature in features:
-            self.rows.entry(feature)[0] = self.row_count
+            listing_of(self.index, self.mask, feature)[0] = Listing(feature, self.row_count)
             self.row_count += 1 + (feature & 3 == POSITION)
         if len(weights) != self.row_count * WIDTH * sizeof(float):
             raise ValueError("the weights do not fit the features")
-        self.block = bytearray(len(weights) + ALIGNMENT)
-        self.weights = <float*>((<size_t><char*>self.block + ALIGNMENT) & ~<size_t>(ALIGNMENT - 1))
+        self.weights = <float*>aligned(self.blocks, len(weights))
         memcpy(self.weights, &weights[0], len(weights))
 
     def to_bytes(self):
         return (<char*>self.weights)[:self.row_count * WIDTH * sizeof(float)]
-
-    cdef int _look_up(
-        self, int kind, Inputs inputs, int first, Pass* layer, KeyMap unknown
-    ) except -1:
-        cdef Input* items = inputs.items
-        cdef int place, kept = first, row
-        cdef uint32_t feature
-        for place in range(first, inputs.count):
-            feature = feature_of(items[place].row, kind)
-            row = self.rows.get(feature)
-            items[kept] = Input(row, items[place].value)
-            kept += row > 0
-            if not row and unknown is not None and unknown.count < 1 << 18:
-                unknown.entry(feature)[0] += 1
-        inputs.count, layer.first, layer.count = kept, first, kept - first
-        return inputs.open()
 
     cdef int position(
         self, Inputs inputs, int first, Pass* layer, float* contexts, KeyMap unknown
     ) except -1:
         cdef float units[2 * 64]
         cdef int half
-        cdef int active = self._look_up(POSITION, inputs, first, layer, unknown)
+        cdef int active = look_up(self, POSITION, inputs, first, layer, unknown)
         for half in range(2):
             gather(
                 units + half * WIDTH, self.weights + half * WIDTH, inputs.items + first, layer.count
@@ -105,7 +91,7 @@ cdef class Network:
         self, int kind, Inputs inputs, int first, Pass* layer, const float* context, KeyMap unknown
     ) except -1:
         cdef float units[64]
-        cdef int active = self._look_up(kind, inputs, first, layer, unknown), unit
+        cdef int active = look_up(self, kind, inputs, first, layer, unknown), unit
         gather(units, self.weights, inputs.items + first, layer.count)
         for unit in range(WIDTH):
             units[unit] += context[kind * WIDTH + unit]
@@ -117,6 +103,34 @@ cdef class Network:
         for unit in range(WIDTH):
             layer.units[unit] = units[unit] if units[unit] > 0 else 0
         return 0
+
+
+cdef void* aligned(list blocks, size_t size) except NULL:
+    blocks.append(block := bytearray(size + ALIGNMENT))
+    return <void*>((<size_t><char*>block + ALIGNMENT) & ~<size_t>(ALIGNMENT - 1))
+
+
+cdef inline int look_up(
+    Network network, int kind, Inputs inputs, int first, Pass* layer, KeyMap unknown
+) except -1:
+    # Turns each feature into its row, and says where the active units will begin.
+    cdef Input* items = inputs.items
+    cdef Listing* index = network.index
+    cdef const float* weights = network.weights
+    cdef uint32_t feature, row, mask = network.mask
+    cdef int place, kept = first
+    for place in range(first, inputs.count):
+        fetch(<uintptr_t>&index[items[place].row >> 8 & mask])
+    for place in range(first, inputs.count):
+        feature = feature_of(items[place].row, kind)
+        if row := listing_of(index, mask, feature).row:
+            fetch_row(weights + row * WIDTH)
+            items[kept] = Input(row, items[place].value)
+            kept += 1
+        elif unknown is not None and unknown.count < 1 << 18:
+            unknown.entry(feature)[0] += 1
+    inputs.count, layer.first, layer.count = kept, first, kept - first
+    return inputs.open()
 
 
 cdef inline int list_active(

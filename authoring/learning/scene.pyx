@@ -149,7 +149,7 @@ cdef class Scene:
     cdef void describe_cards(self, Key subject, const Zone* zone) noexcept:
         cdef Inputs inputs = self.inputs
         cdef const Counts* known = &zone.known
-        cdef int place, card, face, suit, copies
+        cdef int place, card, face, suit, copies, singles = 0
         cdef bint is_hand = self.is_hand(zone), has_suits = self.book.suit_count > 2
         cdef bint in_full = known.total <= (HANDFUL if is_hand else FEW)
         cdef Key key
@@ -159,6 +159,7 @@ cdef class Scene:
             key = join(subject, self.book.face_keys[face])
             if known.copies[face] == 1:
                 inputs.weigh(join(key, code(CARD, self.who((card >> GIVER) - 1), 0)), 1)
+                singles += 1
             if in_full and has_suits:
                 key = join(subject, self.badges[suit])
                 inputs.put(join(key, RANK), self.book.rank_keys[self.book.rank_of[face]])
@@ -166,7 +167,7 @@ cdef class Scene:
                     inputs.weigh(join(subject, code(KIN, self.kin(known, face), 0)), 0.5)
                 elif not self.order(known, face, 1) >> 4:
                     inputs.put(key, code(BEST, self.who((card >> GIVER) - 1), 0))
-        for face in range(self.book.face_count):
+        for face in range(self.book.face_count if singles < known.total else 0):
             if (copies := known.copies[face]) > 1:
                 key = join(subject, self.book.face_keys[face])
                 inputs.weigh(join(key, COPIES), min(copies, 24) * <float>0.5)

@@ -4,9 +4,8 @@ cimport cython
 from libc.math cimport sqrtf
 from libc.string cimport memset
 
-from facedown.authoring.dealing.script cimport allocate
 from facedown.authoring.learning.network cimport (
-    CONTEXT_ROWS, TOWER_ROWS, WIDTH, dots, scatter, update,
+    CONTEXT_ROWS, TOWER_ROWS, WIDTH, aligned, dots, scatter, update,
 )
 
 cdef float MEMORY = 0.99
@@ -18,10 +17,8 @@ cdef class Gradient:
         if len(squares) != network.row_count:
             raise ValueError("the squares do not fit the network")
         self.network, self.squares, self.blocks = network, squares, []
-        cdef size_t size = (len(squares) + 1) * WIDTH * sizeof(float)
-        cdef size_t block = <size_t>allocate(self.blocks, size)
-        self.slopes = <float*>((block + 63) & ~<size_t>63)
-        self.touched = <uint8_t*>allocate(self.blocks, len(squares))
+        self.slopes = <float*>aligned(self.blocks, len(squares) * WIDTH * sizeof(float))
+        self.touched = <uint8_t*>aligned(self.blocks, len(squares))
 
     cdef void output(self, const Pass* layer, int row, float slope) noexcept:
         cdef const float* weights = self.network.weights + row * WIDTH
@@ -35,9 +32,12 @@ cdef class Gradient:
         cdef const Input* active = inputs + layer.first + layer.count
         cdef float slopes[64]
         cdef float products[64]
+        cdef float slope
         cdef int unit
+        # In this form it compiles to vectors, and not to a branch that cannot be foreseen.
         for unit in range(WIDTH):
-            slopes[unit] = self.unit_slopes[unit] * <float>(layer.units[unit] > 0)
+            slope = self.unit_slopes[unit]
+            slopes[unit] = slope if layer.units[unit] > 0 else 0
         memset(self.unit_slopes, 0, sizeof(self.unit_slopes))
         self._spread(0, slopes, active, layer.active)
         dots(products, self.network.weights, slopes, active, layer.active - 1)
@@ -66,11 +66,7 @@ cdef class Gradient:
             self._spread(half, slopes + half * WIDTH, inputs + layer.first, layer.count)
 
     cdef void _spread(self, int half, const float* slopes, const Input* inputs, int count) noexcept:
-        cdef uint8_t* touched = self.touched + half
-        cdef int place
-        scatter(self.slopes + half * WIDTH, slopes, inputs, count)
-        for place in range(count):
-            touched[inputs[place].row] = True
+        scatter(self.slopes + half * WIDTH, self.touched + half, slopes, inputs, count)
 
     cdef void add(self, int row, int column, float slope) noexcept:
         self.slopes[row * WIDTH + column] += slope
