@@ -1,7 +1,7 @@
 """What one search may be asked for, and its defaults."""
 
 import secrets
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from facedown.engine.checks import option
 from facedown.v1.bot_service_pb2 import Bot
@@ -14,8 +14,7 @@ DEFAULT_MEMORY_MB = 256
 _LEAST_SHARE_A_MOVE = 16
 
 
-@dataclass(frozen=True)
-class Budget:
+class Budget(NamedTuple):
     iterations: int
     time_ms: int | None
     threads: int
@@ -24,7 +23,7 @@ class Budget:
     def among(self, moves: int) -> "Budget":
         """With no more workers than can each try every move several times."""
         most = max(self.iterations // (_LEAST_SHARE_A_MOVE * moves), 1)
-        return replace(self, threads=min(self.threads, most))
+        return self if self.threads <= most else self._replace(threads=most)
 
     def share(self, worker: int) -> int:
         """One worker's part of the iterations."""

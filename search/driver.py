@@ -11,7 +11,6 @@ from facedown.engine.registry import GAMES
 from facedown.engine.spec import View
 from facedown.search.bots import find_bot
 from facedown.search.budget import DEFAULT_MEMORY_MB, read_budget
-from facedown.search.estimate import Estimate
 from facedown.search.ranking import rank
 from facedown.search.seeds import derive, luck_of
 from facedown.search.skills import Searcher
@@ -123,16 +122,7 @@ class Search:
         )
         rest = dict(view.moves)
         if self._workers:
-            for estimate in rank(view, self._workers):
-                answer.candidates.add(
-                    move=rest.pop(estimate.move),
-                    visits=estimate.visits,
-                    value=view.value_of(estimate.reward.value),
-                    standard_error=view.value_span * math.sqrt(estimate.reward.variance)
-                    if estimate.visits > 1
-                    else None,
-                    rough=self._is_rough(estimate),
-                )
+            self._add_ranked(answer, rest)
             if not answer.candidates:
                 choose = self._bot.choose
                 instinct = choose(view, luck_of(view)) if choose else None
@@ -145,11 +135,21 @@ class Search:
         answer.move = answer.candidates[0].move
         return answer
 
-    def _is_rough(self, estimate: Estimate) -> bool:
-        error = self._view.value_span * math.sqrt(estimate.reward.variance)
-        is_exact = self.stopped_by == pb.STOPPED_BY_PROOF and not error
-        is_wide = error > ROUGH_ERROR and not self._view.values_are_scores
-        return is_wide or (estimate.visits < ROUGH_VISITS and not is_exact)
+    def _add_ranked(self, answer: pb.GetMoveResponse, names: dict[int, str]) -> None:
+        """Takes the moves that have been tried out of `names`."""
+        view, add = self._view, answer.candidates.add
+        span, is_proved = view.value_span, self.stopped_by == pb.STOPPED_BY_PROOF
+        widest = math.inf if view.values_are_scores else ROUGH_ERROR
+        for move, visits, _, _, (reward, variance), _, _ in rank(view, self._workers):
+            error = span * math.sqrt(variance)
+            is_exact = is_proved and not error
+            add(
+                move=names.pop(move),
+                visits=visits,
+                value=view.value_of(reward),
+                standard_error=error if visits > 1 else None,
+                rough=error > widest or (visits < ROUGH_VISITS and not is_exact),
+            )
 
     def _begin_beliefs(self) -> None:
         if self._wants_beliefs:

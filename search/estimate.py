@@ -12,7 +12,9 @@ class Mean(NamedTuple):
     @classmethod
     def of(cls, samples: float, total: float, squares: float) -> "Mean":
         mean = total / samples
-        return cls(mean, max(squares / samples - mean * mean, 0.0) / samples)
+        spread = squares / samples - mean * mean
+        # Every answer makes two for each move, and this is half the cost of calling the class.
+        return tuple.__new__(cls, (mean, 0.0 if spread < 0.0 else spread / samples))
 
 
 class Standing(IntEnum):

@@ -11,24 +11,25 @@ from facedown.search.tuning import ENOUGH_VISITS, FINE_RESOLUTION, SATURATED
 
 def rank(view: View, workers: Sequence[Searcher]) -> list[Estimate]:
     """By merit, except that of equally won or lost moves the natural one leads."""
-    by_move: dict[int, list[Estimate]] = {}
-    for worker in workers:
-        for estimate in worker.estimates():
-            by_move.setdefault(estimate.move, []).append(estimate)
-    if not by_move:
+    estimates = workers[0].estimates() if len(workers) == 1 else _pool_by_move(workers)
+    if not estimates:
         return []
-    order = sorted(
-        map(_pool, by_move.values()),
-        key=lambda e: (
-            e.standing == Standing.OUTCLASSED,
-            -e.merit,
-            -e.reward.value,
-            view.cost(e.move),
-        ),
-    )
+    order = _by_merit(view, estimates)
     equal = _equals_of_first(order, workers[0].resolution)
-    best = min(_widest_margins(equal), key=lambda e: view.cost(e.move))
-    return _descending([best, *(e for e in order if e is not best)])
+    best = equal[0]
+    if len(equal) > 1:
+        best = min(_widest_margins(equal), key=lambda e: view.cost(e.move))
+    order.remove(best)
+    return _descending([best, *order])
+
+
+def _by_merit(view: View, estimates: list[Estimate]) -> list[Estimate]:
+    outclassed = Standing.OUTCLASSED
+    keys = {e.move: (e.standing == outclassed, -e.merit, -e.reward.value) for e in estimates}
+    # Costs are slow to find, and few rankings have a tie.
+    if len(set(keys.values())) < len(keys):
+        estimates = sorted(estimates, key=lambda e: view.cost(e.move))
+    return sorted(estimates, key=lambda e: keys[e.move])
 
 
 def _descending(order: list[Estimate]) -> list[Estimate]:
@@ -46,25 +47,34 @@ def _descending(order: list[Estimate]) -> list[Estimate]:
             value += (above - value) * its_weight / (weight + its_weight)
             weight, size = weight + its_weight, size + its_size
         blocks.append((value, weight, size))
-    values = (value for value, _, size in blocks for _ in range(size))
-    return [
-        e._replace(reward=Mean(value, e.reward.variance + (value - e.reward.value) ** 2))
-        for e, value in zip(order, values, strict=True)
-    ]
+    end = 0
+    for value, _, size in blocks:
+        end += size
+        if size > 1:
+            for index in range(end - size, end):
+                move, visits, weight, merit, (own, variance), margin, standing = order[index]
+                reward = Mean(value, variance + (value - own) ** 2)
+                order[index] = Estimate(move, visits, weight, merit, reward, margin, standing)
+    return order
 
 
 def _equals_of_first(order: list[Estimate], resolution: float) -> list[Estimate]:
     first = order[0]
-    rivals = [
-        e
-        for e in order[1:]
-        if e.standing >= Standing.OPEN and e.visits >= min(first.visits / 2, ENOUGH_VISITS)
-    ]
-    close = [first, *(e for e in rivals if abs(e.reward.value - first.reward.value) <= resolution)]
-    top = max(e.reward.value for e in close)
+    least_visits, value = min(first.visits / 2, ENOUGH_VISITS), first.reward.value
+    rivals = [e for e in order[1:] if e.visits >= least_visits and e.standing >= Standing.OPEN]
+    close = [first] + [e for e in rivals if abs(e.reward.value - value) <= resolution]
+    top = max([e.reward.value for e in close])
     if min(top, 1 - top) < SATURATED:
         close = [e for e in close if top - e.reward.value <= FINE_RESOLUTION]
     return close + [e for e in rivals if e.standing == Standing.LEVEL and e not in close]
+
+
+def _pool_by_move(workers: Sequence[Searcher]) -> list[Estimate]:
+    by_move: dict[int, list[Estimate]] = {}
+    for worker in workers:
+        for estimate in worker.estimates():
+            by_move.setdefault(estimate.move, []).append(estimate)
+    return list(map(_pool, by_move.values()))
 
 
 def _pool(parts: list[Estimate]) -> Estimate:

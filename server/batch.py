@@ -4,7 +4,6 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
 
 from facedown.base.status import to_failure
 from facedown.errors import FacedownError
@@ -24,8 +23,7 @@ class Lane:
         self, queue: deque[int], open_search: Callable[[int, Cancel], Search], each: Budget
     ) -> None:
         # It weighs as the whole batch, or a batch would pass for a light call.
-        self.budget = replace(
-            each,
+        self.budget = each._replace(
             iterations=each.iterations * len(queue),
             time_ms=each.time_ms and each.time_ms * len(queue),
         )

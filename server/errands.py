@@ -4,7 +4,7 @@ import itertools
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 from facedown.engine.spec import GameSpec
@@ -154,7 +154,7 @@ class RemoteSearch(Errand):
         arguments = self._key, request, value_forced, trusted, memory_mb
         super().__init__(workers, game, in_worker.open_search, *arguments)
         # Python runs one thread at a time.
-        self.budget = replace(budget, threads=1)
+        self.budget = budget._replace(threads=1)
         self._reports = reports
 
     def _next_request(self, pause_at: float, deadline: float) -> Request:
