@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from types import ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
+from facedown.base.channels import LEAN_OPTIONS
 from facedown.base.status import DETAILS_KEY, from_status
 from facedown.base.text import quote
 from facedown.base.tokens import check_token
@@ -60,6 +61,7 @@ class Connection:
         self, target: str | Sequence[str], token: str | None, tls: Tls, timeout: float | None
     ) -> None:
         self.options: list[tuple[str, Any]] = [
+            *LEAN_OPTIONS,
             ("grpc.service_config", _SERVICE_CONFIG),
             # A new client must not inherit an old one's wait before reconnecting.
             ("grpc.use_local_subchannel_pool", 1),

@@ -9,6 +9,7 @@ from typing import Any
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
+from facedown.base.channels import LEAN_OPTIONS
 from facedown.base.status import DETAILS_KEY, to_status
 from facedown.errors import FacedownError, FailedPreconditionError
 from facedown.server import sockets
@@ -20,7 +21,7 @@ from facedown.server.settings import Settings
 _OPTIONS = (
     # Otherwise two servers silently share a port.
     ("grpc.so_reuseport", 0),
-    ("grpc.enable_channelz", 0),
+    *LEAN_OPTIONS,
     # Notices a caller that vanished without a word, and frees what it held.
     ("grpc.keepalive_time_ms", 60_000),
     # By default gRPC hangs up on a caller that pings more often than every five minutes, or at
