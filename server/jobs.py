@@ -58,6 +58,7 @@ class Job:
     ended: bool = False
 
     def __post_init__(self) -> None:
+        self.arrived = self.waiting_since
         self.timed = self.work.budget.time_ms is not None
         self.elastic = self.timed and self.work.budget.iterations >= MAX_ITERATIONS
         """Only the clock ends it, so it promises no exact answer, and can do with less memory."""
@@ -74,11 +75,22 @@ class Job:
         expected = min(self.seconds, self.work.budget.iterations * pace)
         self.weight = max(expected, self.seconds_run, _LIGHTEST)
 
-    def send(self, outcome: object, ended: bool) -> None:
-        # The loop may have closed since it abandoned the work.
-        with suppress(RuntimeError):
-            self.loop.call_soon_threadsafe(self._receive, outcome, ended)
+    def report(self, answer: object) -> None:
+        _send(self.loop, [(self, answer)], ended=False)
 
-    def _receive(self, outcome: object, ended: bool) -> None:
-        self.latest, self.ended = outcome, ended
-        self.changed.set()
+
+def send_last(outcomes: list[tuple[Job, object]]) -> None:
+    """Gives jobs their final answers or errors, and wakes each event loop only once."""
+    for loop in {job.loop for job, _ in outcomes}:
+        _send(loop, [pair for pair in outcomes if pair[0].loop is loop], ended=True)
+
+
+def _send(loop: asyncio.AbstractEventLoop, outcomes: list[tuple[Job, object]], ended: bool) -> None:
+    def receive() -> None:
+        for job, outcome in outcomes:
+            job.latest, job.ended = outcome, ended
+            job.changed.set()
+
+    # The loop may have closed since it abandoned the work.
+    with suppress(RuntimeError):
+        loop.call_soon_threadsafe(receive)

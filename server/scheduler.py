@@ -15,10 +15,14 @@ from facedown.base.cores import usable_cores
 from facedown.errors import UnavailableError
 from facedown.search.driver import Search
 from facedown.server.admission import MEGABYTE, Admission
-from facedown.server.jobs import Answer, Job, Work
+from facedown.server.jobs import Answer, Job, Work, send_last
 from facedown.server.settings import Settings
 
 _SLICE = 0.005
+# While searches queue, an answer waits for others, by this share of the time that it has taken.
+# Waking the event loop and gRPC's threads for one answer costs about as much as for several.
+_HOLD_SHARE = 1 / 8
+_LONGEST_HOLD = 0.025
 
 
 class Scheduler:
@@ -36,6 +40,8 @@ class Scheduler:
         self._last_deadline = math.inf
         self._lock = threading.Condition()
         self._waiting: list[Job] = []
+        self._held: list[tuple[Job, object]] = []
+        self._send_by = math.inf
         self._turns = 0
         self._closed = False
         self.busy_cores = 0
@@ -164,6 +170,8 @@ class Scheduler:
             if not job.started and job in self._waiting:
                 self._waiting.remove(job)
                 self._release(job)
+                # No turn may follow.
+                send_last(self._take_held())
 
     def _release(self, job: Job) -> None:
         self._admission.leave(job)
@@ -177,6 +185,7 @@ class Scheduler:
     def _take_turn(self, length: float = _SLICE) -> bool:
         with self._lock:
             while (job := self._choose(began := time.monotonic())) is None:
+                send_last(self._take_held())
                 if self._closed and not self.searches:
                     return False
                 # A search that waits for memory can still fall due.
@@ -192,10 +201,23 @@ class Scheduler:
         outcome = self._run_slice(job, cores, began + seconds)
         with self._lock:
             self._settle(job, cores, began, ended=outcome is not None)
+            if outcome is not None:
+                self._hold(job, *outcome)
+            can_wait = self._waiting and time.monotonic() + length < self._send_by
+            outcomes = [] if can_wait else self._take_held()
         # Last, so that a caller who has its answer finds its place in the queue free.
-        if outcome is not None:
-            job.send(*outcome, ended=True)
+        send_last(outcomes)
         return True
+
+    def _hold(self, job: Job, outcome: object) -> None:
+        now = time.monotonic()
+        patience = 0.0 if job.timed else min(_HOLD_SHARE * (now - job.arrived), _LONGEST_HOLD)
+        self._held.append((job, outcome))
+        self._send_by = min(self._send_by, now + patience, job.deadline)
+
+    def _take_held(self) -> list[tuple[Job, object]]:
+        held, self._held, self._send_by = self._held, [], math.inf
+        return held
 
     def _choose(self, now: float) -> Job | None:
         if not self._waiting or self.busy_cores >= self.cores:
@@ -220,7 +242,7 @@ class Scheduler:
                 return (job.work.answer(),)
             if time.monotonic() >= job.report_at and job.work.iterations:
                 job.report_at = time.monotonic() + job.interval
-                job.send(job.work.answer(), ended=False)
+                job.report(job.work.answer())
         except Exception as error:
             return (error,)
         return None

@@ -6,6 +6,7 @@ import pytest
 
 import facedown
 from facedown.search.driver import Search
+from facedown.server import scheduler
 from facedown.v1 import bot_service_pb2 as pb
 from tests.server.helpers import BOT_SERVICE, HASP, fetch, is_idle, occupied, untimed, wait_until
 from tests.tables.seats import QUICK, over_grpc, sit
@@ -50,6 +51,33 @@ def test_the_clock_of_a_light_call_starts_ahead_of_a_crowd(start_server, turns, 
     with facedown.Client(server.address) as client, occupied(server, 150, time_ms=20_000):
         client.best_move(HASP, "ismcts", time_ms=300, seed=1)
     assert [search.budget.seed for search in turns].index(1) <= arrivals[-1] + 2
+
+
+def test_an_answer_waits_for_others_only_while_they_queue_and_it_has_time(
+    start_server, turns, monkeypatch
+):
+    monkeypatch.setattr(scheduler, "_HOLD_SHARE", 1e9)
+    monkeypatch.setattr(scheduler, "_LONGEST_HOLD", 1000)
+    server = start_server(cores=1, http_port=None)
+    with facedown.Client(server.address, timeout=None) as client, ThreadPoolExecutor() as pool:
+
+        def ask(**budget):
+            return pool.submit(client.best_move, HASP, "ismcts", iterations=3000, **budget)
+
+        def held_answer(seed):
+            call = ask(seed=seed)
+            wait_until(lambda: any(s.budget.seed == seed and s.stopped_by for s in turns))
+            with pytest.raises(TimeoutError):
+                call.result(0.1)
+            return call
+
+        assert ask().result(30).iterations == 3000
+        with occupied(server, 1):
+            assert ask(timeout=2).result(30).iterations == 3000
+            held = held_answer(seed=1)
+            assert ask(time_ms=5000).result(30).iterations == held.result(30).iterations == 3000
+            held = held_answer(seed=2)
+        assert held.result(30).iterations == 3000
 
 
 def test_timed_searches_stop_growing_at_the_limit_and_leave_room(start_server, turns):
