@@ -80,7 +80,7 @@ class Match(Stepper):
             "version": RECORD_VERSION,
             "game": self.game,
             "rules": MessageToDict(self._rules),
-            "chance": copy.deepcopy(self._chance.log),
+            "chance": {event: copy.copy(outcome) for event, outcome in self._chance.log.items()},
             "moves": [[seat, move] for seat, move in self.moves],
             "over": self.over,
             "scores": self.scores,

@@ -54,7 +54,7 @@ class Notation:
         return sum(1 << self.cards.meanings[name] for name in names)
 
     def names(self, cards: int) -> list[str]:
-        return sorted(self.card_names[card] for card in members(cards))
+        return sorted(map(self.card_names.__getitem__, members(cards)))
 
     def parse_move(self, text: str) -> str:
         return self.moves.canonical(text, "move")

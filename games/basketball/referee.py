@@ -1,5 +1,7 @@
 """The referee of basketball."""
 
+from collections.abc import Mapping
+from functools import lru_cache
 from itertools import count
 from typing import Self
 
@@ -21,6 +23,11 @@ from facedown.games.basketball.notation import (
 from facedown.games.basketball.options import game_for
 from facedown.games.basketball.position import CourtPosition
 from facedown.v1.basketball_pb2 import BasketballObservation, BasketballRules
+
+
+@lru_cache(maxsize=1024)
+def _by_name(moves: int, phase: str, done: int) -> Mapping[str, int]:
+    return {name: move for move, name in name_moves(moves, phase, done).items()}
 
 
 class BasketballReferee(Referee):
@@ -60,15 +67,13 @@ class BasketballReferee(Referee):
             return tuple(seat for seat in self.sides if seat not in self._openings)
         return () if phase == "over" else (self._position.seat,)
 
-    def legal_moves(self, seat: int) -> dict[str, int]:
+    def legal_moves(self, seat: int) -> Mapping[str, int]:
         position = self._position
         opening = position.phase == "open"
         moves = (
             sum(1 << kind for kind in set(position.cards(seat))) if opening else position.legal()
         )
-        return {
-            name: move for move, name in name_moves(moves, position.phase, position.done).items()
-        }
+        return _by_name(moves, position.phase, position.done)
 
     def play(self, seat: int, move: int) -> None:
         position = self._position

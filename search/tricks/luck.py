@@ -27,7 +27,9 @@ def luck_of_rounds(record: Mapping[str, Any], first_cards: int | None = None) ->
         if referee.round == len(rounds):
             order = record["chance"][f"deal/{referee.round}"]
             rounds.append(_luck_of_deal(game, referee, seat, order, first_cards))
-        referee.play(seat, referee.legal_moves(seat)[move])
+        if (number := referee.number_of(seat, move)) is None:
+            raise KeyError(move)
+        referee.play(seat, number)
     return [sum(lucks) for lucks in zip(*rounds, strict=True)]
 
 
