@@ -29,7 +29,7 @@ def run_tournament(
     or a `functools.partial` of one. A mapping gives the bots names. Without `out`, no file is kept.
     Without `seed` it uses that of `out`, or draws a secret one: see the results' `settings`.
     """
-    # Every worker process imports this package, and has no use for scipy.
+    # Every worker process imports this package, and has no use for NumPy.
     from facedown.arena.runner import run
     from facedown.arena.settings import read_settings
 

@@ -3,8 +3,6 @@
 import math
 from typing import TypedDict
 
-from scipy.special import stdtrit
-
 SHARE_DOUBT = 0.5
 """Added to the squared deviations of a share: as much as one more sweep each way would add."""
 
@@ -31,6 +29,8 @@ class Moments:
 
 
 def t_quantile(deals: int) -> float:
+    from scipy.special import stdtrit
+
     return float(stdtrit(max(deals - 1, 1), 0.975))
 
 

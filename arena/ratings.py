@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import root
-from scipy.special import expit
 
 from facedown.arena.intervals import SHARE_DOUBT, Interval, around, t_quantile
 
@@ -36,6 +34,9 @@ class Ratings:
 
     def fit(self) -> tuple[list[Interval], list[Interval]]:
         """Each entrant's rating, with a mean of 0, and each pair's difference."""
+        from scipy.optimize import root
+        from scipy.special import expit
+
         contrasts, deals = self._contrasts, self._deals
         pairs, entrants = contrasts.shape
         # About one drawn deal for each entrant keeps a sweep finite.

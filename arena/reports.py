@@ -5,13 +5,15 @@ import io
 import json
 import math
 from collections.abc import Mapping
-from typing import Any
-
-import jinja2
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from facedown.arena import wording
 from facedown.arena.folder import REPORT_FILES, Folder
 from facedown.arena.wording import Results
+
+if TYPE_CHECKING:
+    import jinja2
 
 
 def write_reports(folder: Folder, results: Results) -> None:
@@ -50,6 +52,20 @@ def _flattened(row: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _html(results: Results) -> str:
+    ticks = _ticks([row["elo"][end] for row in results["standings"] for end in ("low", "high")])
+    return page_template().render(
+        results=results,
+        wording=wording,
+        ticks=ticks,
+        chart=_sprt_chart(results) if results["sprt"] else None,
+        position=lambda elo: f"{100 * (elo - ticks[0]) / (ticks[-1] - ticks[0]):.2f}%",
+    )
+
+
+@cache
+def page_template() -> "jinja2.Template":
+    import jinja2
+
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("facedown.arena"),
         autoescape=True,
@@ -57,14 +73,7 @@ def _html(results: Results) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    ticks = _ticks([row["elo"][end] for row in results["standings"] for end in ("low", "high")])
-    return environment.get_template("report.html").render(
-        results=results,
-        wording=wording,
-        ticks=ticks,
-        chart=_sprt_chart(results) if results["sprt"] else None,
-        position=lambda elo: f"{100 * (elo - ticks[0]) / (ticks[-1] - ticks[0]):.2f}%",
-    )
+    return environment.get_template("report.html")
 
 
 def _sprt_chart(results: Results) -> dict[str, Any]:

@@ -1,10 +1,13 @@
 """Runs a tournament: resumes its records, has the rest played, and writes the reports."""
 
 import json
+import math
 import os
 import tempfile
+import time
 from contextlib import ExitStack, closing
 from functools import partial
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -17,7 +20,7 @@ from facedown.arena.folder import RECORD_FILE, Folder, open_folder
 from facedown.arena.guard import GuardedDirector
 from facedown.arena.pools import LocalPool, Pool
 from facedown.arena.progress import Progress
-from facedown.arena.reports import write_reports
+from facedown.arena.reports import page_template, write_reports
 from facedown.arena.settings import Settings
 from facedown.arena.tally import Tally
 from facedown.arena.tasks import check_entrants
@@ -26,6 +29,9 @@ from facedown.arena.values import whole
 from facedown.base.child import in_child
 from facedown.base.cores import usable_cores
 from facedown.errors import FailedPreconditionError, InvalidArgumentError, RulesError
+
+# By then the batches have grown, and those in the queue outlast a pause of this process.
+_RAMP_SECONDS = 1.0
 
 
 def run(
@@ -113,6 +119,7 @@ def _play(pool: Pool, settings: Settings, folder: Folder, tally: Tally, display:
     except unfit as error:
         raise FailedPreconditionError(f"a worker cannot run Facedown: {error}") from None
     folder.begin()
+    prepare_at = time.monotonic() + _RAMP_SECONDS
     for lines in batches(pool, settings, tally.matches, folder.set_aside()):
         for count, line in enumerate(lines, 1):
             tally.add(json.loads(line))
@@ -121,3 +128,12 @@ def _play(pool: Pool, settings: Settings, folder: Folder, tally: Tally, display:
                 folder.append(lines[:count])
                 return
         folder.append(lines)
+        if time.monotonic() > prepare_at:
+            prepare_at = math.inf
+            _prepare_reports()
+
+
+def _prepare_reports() -> None:
+    """This would be half of the start-up, so it is done while the workers play."""
+    import_module("scipy.optimize")
+    page_template()

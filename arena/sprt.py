@@ -4,8 +4,6 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from scipy.optimize import brentq
-
 from facedown.arena.settings import SprtBounds
 
 # Both extremes stay possible, however one-sided the deals so far, so each hypothesis can be fitted.
@@ -48,6 +46,8 @@ class Sprt:
 
     def _fit(self, elo: float) -> float:
         """The log-likelihood, up to a constant, of the best distribution with this Elo's mean."""
+        from scipy.optimize import brentq
+
         mean = 1 / (1 + 10 ** (-elo / 400))
         gaps = [(share - mean, count) for share, count in self._counts.items()]
         inside = 1 - 1e-12
