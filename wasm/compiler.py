@@ -4,8 +4,9 @@ A browser loads one library much sooner than dozens. `inside/libraries.py` impor
 """
 
 import re
+import shlex
 import tarfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -37,6 +38,8 @@ _FLAGS = (
 )
 # At -O2 the link would call wasm-opt, and conda-forge's is too old for this Emscripten.
 _LINK_FLAGS = ("-O1", "-g0", "-sSIDE_MODULE=2", "-sWASM_BIGINT", "-Wl,--strip-all")
+# Pyodide has only this kind. A library that wants Emscripten's usual one does not load.
+_LONGJMP = "-sSUPPORT_LONGJMP=wasm"
 
 
 def part_of(path: str) -> str | None:
@@ -78,19 +81,19 @@ def build_libraries(tools: Toolchain, parts: Iterable[str], say: Say) -> dict[st
 def build_protobuf(tools: Toolchain, say: Say) -> Path:
     """Its form in pure Python would take a third of the time to start, and slow every call."""
     root = tools.protobuf_source
-    flags = ("-Os", "-fPIC", "-fvisibility=hidden", "-DNDEBUG", "-w")
-    included = [f"-I{folder}" for folder in (tools.headers, root, root / "utf8_range")]
+    flags = ("-Os", "-fPIC", "-fvisibility=hidden", "-DNDEBUG", "-w", _LONGJMP)
+    included = (root, root / "utf8_range")
 
     def make(target: Path) -> None:
         say("Compiling protobuf to WebAssembly")
         files = sorted(file for file in root.rglob("*.c") if "decode_fast" not in str(file))
         with TemporaryDirectory(prefix="facedown-") as scratch:
             objects = [Path(scratch, f"{number}.o") for number in range(len(files))]
-            compile_one = partial(tools.run, "emcc", *flags, *included, "-c", "-o")
+            compile_one = _compiler(tools, flags, included)
             with ThreadPoolExecutor(usable_cores()) as pool:
                 list(pool.map(compile_one, objects, files))
             export = "-sEXPORTED_FUNCTIONS=_PyInit__message"
-            tools.run("emcc", *_LINK_FLAGS, export, *objects, "-o", target)
+            tools.run("emcc", *_LINK_FLAGS, _LONGJMP, export, *objects, "-o", target)
 
     return cache.fill(cache.place_for("protobuf.wasm", tools.id, flags, _LINK_FLAGS), make)
 
@@ -126,6 +129,15 @@ def _symbol(name: str) -> str:
     return name.removesuffix(".c").replace("/", "__")
 
 
+def _compiler(
+    tools: Toolchain, flags: Iterable[str], included: Iterable[Path]
+) -> Callable[..., bytes]:
+    """It takes a target and a source. Going through emcc would add a third of a second to each."""
+    all_flags = shlex.split(tools.run("emcc", *flags, "--cflags").decode())
+    folders = (f"-I{folder}" for folder in (tools.headers, *included))
+    return partial(tools.run, "clang", *all_flags, *folders, "-c", "-o")
+
+
 def _compile_all(tools: Toolchain, sources: Mapping[str, bytes], to: Mapping[str, Path]) -> None:
     with TemporaryDirectory(prefix="facedown-") as scratch:
         root = Path(scratch)
@@ -133,15 +145,13 @@ def _compile_all(tools: Toolchain, sources: Mapping[str, bytes], to: Mapping[str
             if name in to or name.endswith(".h"):
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
                 (root / name).write_bytes(text)
-        flags = [*_FLAGS, f"-I{tools.headers}", *(f"-I{root / folder}" for folder in _INCLUDED)]
-        flags.append(f"-ffile-prefix-map={root}/=")
+        flags = (*_FLAGS, f"-ffile-prefix-map={root}/=")
+        compile_to = _compiler(tools, flags, [root / folder for folder in _INCLUDED])
 
         def compile_one(name: str) -> None:
             # Several packages have a module called `rules`.
             rename = f"-DPyInit_{Path(name).stem}={_symbol(name)}"
-            cache.fill(
-                to[name], partial(tools.run, "emcc", *flags, rename, "-c", root / name, "-o")
-            )
+            cache.fill(to[name], lambda target: compile_to(target, root / name, rename))
 
         with ThreadPoolExecutor(usable_cores()) as pool:
             list(pool.map(compile_one, to))

@@ -159,4 +159,6 @@ def _library_files(tools: Toolchain) -> dict[str, bytes]:
         *(file for file in protobuf if not {file.parent.name, file.stem} & _PROTOBUF_LEFT_OUT),
         *(root / f"google/rpc/{name}.py" for name in _RPC),
     ]
-    return {file.relative_to(root).as_posix(): file.read_bytes() for file in files}
+    found = {file.relative_to(root).as_posix(): file.read_bytes() for file in files}
+    # It is always imported, but is used only if the compiled form fails to load. That should show.
+    return found | {"google/protobuf/internal/python_message.py": b""}

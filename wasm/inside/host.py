@@ -8,6 +8,7 @@ from contextlib import aclosing
 from pathlib import Path
 from typing import Any
 
+from facedown.base.status import to_status
 from facedown.engine.loading import load_file
 from facedown.engine.registry import GAMES, use_packed
 from facedown.errors import (
@@ -125,9 +126,6 @@ def _move_past(request: Any, response: Any) -> bool:
 
 
 def _as_json(error: FacedownError) -> str:
-    # Its messages take a while to import, and most visits meet no error.
-    from facedown.base.status import to_status
-
     details = [
         {"type": detail.TypeName(), "value": base64.b64encode(detail.value).decode()}
         for detail in to_status(error).details
