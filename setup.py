@@ -1,6 +1,7 @@
 """Generates the messages, compiles the Cython, and installs every folder under `facedown`."""
 
 import os
+import runpy
 import shutil
 import sys
 import sysconfig
@@ -77,16 +78,16 @@ def may_include(source: Path, header: Path) -> bool:
 
 
 def extensions() -> list[Extension]:
-    # Fused multiply-add rounds differently, and one seed must give one answer on every processor.
-    flags = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
-    flags += [] if sys.platform == "win32" else ["-fno-math-errno", "-fno-wrapv"]
+    shared = runpy.run_path("base/c_flags.py")
+    flags = ["-O3", "-g0", *shared["ROUNDING_FLAGS"], "-fno-wrapv"]
+    flags = ["/O2"] if sys.platform == "win32" else flags
     sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
     headers = sources("*.h")
     return [
         Extension(
             dotted(path),
             [path.as_posix()],
-            include_dirs=["engine", "search", "authoring/learning"],
+            include_dirs=list(shared["INCLUDE_FOLDERS"]),
             depends=[header.as_posix() for header in headers if may_include(path, header)],
             extra_compile_args=flags + (["-O1", "-g", *sanitizers] if CHECKED else []),
             extra_link_args=sanitizers,

@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from facedown.base.c_flags import INCLUDE_FOLDERS, ROUNDING_FLAGS
 from facedown.base.cores import usable_cores
 from facedown.errors import FailedPreconditionError
 from facedown.wasm import cache
@@ -21,16 +22,13 @@ CORE = "core"
 AUTHORING = "authoring"
 
 _HERE = Path(__file__).resolve().parent
-_INCLUDED = ("engine", "search", "authoring/learning")
 _FLAGS = (
     "-O2",
     "-msimd128",
     "-fPIC",
     "-fvisibility=hidden",
     "-DNDEBUG",
-    # As in setup.py, so that one seed gives one answer.
-    "-ffp-contract=off",
-    "-fno-math-errno",
+    *ROUNDING_FLAGS,
     # What runs once, as a module is imported, is most of the code.
     "-DCYTHON_SMALL_CODE=__attribute__((cold,minsize))",
     "-DPyMODINIT_FUNC=PyObject*",
@@ -120,7 +118,7 @@ def _with_headers(name: str, sources: Mapping[str, bytes]) -> list[bytes]:
     names = [name]
     for each in names:
         for included in re.findall(rb'#include "(.+?)"', sources[each]):
-            paths = (f"{folder}/{included.decode()}" for folder in _INCLUDED)
+            paths = (f"{folder}/{included.decode()}" for folder in INCLUDE_FOLDERS)
             names += [path for path in paths if path in sources and path not in names]
     return [sources[each] for each in names]
 
@@ -146,7 +144,7 @@ def _compile_all(tools: Toolchain, sources: Mapping[str, bytes], to: Mapping[str
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
                 (root / name).write_bytes(text)
         flags = (*_FLAGS, f"-ffile-prefix-map={root}/=")
-        compile_to = _compiler(tools, flags, [root / folder for folder in _INCLUDED])
+        compile_to = _compiler(tools, flags, [root / folder for folder in INCLUDE_FOLDERS])
 
         def compile_one(name: str) -> None:
             # Several packages have a module called `rules`.
