@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -48,20 +49,33 @@ def read_weights(folder: str | os.PathLike[str] | None, game: str = "") -> Weigh
         return SHIPPED
     if Path(folder).name == NONE and not Path(folder).exists():
         return UNTRAINED
-    try:
-        root = Path(folder).expanduser().resolve()
-        files = [f for f in root.iterdir() if f.suffix == ".weights"] or root.glob("*/*.weights")
-        # An archive made on a Mac has a hidden twin of every file.
-        found = tuple((f, f.stat().st_mtime_ns) for f in sorted(files) if f.name[0] != ".")
-        if not found:
-            raise ValueError("no GAME/NAME.weights is there: give a folder from facedown train")
-        weights = _read_files(found)
+    with _as_refusal(folder):
+        weights = _read_files(tuple((f, f.stat().st_mtime_ns) for f in weights_files(folder)))
         if game and game not in (*BUILT_IN, *weights.files) and not weights.networks:
             raise ValueError(f"it has none for {game}, only for {', '.join(weights.files)}")
         return weights
+
+
+def weights_files(folder: str | os.PathLike[str]) -> list[Path]:
+    """Those that `read_weights` reads. Each is in a folder with the name of its game."""
+    with _as_refusal(folder):
+        root = Path(folder).expanduser().resolve()
+        for files in (root.iterdir(), root.glob("*/*")):
+            # An archive made on a Mac has a hidden twin of every file.
+            if found := [f for f in files if f.suffix == ".weights" and f.name[0] != "."]:
+                return sorted(found)
+        raise ValueError("no GAME/NAME.weights is there: give a folder from facedown train")
+
+
+@contextmanager
+def _as_refusal(folder: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         reason = f"cannot read {quote(str(error.filename))}: {error.strerror}"
         raise InvalidArgumentError(reason, "weights") from None
+    except InvalidArgumentError:
+        raise
     except (TypeError, ValueError) as error:
         raise InvalidArgumentError(f"{quote(str(folder))}: {error}", "weights") from None
 

@@ -9,13 +9,15 @@ from pathlib import Path
 
 from facedown.base.source import is_main_block, parse, with_imports
 from facedown.engine.loading import MODULE
+from facedown.engine.registry import authored_games
 from facedown.engine.spec import GameSpec
 from facedown.errors import InvalidArgumentError
 from facedown.search.bots import find_bot
 from facedown.search.skills import SkilledGame
-from facedown.search.weights import NONE, UNTRAINED, read_weights
+from facedown.search.weights import NONE, UNTRAINED, read_weights, weights_files
 
-_WEIGHTS = ".packed-weights"
+# engine.js puts the weights that a program gives in the same folder.
+_WEIGHTS = ".weights"
 
 
 @dataclass
@@ -29,25 +31,29 @@ class OwnFiles:
 def gather(games: Sequence[GameSpec], weights: Path | None) -> OwnFiles:
     """The files keep their places beside each other, so imports and paths work as they did."""
     own = OwnFiles()
-    if authored := [game for game in games if game.supervised]:
-        sources = list(dict.fromkeys(map(_source_of, authored)))
+    checked = read_weights(weights)
+    sources = list(dict.fromkeys(_source_of(game) for game in games if game.supervised))
+    # A file is loaded whole, so its other games come too, and must have their weights.
+    authored = [game for game in authored_games().values() if Path(game.source or "") in sources]
+    for game in authored:
+        find_bot(game, "expert", checked)
+    if authored:
         found = {file for source in sources for file in _needed_by(source)}
         for game in authored:
-            if isinstance(game, SkilledGame) and game.carried:
+            is_replaced = checked is UNTRAINED or game.id in checked.files
+            if isinstance(game, SkilledGame) and game.carried and not is_replaced:
                 found.update(_weights_in(game.carried, [game]))
         root = os.path.commonpath([file.parent for file in found])
         own.files = {file.relative_to(root).as_posix(): file for file in sorted(found)}
         own.load = [source.relative_to(root).as_posix() for source in sources]
-    if (checked := read_weights(weights)) is UNTRAINED:
+    if checked is UNTRAINED:
         own.weights = NONE
     elif weights:
-        if not (files := _weights_in(weights, games)):
+        if not (files := _weights_in(weights, [*games, *authored])):
             names = ", ".join(game.id for game in games)
             raise InvalidArgumentError(f"{weights} has none for {names}", "--weights")
         own.weights = _WEIGHTS
         own.files |= {f"{_WEIGHTS}/{file.parent.name}/{file.name}": file for file in files}
-    for game in authored:
-        find_bot(game, "expert", checked)
     return own
 
 
@@ -82,6 +88,5 @@ def _named_by(module: Path) -> Iterator[Path]:
 
 
 def _weights_in(folder: Path, games: Sequence[GameSpec]) -> list[Path]:
-    root, names = folder.expanduser().resolve(), {game.id for game in games}
-    files = sorted(root.glob("[!.]*.weights")) or sorted(root.glob("*/[!.]*.weights"))
-    return [file for file in files if file.parent.name in names]
+    names = {game.id for game in games}
+    return [file for file in weights_files(folder) if file.parent.name in names]

@@ -3,6 +3,9 @@
 import pytest
 
 from facedown.engine.loading import load_file
+from facedown.engine.registry import find_game
+from facedown.errors import InvalidArgumentError
+from facedown.search.weights import read_weights
 from facedown.wasm.output import write_folder
 from facedown.wasm.own_files import gather
 from tests.own.helpers import forget_games  # noqa: F401
@@ -55,6 +58,27 @@ def test_a_game_takes_the_weights_that_it_carries(game):
     load_file(game)
     save(practised("pick", 50), game.parent / "brains")
     assert "brains/pick/bot.weights" in gather(load_file(game), None).files
+
+
+def test_weights_are_taken_as_they_are_read_and_replace_those_carried(game, tmp_path):
+    game.write_text(GAME.replace("COUNT)", 'COUNT, weights="absent")'))
+    games = load_file(game)
+    with pytest.raises(InvalidArgumentError, match=r"those of pick cannot be had .*absent"):
+        gather(games, None)
+    file = save(practised("pick", 50), folder := tmp_path / "brains")
+    for hidden in (folder / "._junk.weights", file.with_name("._bot.weights")):
+        hidden.touch()
+    assert list(read_weights(folder).files) == ["pick"]
+    taken = gather(games, folder).files
+    assert [name for name in taken if "weights" in name] == [".weights/pick/bot.weights"]
+
+
+def test_another_game_in_the_same_file_keeps_its_weights(game):
+    other = GAME[GAME.index("@facedown") :].replace("def pick", "def other")
+    game.write_text(GAME + other.replace("COUNT)", 'COUNT, weights="brains")'))
+    load_file(game)
+    save(practised("other", 50), game.parent / "brains")
+    assert "brains/other/bot.weights" in gather([find_game("pick")], None).files
 
 
 def test_a_site_has_only_the_games_that_are_named(run, game, tmp_path):
