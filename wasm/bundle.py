@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from facedown.base.version import __version__
@@ -35,27 +35,36 @@ def build_engine(
         made[part] = packs.part_pack(tools, part, library)
     if own.files:
         made["own"] = packs.pack({f"~/{name}": f.read_bytes() for name, f in own.files.items()})
+    networks = packs.network_packs(built_in)
     cache.forget_unused()
 
-    # A new name for new contents, so that no cache can mix two builds.
-    names = {part: f"{part}.{hashlib.sha256(made[part]).hexdigest()[:10]}.pack" for part in made}
-    files = {names[part]: data for part, data in made.items()}
+    files = {_file_name(name, data): data for name, data in (made | networks).items()}
     files |= {name: (WEB / name).read_bytes() for name in _SCRIPTS}
     # Not every host knows the type of .mjs.
     files["pyodide.js"] = _without_map(tools.pyodide / "pyodide.mjs")
     files["pyodide.asm.js"] = (tools.pyodide / "pyodide.asm.js").read_bytes()
     files["package.json"] = b'{ "type": "module" }\n'
     files["NOTICE.txt"] = _notice(tools)
-    sizes = {part: (names[part], len(data)) for part, data in made.items()}
-    files["manifest.js"] = _manifest(built_in, own, sizes).encode()
+    files["manifest.js"] = _manifest(built_in, own, made, networks).encode()
     if own.load:
         _try_out(tools, files)
     return files
 
 
-def _manifest(games: Sequence[str], own: OwnFiles, sizes: dict[str, tuple[str, int]]) -> str:
+def _file_name(pack: str, data: bytes) -> str:
+    """A new name for new contents, so that no cache can mix two builds."""
+    return f"{pack.replace('/', '-')}.{hashlib.sha256(data).hexdigest()[:10]}.pack"
+
+
+def _manifest(
+    games: Sequence[str], own: OwnFiles, parts: packs.Files, networks: packs.Files
+) -> str:
     def url(name: str) -> str:
         return f'new URL("./{name}", import.meta.url)'
+
+    def listed(made: packs.Files) -> Iterator[str]:
+        for name, data in made.items():
+            yield f'    "{name}": {{ url: {url(_file_name(name, data))}, size: {len(data)} }},'
 
     lines = [
         "// Written by Facedown. A bundler finds the engine's files by these URLs.",
@@ -67,7 +76,10 @@ def _manifest(games: Sequence[str], own: OwnFiles, sizes: dict[str, tuple[str, i
         f"  loader: {url('pyodide.js')},",
         f"  glue: {url('pyodide.asm.js')},",
         "  packs: {",
-        *(f"    {part}: {{ url: {url(name)}, size: {n} }}," for part, (name, n) in sizes.items()),
+        *listed(parts),
+        "  },",
+        "  networks: {",
+        *listed(networks),
         "  },",
         "};",
     ]

@@ -8,7 +8,7 @@ import io
 import marshal
 import tarfile
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import facedown.errors
@@ -86,7 +86,7 @@ def part_pack(tools: Toolchain, part: str, library: Path) -> bytes:
     files = {
         f"facedown/{name}": file.read_bytes()
         for name, file in _package_files().items()
-        if part_of(name) == part
+        if part_of(name) == part and file.suffix == ".py"
     }
     files[f"_facedown_{part}.so"] = library.read_bytes()
     if part == CORE:
@@ -98,7 +98,16 @@ def part_pack(tools: Toolchain, part: str, library: Path) -> bytes:
     ).read_bytes()
 
 
-def pack(files: Files) -> bytes:
+def network_packs(games: Collection[str]) -> dict[str, bytes]:
+    """By labels such as `hasp/four`. Each is apart, since a match needs only one."""
+    return {
+        f"{file.parent.name}/{file.stem}": pack({f"facedown/{name}": file.read_bytes()}, level=0)
+        for name, file in _package_files().items()
+        if file.suffix == ".weights" and part_of(name) in games
+    }
+
+
+def pack(files: Files, level: int = 9) -> bytes:
     """The same files give the same bytes."""
     tar = io.BytesIO()
     with tarfile.open(fileobj=tar, mode="w", format=tarfile.USTAR_FORMAT) as archive:
@@ -109,7 +118,7 @@ def pack(files: Files) -> bytes:
                 archive.addfile(entry, io.BytesIO(data))
             except ValueError:
                 raise InvalidArgumentError(f"the path {name} is too long: shorten it") from None
-    return gzip.compress(tar.getvalue(), mtime=0)
+    return gzip.compress(tar.getvalue(), level, mtime=0)
 
 
 def _method() -> list[bytes]:

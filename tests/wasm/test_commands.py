@@ -88,7 +88,9 @@ def test_a_site_has_only_the_games_that_are_named(run, game, tmp_path):
     assert f"Including {game}" in done.err
     assert {board.name for board in (out / "games").iterdir()} == {"own", "hasp"}
     packs = {pack.name.partition(".")[0] for pack in out.glob("engine/*.pack")}
-    assert packs == {"runtime", "core", "authoring", "hasp", "own"}
+    assert packs == {"runtime", "core", "authoring", "hasp", "own"} | {
+        f"hasp-{players}" for players in ("two", "three", "four")
+    }
 
 
 def test_a_game_that_needs_what_a_browser_lacks_is_refused(run, game, tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import time
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
@@ -92,6 +93,33 @@ def test_trained_weights_give_the_native_answers(folder, tmp_path):
         assert [game["id"] for game in local("BotService/ListGames")["games"]] == ["whist"]
         with pytest.raises(RefusedError, match="this engine has no hasp: choose whist"):
             local("BotService/GetMove", observation=HASP)
+
+
+def test_a_network_is_downloaded_by_whichever_call_first_needs_it(folder, tmp_path):
+    shutil.copytree(folder, engine := tmp_path / "engine")
+    (away := tmp_path / "away").mkdir()
+    for pack in engine.glob("*-*.pack"):
+        shutil.move(pack, away)
+    two, three = (
+        MessageToDict(positions("hasp", {"players": n}, count=1, among=1)[0]) for n in (2, 3)
+    )
+    bot, refusal = {"iterations": 50}, "unavailable.*the weights for hasp/four cannot be downloaded"
+    with local_engine(engine, games=["hasp"]) as local:
+        assert local("BotService/GetMove", observation=HASP, bot=bot | {"name": "ismcts"})["move"]
+        with pytest.raises(RefusedError, match=refusal):
+            local("BotService/GetMove", observation=HASP, bot=bot)
+        keys = local("TableService/CreateTable", game="hasp", players=[{"bot": bot}] * 4)
+        seat = {"tableId": keys["tableId"], "seatToken": keys["seatTokens"][0]}
+        with pytest.raises(RefusedError, match=refusal):
+            local("TableService/PollEvents", after=1, waitMs=60_000, **seat)
+
+        for pack in away.glob("hasp-*"):
+            shutil.move(pack, engine)
+        assert local("BotService/GetMove", observation=HASP, bot={"name": "instinct"})["move"]
+        [result] = local("BotService/GetMoves", observations=[two], bot=bot)["results"]
+        assert result["answer"]["move"]
+        analysis = local.begin("BotService/Analyze", {"observation": three, "bot": bot})
+        assert list(local.answers(analysis))[-1]["candidates"]
 
 
 def over_http(server):

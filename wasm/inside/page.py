@@ -14,5 +14,8 @@ class Page(Protocol):
     def running_rules(self, for_whom: str | None) -> None:
         """Says that an author's code is about to run, or with None that it has returned."""
 
+    def fetch_network(self, label: str) -> Awaitable[str | None]:
+        """Puts the file of a network such as `hasp/four` in its place, or says why it cannot."""
+
     def store(self, request: str) -> Awaitable[str]:
         """Calls a method of `web/storage.js`. Both ways it is JSON."""

@@ -6,19 +6,24 @@ alone fails, as it would on a server.
 """
 
 import asyncio
+import math
 import threading
-from collections.abc import Mapping
+from collections.abc import AsyncGenerator, Callable, Mapping
+from contextlib import aclosing
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from facedown.errors import FacedownError, RulesError
 from facedown.server import in_worker
 from facedown.server.errands import Errand, Request
-from facedown.server.jobs import Job, Work
+from facedown.server.jobs import Answer, Job, Work
 from facedown.server.runner import Runner
 from facedown.server.scheduler import Scheduler
 from facedown.server.service import working_for
 from facedown.server.settings import Settings
+from facedown.v1.bot_service_pb2 import GetMoveResponse, GetMovesRequest, MoveResult
+from facedown.wasm.inside.networks import fetch_missed
 from facedown.wasm.inside.page import Page
 
 # Longer than a server's, as a trip through the browser's event loop costs more than a lock.
@@ -26,10 +31,26 @@ _TURN_SECONDS = 0.02
 
 
 class LocalRunner(Runner):
+    """A search that misses its network begins again once that has come, with its whole budget."""
+
+    scheduler: "_LoopScheduler"
+
     def __init__(self, settings: Settings, page: Page, faults: Mapping[str, str]) -> None:
         """`faults` has what the rules did to the last worker, by whose work it was."""
         self._page, self._faults = page, faults
         super().__init__(settings)
+
+    def search(self, *arguments: Any, **options: Any) -> Work[GetMoveResponse]:
+        make = partial(super().search, *arguments, **options)
+        self.scheduler.makers[search := make()] = make
+        return search
+
+    async def search_all(self, request: GetMovesRequest, deadline: float) -> list[MoveResult]:
+        while True:
+            try:
+                return await super().search_all(request, deadline)
+            except FileNotFoundError as miss:
+                await fetch_missed(self._page, miss)
 
     def _start(self, settings: Settings) -> tuple[Scheduler, "_Here"]:
         in_worker.use_weights(self.weights.files)
@@ -42,6 +63,38 @@ class _LoopScheduler(Scheduler):
         self._page, self._faults = page, dict(faults)
         self._owners: WeakKeyDictionary[Job, str] = WeakKeyDictionary()
         self._turn_is_due = False
+        self.makers: WeakKeyDictionary[Work[Any], Callable[[], Work[Any]]] = WeakKeyDictionary()
+
+    async def run(
+        self, work: Work[Answer], deadline: float = math.inf, *, for_table: bool = False
+    ) -> Answer:
+        make = self.makers.get(work)
+        while True:
+            try:
+                return await super().run(work, deadline, for_table=for_table)
+            except FileNotFoundError as miss:
+                work = await self._make_again(make, miss)
+
+    async def stream(
+        self, work: Work[Answer], interval: float, deadline: float = math.inf
+    ) -> AsyncGenerator[Answer, None]:
+        make = self.makers.get(work)
+        while True:
+            try:
+                async with aclosing(super().stream(work, interval, deadline)) as answers:
+                    async for answer in answers:
+                        yield answer
+                return
+            except FileNotFoundError as miss:
+                work = await self._make_again(make, miss)
+
+    async def _make_again(
+        self, make: Callable[[], Work[Any]] | None, miss: FileNotFoundError
+    ) -> Work[Any]:
+        if make is None:
+            raise miss
+        await fetch_missed(self._page, miss)
+        return make()
 
     def _start_threads(self) -> list[threading.Thread]:
         return []

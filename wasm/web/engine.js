@@ -39,6 +39,8 @@ export class Engine {
   #rules;
   /** What rules have done to a worker, by whose work it was, until the next has been told. */
   #faults = {};
+  /** The downloads of networks, by label. They are kept for the next worker. */
+  #networks = new Map();
 
   /** The options are those of `connectLocal` in the TypeScript client. */
   constructor(options = {}) {
@@ -167,7 +169,19 @@ export class Engine {
       } catch (error) {
         reply = { error: error.name };
       }
-      worker.post(["stored", question, JSON.stringify(reply)]);
+      worker.post(["reply", question, JSON.stringify(reply)]);
+    },
+    network: async (question, label) => {
+      const worker = this.#worker;
+      let reply;
+      try {
+        if (!this.#networks.has(label)) this.#networks.set(label, download([manifest.networks[label]]));
+        reply = { pack: (await this.#networks.get(label))[0] };
+      } catch (error) {
+        this.#networks.delete(label);
+        reply = { fault: error.message };
+      }
+      worker.post(["reply", question, reply]);
     },
     crash: (cause) => {
       if (this.#rules) this.#blame("ended their worker");

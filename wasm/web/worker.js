@@ -15,25 +15,32 @@ const post = (kind, ...rest) => port.postMessage([kind, ...rest]);
 
 const replies = new Map();
 let questions = 0;
-let host;
+let python, host;
+
+const ask = (kind, request) =>
+  new Promise((resolve) => {
+    replies.set(++questions, resolve);
+    post(kind, questions, request);
+  });
 
 /** See inside/page.py. */
 const page = {
   send: (call, message, request) => post("message", call, message.toJs(), request?.toJs()),
   end: (call, error) => post("end", call, error),
   running_rules: (forWhom) => post("rules", forWhom),
-  store: (request) =>
-    new Promise((resolve) => {
-      replies.set(++questions, resolve);
-      post("store", questions, request);
-    }),
+  store: (request) => ask("store", request),
+  async fetch_network(label) {
+    const { pack, fault } = await ask("network", label);
+    if (pack) install(await unpack(pack));
+    return fault;
+  },
 };
 
 const handlers = {
   start,
   call: (...call) => host.call(...call),
   cancel: (call) => host.cancel(call),
-  stored(question, reply) {
+  reply(question, reply) {
     replies.get(question)(reply);
     replies.delete(question);
   },
@@ -51,17 +58,10 @@ post("listening");
 async function start({ scripts, packs, files, parts, plan }) {
   const unpacking = packs.map(unpack);
   const runtime = unpacking[0].then((all) => all.filter(isPyodides));
-  const python = await (inNode ? startInNode : startInBrowser)(scripts, runtime);
+  python = await (inNode ? startInNode : startInBrowser)(scripts, runtime);
   python._api.on_fatal = (error) => post("crash", String(error));
-  const write = (path, bytes) => {
-    python.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    python.FS.writeFile(path, bytes, { canOwn: true });
-  };
-  for (const [name, bytes] of (await Promise.all(unpacking)).flat()) {
-    if (isPyodides([name])) continue;
-    write(name.startsWith("~/") ? USERS_FOLDER + name.slice(1) : `${SITE_PACKAGES}/${name}`, bytes);
-  }
-  for (const [name, bytes] of files) write(`${USERS_FOLDER}/${name}`, bytes);
+  install((await Promise.all(unpacking)).flat().filter((file) => !isPyodides(file)));
+  install(files.map(([name, bytes]) => [`~/${name}`, bytes]));
   // Starting makes a great many objects, and next to no garbage.
   const collector = python.pyimport("gc");
   collector.disable();
@@ -70,6 +70,14 @@ async function start({ scripts, packs, files, parts, plan }) {
   await host.start(JSON.stringify(plan));
   collector.freeze();
   collector.enable();
+}
+
+function install(files) {
+  for (const [name, bytes] of files) {
+    const path = name.startsWith("~/") ? USERS_FOLDER + name.slice(1) : `${SITE_PACKAGES}/${name}`;
+    python.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    python.FS.writeFile(path, bytes, { canOwn: true });
+  }
 }
 
 /** Pyodide wants to fetch its files, which have come in the first pack. */
