@@ -227,6 +227,15 @@ def test_rules_that_hang_or_die_cost_one_call(folder, fault, words):
         assert local("TableService/GetView", **bad[1])["view"]["turn"] == 1
 
 
+def test_a_batch_whose_rules_die_is_answered(folder):
+    with local_engine(folder, games=[], load=UNRULY) as local:
+        seats = [deal_dare(local, fault, {})[0] for fault in ("", "die")]
+        views = [local("TableService/GetView", **seat)["view"] for seat in seats]
+        batch = {"observations": [view["observation"] for view in views], "bot": {"iterations": 9}}
+        last = local("BotService/GetMoves", **batch)["results"][-1]
+        assert "ended their worker" in last["error"]["message"]
+
+
 def test_a_bot_whose_rules_hang_stops_its_own_table_and_says_why(folder):
     with local_engine(folder, games=["hasp"], load=UNRULY, rulesSeconds=2) as local:
         seat = deal_dare(local, "loop", {"bot": {"name": "random"}})[0]

@@ -100,7 +100,10 @@ class _LoopScheduler(Scheduler):
         return []
 
     def _submit(self, work: Work[Any], interval: float, deadline: float, for_table: bool) -> Job:
-        if isinstance(work, Errand) and (fault := self._faults.pop(working_for.get(), None)):
+        if isinstance(work, Errand) and (fault := self._faults.get(owner := working_for.get())):
+            # A table's bots may try again later. A batch must not reach the same rules again.
+            if not owner.startswith("call "):
+                del self._faults[owner]
             raise RulesError(f"the game's rules {fault}")
         job = super()._submit(work, interval, deadline, for_table)
         self._owners[job] = working_for.get()
