@@ -14,6 +14,9 @@ from pathlib import Path
 from facedown.wasm.toolchain import Toolchain
 from tests.support import missing, require_program
 
+# Optimising Python's own code takes as long as starting it, and most engines end before it pays.
+UNOPTIMISED = ("--no-wasm-tier-up", "--no-wasm-dynamic-tiering")
+
 
 def require_toolchain():
     """A test should not fetch two gigabytes unasked."""
@@ -70,11 +73,11 @@ class Local:
 
 
 @contextmanager
-def local_engine(folder, **options):
-    """Paths among the options are given as URLs."""
+def local_engine(folder, flags=UNOPTIMISED, **options):
+    """`flags` are for Node. Paths among the options are given as URLs."""
     given = json.dumps(options, default=Path.as_uri)
     bridge = Path(__file__).with_name("bridge.js")
-    command = [require_program("node"), bridge, (folder / "engine.js").as_uri(), given]
+    command = [require_program("node"), *flags, bridge, (folder / "engine.js").as_uri(), given]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as node:

@@ -42,7 +42,8 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def local(folder):
-    with local_engine(folder, load={file.name: file for file in EXAMPLES.values()}) as engine:
+    load = {file.name: file for file in EXAMPLES.values()}
+    with local_engine(folder, flags=(), load=load) as engine:
         yield engine
 
 
@@ -231,8 +232,8 @@ def test_a_batch_whose_rules_die_is_answered(folder):
     with local_engine(folder, games=[], load=UNRULY) as local:
         seats = [deal_dare(local, fault, {})[0] for fault in ("", "die")]
         views = [local("TableService/GetView", **seat)["view"] for seat in seats]
-        batch = {"observations": [view["observation"] for view in views], "bot": {"iterations": 9}}
-        last = local("BotService/GetMoves", **batch)["results"][-1]
+        batch = {"observations": [view["description"]["observation"] for view in views]}
+        last = local("BotService/GetMoves", bot={"iterations": 9}, **batch)["results"][-1]
         assert "ended their worker" in last["error"]["message"]
 
 
@@ -263,3 +264,10 @@ def test_an_engine_that_cannot_start_tells_each_call_why(folder, options, words)
         for _ in range(2):
             with pytest.raises(RefusedError, match=f"invalid_argument.*{words}"):
                 local("BotService/ListGames")
+
+
+def test_an_engine_says_so_where_its_webassembly_is_refused(folder):
+    too_small = ["--wasm-max-table-size=100"]
+    refusal = pytest.raises(RefusedError, match=r"unavailable.*the engine cannot start")
+    with local_engine(folder, flags=too_small, games=["hasp"]) as local, refusal:
+        local("BotService/ListGames")

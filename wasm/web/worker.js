@@ -6,7 +6,7 @@ const USERS_FOLDER = "/home/pyodide";
 const BLOCK = 512;
 
 const isPyodides = ([name]) => name.startsWith("pyodide/");
-const lastStep = (path) => String(path).split("/").at(-1);
+const lastStep = (path) => String(path).split(/[/\\]/).at(-1);
 
 const inNode = Boolean(globalThis.process?.versions?.node);
 const fromNode = (name) => import(/* @vite-ignore */ `node:${name}`);
@@ -58,7 +58,7 @@ post("listening");
 async function start({ scripts, packs, files, parts, plan }) {
   const unpacking = packs.map(unpack);
   const runtime = unpacking[0].then((all) => all.filter(isPyodides));
-  python = await (inNode ? startInNode : startInBrowser)(scripts, runtime);
+  python = await startPython(scripts, runtime);
   python._api.on_fatal = (error) => post("crash", String(error));
   install((await Promise.all(unpacking)).flat().filter((file) => !isPyodides(file)));
   install(files.map(([name, bytes]) => [`~/${name}`, bytes]));
@@ -80,39 +80,49 @@ function install(files) {
   }
 }
 
-/** Pyodide wants to fetch its files, which have come in the first pack. */
-async function startInBrowser(scripts, runtime) {
+/** Pyodide wants to fetch or read its files, which have come in the first pack. */
+async function startPython(scripts, runtime) {
+  // Its script is written for CommonJS.
+  if (inNode) {
+    const require = (await fromNode("module")).createRequire(import.meta.url);
+    Object.assign(globalThis, { require, __dirname: "" });
+  }
   const [{ loadPyodide }, files] = await Promise.all([
     import(/* @vite-ignore */ scripts.loader),
     runtime,
     import(/* @vite-ignore */ scripts.glue),
   ]);
-  const { fetch } = globalThis;
-  globalThis.fetch = async (url) => {
-    const [, bytes] = files.find(([name]) => lastStep(name) === lastStep(url));
-    return new Response(bytes, { headers: { "Content-Type": "application/wasm" } });
-  };
+  const bytesOf = (url) => files.find(([name]) => lastStep(name) === lastStep(url))[1];
+  const headers = { "Content-Type": "application/wasm" };
+  const undo = [
+    inNode
+      ? replace(require("fs/promises"), "readFile", async (path) => bytesOf(path))
+      : replace(globalThis, "fetch", async (url) => new Response(bytesOf(url), { headers })),
+    ...["instantiate", "instantiateStreaming"].map(reportFailures),
+  ];
   try {
     return await loadPyodide(settings(new URL(".", scripts.loader).href));
   } finally {
-    globalThis.fetch = fetch;
+    for (const restore of undo) restore();
   }
 }
 
-/** Here Pyodide reads them from a folder, where its CommonJS must not pass for a module. */
-async function startInNode(scripts, runtime) {
-  const [fs, os, path] = await Promise.all(["fs/promises", "os", "path"].map(fromNode));
-  const { loadPyodide } = await import(/* @vite-ignore */ scripts.loader);
-  const folder = await fs.mkdtemp(path.join(os.tmpdir(), "facedown-"));
-  try {
-    const glue = ["pyodide.asm.js", await fs.readFile(new URL(scripts.glue))];
-    for (const [name, bytes] of [...(await runtime), glue, ["package.json", "{}"]]) {
-      await fs.writeFile(path.join(folder, lastStep(name)), bytes);
-    }
-    return await loadPyodide(settings(folder));
-  } finally {
-    await fs.rm(folder, { recursive: true });
-  }
+/** Where WebAssembly is too old or is forbidden, Pyodide would only warn, and wait for ever. */
+function reportFailures(method) {
+  const act = WebAssembly[method];
+  const report = (error) => (post("crash", String(error)), Promise.reject(error));
+  return replace(WebAssembly, method, (...given) => act(...given).catch(report));
+}
+
+/** Gives a function that undoes it. */
+function replace(owner, name, value) {
+  const put = (it) => {
+    owner[name] = it;
+    if (inNode) require("module").syncBuiltinESMExports();
+  };
+  const before = owner[name];
+  put(value);
+  return () => put(before);
 }
 
 function settings(indexURL) {
