@@ -16,10 +16,6 @@ from facedown.wasm.toolchain import PYODIDE, Say, Toolchain
 
 WEB = Path(__file__).with_name("web")
 _SCRIPTS = ("engine.js", "files.js", "storage.js", "worker.js")
-_TRIAL = """
-const { Engine } = await import(process.argv[1]);
-await new Engine().ready.catch((error) => console.log(error.message));
-"""
 
 
 def build_engine(
@@ -109,13 +105,14 @@ def _notice(tools: Toolchain) -> bytes:
 def _try_out(tools: Toolchain, files: dict[str, bytes]) -> None:
     """A game may need what a browser lacks. Its author should hear that before a player does."""
     with temporary_copy(files) as folder:
-        trial = ("--input-type=module", "-e", _TRIAL, (folder / "engine.js").as_uri())
-        fault = tools.run("node", *trial).decode(errors="replace").strip()
+        trial = ("--input-type=module", "-", (folder / "engine.js").as_uri())
+        said = tools.run("node", *trial, stdin=(WEB / "trial.js").read_bytes())
+    fault = said.decode(errors="replace").strip()
     if fault.startswith("the engine cannot start"):
         raise FailedPreconditionError(fault)
     if fault:
         reason = (
-            f"this does not load in a browser: {fault}\nA game has most of the standard library "
+            f"this does not run in a browser: {fault}\nA game has most of the standard library "
             "there, its own modules, and the files beside them that they name"
         )
         raise InvalidArgumentError(reason, "--load")

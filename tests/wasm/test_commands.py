@@ -1,5 +1,7 @@
 """What `facedown site` publishes, what it leaves alone, and what it refuses."""
 
+import re
+
 import pytest
 
 from facedown.engine.loading import load_file
@@ -63,7 +65,7 @@ def test_a_game_takes_the_weights_that_it_carries(game):
 def test_weights_are_taken_as_they_are_read_and_replace_those_carried(game, tmp_path):
     game.write_text(GAME.replace("COUNT)", 'COUNT, weights="absent")'))
     games = load_file(game)
-    with pytest.raises(InvalidArgumentError, match=r"those of pick cannot be had .*absent"):
+    with pytest.raises(InvalidArgumentError, match=r"those of pick cannot be had .*No such file"):
         gather(games, None)
     file = save(practised("pick", 50), folder := tmp_path / "brains")
     for hidden in (folder / "._junk.weights", file.with_name("._bot.weights")):
@@ -93,12 +95,20 @@ def test_a_site_has_only_the_games_that_are_named(run, game, tmp_path):
     }
 
 
-def test_a_game_that_needs_what_a_browser_lacks_is_refused(run, game, tmp_path):
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("import numpy" + GAME, "pick.py:1: ModuleNotFoundError"),
+        (GAME.replace("    return [", "    import sqlite3\n    return ["), "ModuleNotFoundError"),
+    ],
+    ids=["to load", "to play"],
+)
+def test_a_game_that_needs_what_a_browser_lacks_is_refused(run, game, tmp_path, code, words):
     require_toolchain()
-    game.write_text("import numpy" + GAME)
+    game.write_text(code)
     done = run("site", "pick", "--load", game, "--out", tmp_path / "site")
     assert done.code == 2
-    assert "does not load in a browser: pick.py:1: ModuleNotFoundError" in done.err
+    assert re.search(f"does not run in a browser: .*{words}", done.err), done.err
     assert not (tmp_path / "site").exists()
 
 
