@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 
 from facedown.engine.spec import GameSpec
@@ -35,7 +36,9 @@ def build_site(games: Sequence[GameSpec], engine: Mapping[str, bytes]) -> dict[s
 
 def _service_worker(files: Mapping[str, bytes]) -> bytes:
     """A browser takes a new build when this script differs, so it has a digest of all."""
-    digests = {name: hashlib.sha256(files[name]).hexdigest() for name in sorted(files)}
-    build = hashlib.sha256(json.dumps(digests).encode()).hexdigest()[:16]
-    head = f'const BUILD = "{build}";\nconst FILES = {json.dumps(list(digests))};\n\n'
+    digests = {name: b64encode(hashlib.sha256(files[name]).digest()).decode() for name in files}
+    build = hashlib.sha256(json.dumps(digests, sort_keys=True).encode()).hexdigest()[:16]
+    # Half an upload must not be kept for good. But a host or the author may rewrite the page.
+    exact = {n: f"sha256-{digests[n]}" if n.startswith("engine/") else "" for n in sorted(files)}
+    head = f'const BUILD = "{build}";\nconst FILES = {json.dumps(exact)};\n\n'
     return head.encode() + (WEB / "offline.js").read_bytes()

@@ -1,10 +1,15 @@
 """A static site, from a plain file server and under a sub-path, with no Facedown behind it."""
 
+import os
 import shutil
+import time
 from contextlib import ExitStack
 
 import pytest
 
+from facedown.engine.registry import GAMES
+from facedown.wasm.output import write_folder
+from facedown.wasm.site import build_site
 from tests.own.helpers import forget_games  # noqa: F401
 from tests.own.training import practised, save
 from tests.support import REPOSITORY
@@ -38,6 +43,20 @@ PREPARE = """if (origin !== "null") {
     .observe(document, { subtree: true, attributeFilter: ["value"] });
 }"""
 
+REFUSE_STORAGE = """{
+  const get = () => { throw new DOMException("", "SecurityError"); };
+  for (const name of ["indexedDB", "sessionStorage"]) Object.defineProperty(window, name, { get });
+  Object.defineProperty(navigator, "serviceWorker", { get });
+}"""
+FILL_STORAGE = """() => {
+  IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); };
+}"""
+UPDATE = """async () => {
+  const { installing } = await (await navigator.serviceWorker.ready).update();
+  await new Promise((resolve) => (installing.onstatechange = resolve));
+  return installing.state;
+}"""
+
 
 @pytest.fixture(scope="module")
 def hasp(tmp_path_factory):
@@ -55,7 +74,8 @@ def browse(tab):
         visitor.page.set_default_timeout(PATIENCE_MS)
         visitor.stop_host = host.close
 
-        def browse(root):
+        def browse(root, script=""):
+            context.add_init_script(script)
             visitor.url = host.enter_context(file_host(root)) + "/games/cards/"
             visitor.page.goto(visitor.url)
             return visitor
@@ -97,16 +117,16 @@ def test_a_built_in_game_is_played_to_its_end(browse, hasp):
     hint_and_finish(visitor)
 
 
-def test_a_trained_game_of_your_own_is_played_to_its_end(browse, tmp_path):
+def test_a_trained_game_of_your_own_is_played_to_its_end_with_storage_refused(browse, tmp_path):
     save(practised("whist", 2000), weights := tmp_path / "weights")
     build("site", "whist", "--load", WHIST, "--weights", weights, "--out", tmp_path / "games/cards")
-    visitor = browse(tmp_path)
+    visitor = browse(tmp_path, REFUSE_STORAGE)
     deal(visitor, **{"option-tricks": 3, "option-target": 1})
     hint_and_finish(visitor)
 
 
 @pytest.mark.usefixtures("chromium")
-def test_a_match_goes_on_after_a_reload_with_no_network_and_in_a_second_tab(browse, hasp):
+def test_a_match_goes_on_offline_in_a_second_tab_and_with_storage_full(browse, hasp):
     visitor = browse(hasp)
     visitor.decide(deal(visitor), max)
     moves, log, page = visitor.offered(), visitor.log(), visitor.page
@@ -119,6 +139,54 @@ def test_a_match_goes_on_after_a_reload_with_no_network_and_in_a_second_tab(brow
     other.page.goto(page.url)
     other.decide(other.offered(), max)
     expect(page.locator(".log li").nth(len(log))).to_be_attached()
+
+    other.offered()
+    page.close()
+    other.page.evaluate(FILL_STORAGE)
+    for _ in range(2):
+        moves, log = other.offered(), other.log()
+        other.decide(moves, max)
+        expect(other.page.locator(".log li").nth(len(log))).to_be_attached()
+
+
+@pytest.mark.usefixtures("chromium")
+def test_a_new_build_is_taken_whole_and_from_no_open_page(browse, hasp, tmp_path):
+    shutil.copytree(hasp, tmp_path / "host")
+    folder = tmp_path / "host/games/cards"
+    visitor = browse(tmp_path / "host")
+    page = visitor.page
+    page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+
+    def is_new():
+        page.wait_for_selector("[data-key=deal], [data-move]")
+        return "new.pack" in page.evaluate("fetch('engine/manifest.js').then((it) => it.text())")
+
+    engine = {f.name: f.read_bytes() for f in (folder / "engine").iterdir()}
+    engine = {name.replace(".pack", "new.pack"): data for name, data in engine.items()}
+    engine["manifest.js"] = engine["manifest.js"].replace(b'.pack"', b'new.pack"')
+    files = build_site([GAMES["hasp"]], engine)
+    # The host dates files to the second.
+    for upload, state in [({"engine/worker.js": b"stale"}, "redundant"), ({}, "installed")]:
+        write_folder(folder, files | upload)
+        later = time.time() + 100 - 50 * len(upload)
+        for file in folder.rglob("*"):
+            os.utime(file, (later, later))
+        assert page.evaluate(UPDATE) == state
+    # The host no longer has the network that this page's bots will want.
+    visitor.decide(deal(visitor), max)
+    moves = visitor.offered()
+
+    other = page.context.new_page()
+    other.goto(f"{visitor.url}icon.svg")
+    page.reload()
+    assert not is_new()
+    other.close()
+    page.evaluate("sessionStorage.loads = 0")
+    page.add_init_script("sessionStorage.loads++")
+    page.reload(wait_until="commit")
+    page.wait_for_function("() => sessionStorage.loads === '2'")
+    assert (is_new(), visitor.offered()) == (True, moves)
+    visitor.faults.clear()
 
 
 @pytest.mark.usefixtures("chromium")

@@ -6,7 +6,7 @@ const VERSION = 1;
 
 /** IndexedDB under that name. Without a name, or where it is refused, they last while the page does. */
 export async function openStorage(name) {
-  if (!name || !globalThis.indexedDB) return new InMemory();
+  if (!name) return new InMemory();
   const storage = new InDatabase(name);
   try {
     await storage.open();
@@ -14,7 +14,7 @@ export async function openStorage(name) {
     // What a later release has stored is left alone, and each call to a table says so.
     if (error.name !== "VersionError") return new InMemory();
   }
-  return storage;
+  return new Overflowing(storage);
 }
 
 const hasExpired = (row, now) => row.moved_at + (row.idle_seconds ?? Infinity) < now;
@@ -114,10 +114,74 @@ class InDatabase {
   }
 }
 
+/** A table that the database has no room for goes on in memory, so that its match can be finished. */
+class Overflowing {
+  #database;
+  #memory = new InMemory();
+
+  constructor(database) {
+    this.#database = database;
+  }
+
+  close() {
+    this.#database.close();
+  }
+
+  async insert(row, text, most) {
+    try {
+      return await this.#database.insert(row, text, most);
+    } catch (error) {
+      warnIfFull(error);
+      return this.#memory.insert(row, text, most);
+    }
+  }
+
+  read(id, since) {
+    return this.#memory.read(id, since) ?? this.#database.read(id, since);
+  }
+
+  async replace(row, stamp, entry) {
+    if (!this.#memory.has(row.id)) {
+      try {
+        return await this.#database.replace(row, stamp, entry);
+      } catch (error) {
+        warnIfFull(error);
+        const table = await this.#database.read(row.id, 0);
+        if (table) this.#memory.adopt(table);
+      }
+    }
+    return this.#memory.replace(row, stamp, entry);
+  }
+
+  delete(id) {
+    this.#memory.delete(id);
+    return this.#database.delete(id);
+  }
+
+  async deleteExpired(now) {
+    const stored = await this.#database.deleteExpired(now);
+    return [...stored.filter((id) => !this.#memory.has(id)), ...this.#memory.deleteExpired(now)];
+  }
+}
+
+/** Any other error is thrown again. */
+function warnIfFull(error) {
+  if (error.name !== "QuotaExceededError") throw error;
+  console.warn("The browser's storage is full, so a table's next moves will not outlast the page.");
+}
+
 class InMemory {
   #tables = new Map();
 
   close() {}
+
+  has(id) {
+    return this.#tables.has(id);
+  }
+
+  adopt(table) {
+    this.#tables.set(table.row.id, table);
+  }
 
   insert(row, text, most) {
     return this.#tables.size < most && Boolean(this.#tables.set(row.id, { row, entries: [text] }));

@@ -17,11 +17,32 @@ export async function startEngine() {
     bar.value = loaded / total;
     if (loaded === total) words.textContent = t.local.starting;
   };
-  const { Engine } = await import(new URL(ENGINE, location.href));
+  takeNewBuild().catch(console.warn);
+  const script = new URL(ENGINE, location.href);
+  const { Engine } = await import(script);
   engine = new Engine({ storage: `facedown ${SITE}`, onProgress });
-  await engine.ready;
-  // Only now, so that it finds the packs in the browser's cache. Plain HTTP allows none.
-  navigator.serviceWorker?.register("offline.js").catch((error) => console.warn(error));
+  try {
+    await engine.ready;
+  } catch (error) {
+    // The browser's cache may hold an earlier build's list of files, which a reload would not renew.
+    await fetch(new URL("manifest.js", script), { cache: "reload" }).catch(() => {});
+    throw error;
+  }
+  // Only now, so that it finds the packs in the browser's cache.
+  keepOffline().catch(console.warn);
+}
+
+/** Plain HTTP has no service workers, and a browser may refuse them. */
+async function keepOffline() {
+  await navigator.serviceWorker?.register("offline.js");
+}
+
+/** One that an earlier visit has fetched. It takes over only if no other tab has the site open. */
+async function takeNewBuild() {
+  const { waiting, scope } = (await navigator.serviceWorker?.getRegistration()) ?? {};
+  if (!waiting || new URL(scope).pathname !== SITE) return;
+  navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
+  waiting.postMessage("take over");
 }
 
 export async function askEngine(method, request, signal) {
