@@ -37,8 +37,8 @@ def build_engine(
     files = {_file_name(name, data): data for name, data in (made | networks).items()}
     files |= {name: (WEB / name).read_bytes() for name in _SCRIPTS}
     # Not every host knows the type of .mjs.
-    files["pyodide.js"] = _without_map(tools.pyodide / "pyodide.mjs")
-    files["pyodide.asm.js"] = (tools.pyodide / "pyodide.asm.js").read_bytes()
+    files["pyodide.js"] = _self_contained(tools.pyodide / "pyodide.mjs")
+    files["pyodide.asm.js"] = _self_contained(tools.pyodide / "pyodide.asm.js")
     files["package.json"] = b'{ "type": "module" }\n'
     files["NOTICE.txt"] = _notice(tools)
     files["manifest.js"] = _manifest(built_in, own, made, networks).encode()
@@ -82,8 +82,10 @@ def _manifest(
     return "\n".join(lines) + "\n"
 
 
-def _without_map(script: Path) -> bytes:
-    return script.read_bytes().partition(b"//# sourceMappingURL=")[0]
+def _self_contained(script: Path) -> bytes:
+    """Vite's development server refuses a script that names a package which is not installed."""
+    code = script.read_bytes().partition(b"//# sourceMappingURL=")[0]
+    return code.replace(b'import("ws")', b"null")
 
 
 def _notice(tools: Toolchain) -> bytes:
@@ -91,6 +93,7 @@ def _notice(tools: Toolchain) -> bytes:
         f"Facedown {__version__} is under the Apache License 2.0. This folder also holds:\n\n"
         f"Pyodide {PYODIDE}, under the Mozilla Public License 2.0. Its source, and that of the\n"
         "libraries built into it: https://github.com/pyodide/pyodide\n"
+        'In its two scripts, `import("ws")` is replaced by `null`.\n'
         "Python, under the PSF License: https://docs.python.org/3/license.html\n"
     )
     licences = sorted(tools.libraries.glob("*.dist-info/**/LICENSE*"))

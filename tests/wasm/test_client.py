@@ -1,8 +1,10 @@
-"""`connectLocal` in the packed TypeScript client: in Node, and from a Vite build in Chromium."""
+"""`connectLocal` in the packed TypeScript client: in Node, and from Vite in Chromium."""
 
 import json
 import re
 import shutil
+import subprocess
+from contextlib import contextmanager
 
 import pytest
 
@@ -90,15 +92,33 @@ def test_one_program_gets_the_same_from_a_server_and_from_a_worker(project, serv
     assert closed == ["ConnectError", 14, "[unavailable] the engine is closed", []]
 
 
-def test_a_vite_build_plays_in_a_browser_under_a_sub_path(project):
+@contextmanager
+def vite_build(vite, project):
+    run(vite, "build", "--base", "./", "--outDir", "www/app", folder=project)
+    with file_host(project / "www") as url:
+        yield f"{url}/app/"
+
+
+@contextmanager
+def vite_dev(vite, project):
+    command = [vite, "dev", "--host", "127.0.0.1", "--port", "0"]
+    with subprocess.Popen(command, cwd=project, stdout=subprocess.PIPE, text=True) as dev:
+        try:
+            plain = (re.sub(r"\x1b\[\d+m", "", line) for line in dev.stdout)
+            yield next(url for line in plain for url in re.findall(r"http://\S+", line))
+        finally:
+            dev.terminate()
+
+
+@pytest.mark.parametrize("serve", [vite_build, vite_dev])
+def test_a_page_from_vite_plays_in_a_browser(project, serve):
     (project / "page.ts").write_text(OWN_GAME)
     (project / "index.html").write_text('<script type="module" src="/page.ts"></script>')
     vite = project / "node_modules/.bin/vite"
-    run(vite, "build", "--base", "./", "--outDir", "www/app", folder=project)
     playwright = require_module("playwright.sync_api").sync_playwright()
-    with file_host(project / "www") as url, playwright as it, launch(it, "chromium") as browser:
+    with serve(vite, project) as url, playwright as it, launch(it, "chromium") as browser:
         page = browser.new_page()
         page.add_init_script("said = new Promise((hear) => (console.log = onerror = hear))")
-        page.goto(f"{url}/app/")
+        page.goto(url)
         said = page.evaluate("said")
-    assert re.match(r"Scores: \d", said)
+    assert re.match(r"Scores: \d", said), said
