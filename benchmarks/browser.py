@@ -55,9 +55,13 @@ def hosted(game: str, weights: Path | None) -> Iterator[tuple[Path, str]]:
             host.shutdown()
 
 
-def compressed_mb(folder: Path) -> float:
-    files = (file.read_bytes() for file in folder.rglob("*") if file.is_file())
-    return sum(min(len(data), len(gzip.compress(data))) for data in files) / 1e6
+def download(folder: Path, game: str) -> str:
+    """Compressed: what a match needs, with the largest of the game's networks, and then all."""
+    files = {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+    sizes = {file: min(len(data), len(gzip.compress(data))) / 1e6 for file, data in files.items()}
+    networks = sorted(sizes[file] for file in folder.glob(f"engine/{game}-*.pack"))
+    whole = sum(sizes.values())
+    return f"{whole - sum(networks[:-1]):.1f} MB | {whole:.1f} MB"
 
 
 def first_play(game: str, seed: int) -> Observation:
@@ -131,8 +135,8 @@ def main() -> None:
     parser.add_argument("--starts", type=int, default=3)
     arguments = parser.parse_args()
     load_file(WHIST)
-    print("| Game | `expert` | `ismcts` | Download | To the first move | The worker's part |")
-    print("|---|---|---|---|---|---|")
+    sizes, times = "Download | With every variant", "To the first move | The worker's part"
+    print(f"| Site | `expert` | `ismcts` | {sizes} | {times} |\n{'|---' * 7}|")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         clock = Clock(browser)
@@ -143,7 +147,7 @@ def main() -> None:
                 page.set_default_timeout(120_000)
                 starting = start(page, clock, url, game, arguments.starts)
                 shares = [share(page, clock, game, bot, weights, arguments.turns) for bot in BOTS]
-                cells = (game, *shares, f"{compressed_mb(folder):.1f} MB", starting)
+                cells = (game, *shares, download(folder, game), starting)
                 print(f"| {' | '.join(cells)} |", flush=True)
 
 
