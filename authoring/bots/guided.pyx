@@ -14,7 +14,8 @@ from facedown.authoring.bots.worker cimport Worker
 from facedown.authoring.learning.agent cimport Agent, Forecast
 from facedown.authoring.learning.equity cimport CHANCE, LEAD, Standing
 from facedown.authoring.learning.inputs cimport octaves
-from facedown.authoring.rules.run cimport SEATS, Run, mix
+from facedown.authoring.rules.hashes cimport mix
+from facedown.authoring.rules.run cimport SEATS, Run
 from facedown.engine.rng cimport Rng, draw
 from facedown.search.account cimport Account, scatter
 

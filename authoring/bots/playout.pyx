@@ -9,8 +9,9 @@ cimport cython
 from libc.math cimport log, sqrt
 from libc.stdlib cimport calloc, free
 
+from facedown.authoring.rules.hashes cimport mix, text_hash
 from facedown.authoring.rules.policy cimport ask_policy
-from facedown.authoring.rules.run cimport Pile, mix, text_hash
+from facedown.authoring.rules.stack cimport Stack
 
 from facedown.authoring.bots import tuning
 from facedown.authoring.rules.blame import TooLongError
@@ -101,7 +102,7 @@ cdef class Playouts:
 
     cdef int begin(self, Run run, str first, uint64_t luck) except -1:
         cdef int seat
-        cdef Pile pile
+        cdef Stack pile
         cdef uint64_t hand
         self.run, self.first, self.luck, self.moves, self.depth = run, first, luck, 0, 0
         for seat in range(SEATS):

@@ -61,7 +61,7 @@ _ADVICE = {
     "yield": "Write `move = yield table.ask(seat, moves)`, and call a function that asks with "
     "`yield from`.",
     "observation's moves": "Return one of observation.moves on every path through the policy.",
-    "run.Pile' object": "A pile reads like a list, but only shuffle, deal, move and move_all "
+    "pile.Pile' object": "A pile reads like a list, but only shuffle, deal, move and move_all "
     "change it, so that every seat's log is right. For a copy to work on, use list(pile).",
     "table.Table' object": "A table has seats, pile, roll, announce, ask, round, score, scores "
     "and note. Keep the rest of the game's state in the function's own variables.",

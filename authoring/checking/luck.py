@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from facedown.authoring.checking.faults import Fault
 from facedown.authoring.checking.source import Line, Source
-from facedown.authoring.rules.run import Pile
+from facedown.authoring.rules.pile import Pile
 
 _WHY = "A bot plays the rules again from their start, and must get the same game. "
 _MEND_LUCK = _WHY + (

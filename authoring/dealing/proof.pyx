@@ -7,9 +7,8 @@ what they do is what they would do in every deal, so a difference from the log i
 
 cimport cython
 
-from facedown.authoring.rules.run cimport (
-    ASKED, FINISHED, LAID, ROLLED, SHOWN, Happening, Pile, Run,
-)
+from facedown.authoring.rules.run cimport ASKED, FINISHED, LAID, ROLLED, SHOWN, Happening, Run
+from facedown.authoring.rules.stack cimport Stack
 
 import sys
 
@@ -89,7 +88,7 @@ cdef class _Blindfold(Run):
         return self.logged[self.events]
 
     cdef int check(self, Happening* event, text) except -1:
-        cdef Pile pile
+        cdef Stack pile
         cdef int i
         line = self._line()
         cdef bint same = line[:4] == (event.kind, event.first, event.second, event.count)
@@ -116,7 +115,7 @@ cdef class _Blindfold(Run):
         line = self._line()
         return line.text if line.kind == FINISHED else None
 
-    cdef int shuffle(self, Pile pile) except -1:
+    cdef int shuffle(self, Stack pile) except -1:
         cdef int place
         for place in range(pile.size if pile.size > 1 else 0):
             self.names[pile.cards[place]], self.has_hidden = _Unseen(), True
@@ -126,7 +125,7 @@ cdef class _Blindfold(Run):
         line = self._line()
         return line.second if line.kind == ROLLED and line.first == sides else 1
 
-    cdef int choose_copy(self, Pile pile, int place) except -1:
+    cdef int choose_copy(self, Stack pile, int place) except -1:
         # An unseen card might be another copy, and lie above this one.
         if any([type(card) is _Unseen for card in pile.names()[place:]]):
             raise _Stop

@@ -1,10 +1,11 @@
 cimport cython
 
-from facedown.engine.rng cimport Rng
 from facedown.authoring.dealing.script cimport Script
-from facedown.authoring.rules.policy cimport Guesser
-from facedown.authoring.rules.run cimport Happening, Pile, Run
 from facedown.authoring.dealing.trace cimport Trace
+from facedown.authoring.rules.policy cimport Guesser
+from facedown.authoring.rules.run cimport Happening, Run
+from facedown.authoring.rules.stack cimport Stack
+from facedown.engine.rng cimport Rng
 
 
 # What a replay does where the rules and the trace part ways.

@@ -129,7 +129,7 @@ cdef class Replay(Run):
             wrong.event = self._event(event, text)
         if event.kind == SCORED or event.kind == NOTED:
             wrong.kind, wrong.text = ANNOUNCED, in_words(text)
-        wrong.reads = [(<Pile>pile).read_at for pile in self.piles]
+        wrong.reads = [(<Stack>pile).read_at for pile in self.piles]
         return wrong
 
     cdef int _differ(self, Happening* event, text) except -1:
@@ -167,7 +167,7 @@ cdef class Replay(Run):
         return self._rename() if self.mode == PROBING else 0
 
     cdef int _rename(self) except -1:
-        cdef Pile pile
+        cdef Stack pile
         if self.events == self.last:
             self.events += 1
             raise _Differs
@@ -230,7 +230,7 @@ cdef class Replay(Run):
                 return logged
         return Run.names_of(self, given)
 
-    cdef int shuffle(self, Pile pile) except -1:
+    cdef int shuffle(self, Stack pile) except -1:
         cdef const Line* line = &self.script.lines[min(self.events, self.script.length)]
         cdef int place
         if self.lost is not None or line.kind != SHUFFLED or line.first != pile.number:
@@ -243,7 +243,7 @@ cdef class Replay(Run):
         cdef const Line* line = &self.script.lines[min(self.events, self.script.length)]
         return line.second if line.kind == ROLLED and line.first == sides else Run.roll(self, sides)
 
-    cdef int choose_copy(self, Pile pile, int place) except -1:
+    cdef int choose_copy(self, Stack pile, int place) except -1:
         # The rules cannot tell copies apart, so any of them may be called the one that hops. A
         # game then has a trace for each way to call them, and each counts for its share.
         cdef const Line* line = &self.script.lines[min(self.events, self.script.length)]

@@ -12,9 +12,9 @@ from facedown.authoring.learning.moves cimport describe_move
 from facedown.authoring.learning.network cimport HIDDEN, LOGIT_ROW, MOVE, VALUE_ROWS
 from facedown.authoring.learning.notes cimport NOTES, Note, read_notes
 from facedown.authoring.learning.position cimport describe_hidden, describe_notes, describe_position
+from facedown.authoring.rules.hashes cimport mix, text_hash
 from facedown.authoring.rules.journal cimport resized
 from facedown.authoring.rules.policy cimport ask_policy
-from facedown.authoring.rules.run cimport mix, text_hash
 
 import json
 

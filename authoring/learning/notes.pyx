@@ -2,7 +2,7 @@
 """Reads what the rules note, and an author's own features, as single numbers and texts."""
 
 from facedown.authoring.learning.phrases cimport Phrase
-from facedown.authoring.rules.run cimport text_hash
+from facedown.authoring.rules.hashes cimport text_hash
 
 
 cdef int read_notes(

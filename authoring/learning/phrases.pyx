@@ -7,7 +7,7 @@ Keys come from the names and not from their order, so they outlast a change of t
 cimport cython
 from libc.string cimport memcpy, memset
 
-from facedown.authoring.rules.run cimport text_hash
+from facedown.authoring.rules.hashes cimport text_hash
 
 import re
 

@@ -7,8 +7,8 @@ rounds follow from that and the scores, which are left to the caller.
 
 cimport cython
 
+from facedown.authoring.rules.hashes cimport mix, text_hash
 from facedown.authoring.rules.journal cimport ANNOUNCED, NOTED, SCORED
-from facedown.authoring.rules.run cimport mix, text_hash
 
 
 @cython.final

@@ -3,7 +3,9 @@
 
 cimport cython
 
-from facedown.authoring.rules.run cimport ANNOUNCED, ANSWERED, Pile, Run, checked_name
+from facedown.authoring.rules.arguments cimport checked_name
+from facedown.authoring.rules.run cimport ANNOUNCED, ANSWERED, Run
+from facedown.authoring.rules.stack cimport Stack
 
 import re
 from collections.abc import Mapping
@@ -68,7 +70,7 @@ cdef class PolicyObservation:
 
     def pile(self, name):
         """The newest pile of that name, with None for each card that the seat does not see."""
-        cdef Pile pile
+        cdef Stack pile
         if self._runs():
             pile = self.run.newest[name]
             return list(pile.names()) if pile.seen >> self.seat & 1 else [None] * pile.size

@@ -4,8 +4,9 @@
 cimport cython
 
 from facedown.authoring.rules.run cimport (
-    ASKED, ENDED, FINISHED, LAID, MOVED, NOTED, SCORED, Happening, Pile, Run,
+    ASKED, ENDED, FINISHED, LAID, MOVED, NOTED, SCORED, Happening, Run,
 )
+from facedown.authoring.rules.stack cimport Stack
 
 from sys import intern
 
@@ -74,12 +75,12 @@ cdef class Recording(Run):
         self.draws[stem] = self.draws.get(stem, -1) + 1
         return f"{stem}/{self.draws[stem]}"
 
-    cdef int shuffle(self, Pile pile) except -1:
+    cdef int shuffle(self, Stack pile) except -1:
         cdef int place
         copies = {}
         for place in range(pile.size):
             copies.setdefault(self.names[pile.cards[place]], []).append(pile.cards[place])
-        order = self.chance.shuffle(self._name_of_draw("shuffle"), pile.read())
+        order = self.chance.shuffle(self._name_of_draw("shuffle"), pile.names())
         for place in range(pile.size):
             pile.cards[place] = copies[order[place]].pop()
         pile.snapshot = None

@@ -1,12 +1,12 @@
-# One run of an author's function, and the piles that it plays with.
+# One run of an author's function.
 
-cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
 from facedown.authoring.rules.journal cimport (
     ANNOUNCED, ANSWERED, ASKED, BEGAN, ENDED, FINISHED, LAID, MOVED, NOTED, ROLLED, SCORED, SHOWN,
     SHUFFLED, Card, Happening, Journal, Question,
 )
+from facedown.authoring.rules.stack cimport Stack
 from facedown.engine.rng cimport Rng
 
 cdef enum:
@@ -15,35 +15,6 @@ cdef enum:
 # How the rules picked a card.
 cdef enum:
     BY_PLACE, BY_NAME
-
-
-cdef class Run
-
-
-@cython.final
-cdef class Pile:
-    cdef Run run
-    cdef readonly str name
-    cdef int number
-    cdef int round              # that laid it out, as in Run
-    cdef uint32_t seen
-    cdef Card* cards            # with the top one last
-    cdef int size, room
-    cdef tuple snapshot         # their names, until the pile changes
-    cdef int indexed            # the place last read by its index, or -1
-    cdef int read_at            # the events so far when the rules last read it, or -1
-    cdef bint random            # shuffled unseen, and nobody has looked at it or added to it since
-    cdef int shuffles
-
-    # The rules may touch a pile only in the round that laid it out.
-    cdef int touch(self) except -1
-    cdef tuple names(self)
-    cdef tuple read(self)
-    cdef int reserve(self, int more) except -1
-    cdef int find(self, card, int* picked) except -1
-    cdef void _raise_for(self, Pile to, int top) noexcept
-    cdef Pile destination(self, to)
-    cdef int send(self, Pile to, const Card* cards, int count, int picked, int above) except -1
 
 
 # How much there was of each when a round began.
@@ -99,21 +70,6 @@ cdef class Run:
     cdef int end_round(self) except -1
     cdef int check(self, Happening* event, text) except -1
     cdef list names_of(self, cards)
-    cdef int shuffle(self, Pile pile) except -1
+    cdef int shuffle(self, Stack pile) except -1
     cdef int roll(self, int sides) except -1
-    cdef int choose_copy(self, Pile pile, int place) except -1
-
-
-cdef inline uint64_t mix(uint64_t state, uint64_t value) noexcept nogil:
-    state = (state ^ value) * 0x9e3779b97f4a7c15ULL
-    state = (state ^ (state >> 32)) * 0xbf58476d1ce4e5b9ULL
-    return state ^ (state >> 29)
-
-
-# Unlike Python's own hash, it is the same in every process.
-cdef uint64_t text_hash(str text) noexcept
-
-# They refuse what the rules may not pass, with `what` as its name in the error.
-cdef str checked_name(name, str what)
-cdef int checked_number(number, int low, int high, str what) except? -1
-cdef checked_score(score)
+    cdef int choose_copy(self, Stack pile, int place) except -1

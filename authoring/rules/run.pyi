@@ -7,10 +7,6 @@ class Everyone(Enum):
 
 EVERYONE: Everyone
 
-class Pile:
-    @property
-    def name(self) -> str: ...
-
 class Run:
     @property
     def side_count(self) -> int: ...

@@ -4,9 +4,10 @@
 cimport cython
 from libc.stdint cimport uint32_t
 
+from facedown.authoring.rules.arguments cimport checked_name, checked_number, checked_score
+from facedown.authoring.rules.pile cimport Pile
 from facedown.authoring.rules.run cimport (
-    ANNOUNCED, BY_PLACE, FINISHED, LAID, NOTED, ROLLED, SCORED, Happening, Pile, Question, Run,
-    checked_name, checked_number, checked_score,
+    ANNOUNCED, BY_PLACE, FINISHED, LAID, NOTED, ROLLED, SCORED, Happening, Question, Run,
 )
 
 from collections.abc import Generator
@@ -54,7 +55,7 @@ cdef class Table:
         cdef Pile pile = Pile.__new__(Pile)
         cdef str stem = checked_name(name, "a pile's name")
         pile.run, pile.number, pile.seen = run, len(run.piles), run.seats_of(seen_by, "seen_by")
-        pile.round, pile.indexed, pile.read_at = run.round, -1, -1
+        pile.card_names, pile.round, pile.indexed, pile.read_at = run.names, run.round, -1, -1
         cdef list names = run.names_of(cards)
         if pile.number >= limits.MAX_PILES or len(run.names) + len(names) > limits.MAX_CARDS:
             raise TooLongError(

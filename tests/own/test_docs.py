@@ -12,8 +12,8 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 
 import facedown
+from facedown.authoring.rules.pile import Pile
 from facedown.authoring.rules.policy import PolicyObservation
-from facedown.authoring.rules.run import Pile
 from facedown.authoring.rules.table import Table
 from facedown.engine.loading import load_file
 from tests.own.helpers import forget_games  # noqa: F401

@@ -2,7 +2,8 @@
 
 cimport cython
 
-from facedown.authoring.rules.run cimport Journal, mix
+from facedown.authoring.rules.hashes cimport mix
+from facedown.authoring.rules.run cimport Journal
 
 from facedown.authoring.rules.blame import TooLongError
 from facedown.base.child import pulse

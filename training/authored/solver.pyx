@@ -12,8 +12,8 @@ from facedown.authoring.learning.agent cimport Agent
 from facedown.authoring.learning.equity cimport CHANCE, LEAD, Standing
 from facedown.authoring.learning.inputs cimport Key
 from facedown.authoring.learning.keys cimport KeyMap
+from facedown.authoring.rules.hashes cimport mix
 from facedown.authoring.rules.journal cimport resized
-from facedown.authoring.rules.run cimport mix
 from facedown.engine.rng cimport Rng, draw, draw_fraction
 from facedown.training.authored.rehearsal cimport Rehearsal, rehearse
 

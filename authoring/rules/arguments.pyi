@@ -1,0 +1,1 @@
+# It offers nothing to Python.

@@ -1,0 +1,5 @@
+from facedown.authoring.rules.stack import Stack
+
+class Pile(Stack):
+    @property
+    def name(self) -> str: ...
