@@ -16,7 +16,6 @@ from facedown.authoring.rules.events import (
     Event,
     as_json,
     seats_in,
-    without_finished_rounds,
 )
 from facedown.authoring.rules.layout import Layout
 from facedown.authoring.rules.options import Definition
@@ -38,9 +37,9 @@ class AuthoredView(View):
         self.setup = setup = definition.setup(message.rules)
         self.values_are_scores = setup.plays_for_score
         self.seat = required_seat(message, "seat", setup.seats)
-        self.events = LogReader(self.seat, setup.seats, setup.side_count, message.log).events
+        reader = LogReader(self.seat, setup.seats, setup.side_count, message.log)
+        self.events, self._places = reader.events, reader.live_places
         self.layout = Layout(self.events, setup.side_count)
-        self._places = without_finished_rounds(self.events)
         self.live = [self.events[place] for place in self._places]
         """The events that a run of the rules gives, where a finished round is one."""
         self._message = OwnObservation()

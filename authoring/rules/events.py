@@ -38,20 +38,6 @@ def seats_in(seats: int) -> list[int]:
     return [seat for seat in range(limits.MAX_SEATS) if seats >> seat & 1]
 
 
-def without_finished_rounds(events: Sequence[Event]) -> list[int]:
-    """The places of the events that stay when each finished round is one event."""
-    kept: list[int] = []
-    start = None
-    for place, event in enumerate(events):
-        if event.kind == BEGAN:
-            start = len(kept)
-        elif event.kind == FINISHED and start is not None:
-            del kept[start:]
-            start = None
-        kept.append(place)
-    return kept
-
-
 def write_log(events: Sequence[Event], seat: int, seen: OwnObservation | None = None) -> Any:
     """The one way from a game to what a seat is told. It adds the events that `seen` lacks."""
     seen = OwnObservation() if seen is None else seen

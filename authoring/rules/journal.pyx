@@ -2,13 +2,15 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 cdef enum:
     MOST_CARDS = 2000
 
 
 @cython.final
+@cython.freelist(8)
+@cython.no_gc
 cdef class Question:
     """What `table.ask` gives, for the rules to yield."""
 
@@ -52,17 +54,21 @@ def journal_of(events, int seat):
     cdef Happening event
     cdef Question question
     cdef int place
-    numbers = {}
-    for kind, first, second, size, names, text, _, prompt in events:
+    cdef int kind, size
+    cdef tuple names
+    cdef dict numbers = {}
+    for line in events:
+        # A slice is a plain tuple, which unpacks sooner than a named one.
+        kind, first, second, size, names, text, _, prompt = line[:]
         if not 0 <= size <= MOST_CARDS:
             raise ValueError("no pile is so large")
         seen = names if kind <= SHOWN else text
         event = Happening(kind, first, second, (seen is not None) << seat, size, &cards[0], 0)
-        for place in range(event.count):
-            if names and names[place] not in numbers:
-                numbers[names[place]] = len(journal.names)
-                journal.names.append(names[place])
-            cards[place] = numbers[names[place]] if names else 0
+        memset(cards, 0, size * sizeof(Card))
+        for place, name in enumerate(names[:size] if names else ()):
+            cards[place] = numbers.setdefault(name, len(journal.names))
+            if cards[place] == len(journal.names):
+                journal.names.append(name)
         if kind == ASKED:
             question = Question.__new__(Question)
             question.seat, question.secret, question.prompt = first, second, prompt

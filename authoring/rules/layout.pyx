@@ -85,31 +85,30 @@ cdef class Layout:
 
     cdef _follow(self, event, Heap heap):
         cdef tuple cards = event.cards
-        cdef int size = event.size, copies
+        cdef int size = event.size, copies, surely_moved, surely_kept, above
+        cdef bint moves = event.kind == MOVED
         cdef list moved = []
+        cdef dict unplaced = <dict>self.unplaced    # a Counter's own methods are slow
         if cards is not None:
             self._discover(heap, cards)
-            if event.kind != MOVED and size == heap.size:
+            if not moves and size == heap.size:
                 heap.known = list(cards)
-        if event.kind != MOVED:
+        if not moves:
             return
         if cards is not None:
-            moved = list(cards)
-            heap.known.reverse()
+            moved, above = list(cards), event.text or 0
             for card in moved:
-                place = heap.known.index(card)
-                for _ in range(min(event.text, heap.known.count(card) - 1) if event.text else 0):
-                    place = heap.known.index(card, place + 1)
-                del heap.known[place]
-            heap.known.reverse()
-        else:
+                del heap.known[place_of(card, heap.known, above)]
+        elif heap.known:
             known, heap.known = counted(heap.known), []
             for card, copies in known.items():
                 surely_moved, surely_kept = max(copies - heap.size + size, 0), max(copies - size, 0)
-                moved += [card] * surely_moved
-                heap.known += [card] * surely_kept
+                for _ in range(surely_moved):
+                    moved.append(card)
+                for _ in range(surely_kept):
+                    heap.known.append(card)
                 if copies > surely_moved + surely_kept:
-                    self.unplaced[card] += copies - surely_moved - surely_kept
+                    unplaced[card] = unplaced.get(card, 0) + copies - surely_moved - surely_kept
         cdef Heap target = self.heaps[event.second]
         heap.size -= size
         target.size += size
@@ -118,14 +117,28 @@ cdef class Layout:
     cdef _discover(self, Heap heap, tuple cards):
         if len(cards) == 1 and cards[0] in heap.known:
             return
-        cdef dict known = counted(heap.known)
+        cdef dict known = counted(heap.known), unplaced = <dict>self.unplaced
+        cdef int copies
         for card, copies in counted(cards).items():
-            for _ in range(copies - known.get(card, 0)):
-                if not self.unplaced[card] or len(heap.known) == heap.size:
+            for _ in range(copies - <int>known.get(card, 0)):
+                if not unplaced.get(card) or len(heap.known) == heap.size:
                     reason = f"{quote(card)} cannot be in {quote(heap.name)} by then"
                     raise InvalidArgumentError(reason)
-                self.unplaced[card] -= 1
+                unplaced[card] -= 1
                 heap.known.append(card)
+
+
+cdef int place_of(card, list cards, int above) except -1:
+    # Of the copy that has so many above it, or else of the lowest.
+    cdef int place, found = -1
+    for place in range(len(cards) - 1, -1, -1):
+        if <str>cards[place] == <str>card:
+            found, above = place, above - 1
+            if above < 0:
+                break
+    if found < 0:
+        raise ValueError("no such card")
+    return found
 
 
 cdef dict counted(cards):

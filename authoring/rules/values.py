@@ -50,9 +50,10 @@ def decode(text: str, field: str, longest: int) -> Any:
     if len(text) > longest:
         raise InvalidArgumentError(f"may have {longest:,} characters at most", field)
     try:
-        value = plain(json.loads(text or "null", object_pairs_hook=_with_true_keys), field)
+        value = plain(_DECODER.decode(text or "null"), field)
         # JSON can spell half of a surrogate pair, which no message can hold.
-        encode(value).encode()
+        if "\\u" in text:
+            encode(value).encode()
     except (ValueError, RecursionError, MisuseError):
         raise InvalidArgumentError("""must be JSON, such as 7, "S" or [1, 2]""", field) from None
     return value
@@ -83,3 +84,6 @@ def _with_true_keys(entries: list[tuple[str, Any]]) -> dict[str | int, Any]:
         return bare if bare == key or bare.startswith(_NUMBER_KEY) else int(bare)
 
     return {true(key): item for key, item in entries}
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_with_true_keys)
