@@ -7,25 +7,26 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 import clocked
 from strength import SEED
 
 import facedown
+from facedown.authoring.declaring import AuthoredGame
 from facedown.engine.loading import load_file
 from facedown.engine.registry import authored_games
 from facedown.search.weights import UNTRAINED, Weights, read_weights
-from facedown.training.authored.gauge import result_of
+from facedown.training.authored.duel import Player, duel
 from facedown.training.authored.progress import Strength
 from facedown.v1.game_pb2 import Observation
+from facedown.v1.own_pb2 import OwnRules
 
 ROOT = Path(__file__).resolve().parents[1]
 FILES = [*ROOT.glob("examples/games/*.py")]
 FILES += [ROOT / f"tests/own/{name}_games.py" for name in ("large", "learned")]
-Player = Callable[[Observation], str]
 
 
 def train(game: str, out: Path, flags: list[str]) -> None:
@@ -61,20 +62,9 @@ def player(text: str, weights: Weights) -> Player:
     return partial(clocked.play_with, weights, bot=bot, ms=float(ms or 1e6))
 
 
-def duel(game: str, players: tuple[Player, Player], deals: int, seconds: float) -> Strength:
-    """Each deal is played twice: with the first player on the even sides, and then on the odd."""
-    results, stop = [], time.process_time() + seconds
-    for seed in range(SEED, SEED + deals):
-        both = [facedown.new_match(game, seed=seed) for _ in range(2)]
-        for odd, match in enumerate(both):
-            while not match.over:
-                choose, moves = players[match.sides[match.turn] % 2 != odd], match.legal_moves()
-                match.play(choose(match.observation(match.turn)) if moves[1:] else moves[0])
-        setup = authored_games()[game].definition.setup(both[0].rules.own)  # type: ignore[attr-defined]
-        results.append(result_of(setup, [match.scores for match in both]))
-        if time.process_time() > stop:
-            break
-    return Strength.of(results)
+def strength_of(game: str, players: tuple[Player, Player], deals: int, seconds: float) -> Strength:
+    spec, seeds = cast(AuthoredGame, authored_games()[game]), range(SEED, SEED + deals)
+    return Strength.of(duel(spec, OwnRules(), players, seeds, seconds, clock=time.process_time))
 
 
 def compiled_ismcts(ms: float, observation: Observation) -> str:
@@ -110,7 +100,7 @@ def main() -> None:
             latency(game, options.weights)
         else:
             first, second = (player(bot, read_weights(options.weights)) for bot in options.bots)
-            strength = duel(game, (first, second), options.deals, options.seconds)
+            strength = strength_of(game, (first, second), options.deals, options.seconds)
             ours, theirs = options.bots
             print(f"{game}: {ours} {strength.against(theirs)}, {strength.deals} deals", flush=True)
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
@@ -10,17 +11,17 @@ from facedown.authoring.declaring import AuthoredGame
 from facedown.authoring.learning.model import Header, Model
 from facedown.authoring.learning.survey import Survey
 from facedown.authoring.rules.options import Setup
-from facedown.base.child import pulse
 from facedown.engine.match import new_match
 from facedown.engine.registry import open_view
-from facedown.engine.turns import turns
 from facedown.errors import InvalidArgumentError, RulesError
 from facedown.search.driver import think
 from facedown.search.weights import UNTRAINED, Weights
 from facedown.training.authored import gauge, solver, tuning
+from facedown.training.authored.duel import duel
 from facedown.training.authored.practice import Practice
 from facedown.training.authored.pupil import Outcome, Pupil, weights_of
 from facedown.v1.bot_service_pb2 import Bot
+from facedown.v1.game_pb2 import Observation
 from facedown.v1.own_pb2 import OwnRules
 
 RANDOM, POLICY = "random", "the policy"
@@ -135,26 +136,19 @@ def measure(
     }
 
 
-def duel(game: AuthoredGame, rules: Sequence[OwnRules], file: bytes, trial: Trial) -> list[Any]:
-    """`expert` with these weights against `expert` without any, on whole matches as users play."""
-    setup, luck, trained = game.definition.setup(rules[0]), Random(trial.seed), {game.id: file}
-    weights, began = Weights(files=trained), time.monotonic()
-    results: list[Any] = []
-    while len(results) < trial.deals and time.monotonic() < began + trial.seconds:
-        deal = luck.getrandbits(64)
-        both = [new_match(game.id, seed=deal, rules=rules[0]) for _ in range(2)]
-        for odd, match in enumerate(both):
-            for turn in turns(match):
-                pulse()
-                if time.monotonic() > began + trial.seconds + tuning.DUEL_GRACE:
-                    return results
-                bot = Bot(name="expert", time_ms=tuning.DUEL_MS, seed=luck.getrandbits(53))
-                ours = weights if match.sides[turn.seat] % 2 == odd else UNTRAINED
-                turn.play(
-                    think(open_view(turn.observation(), trusted=True), bot, weights=ours).move
-                )
-        results.append(gauge.result_of(setup, [match.scores for match in both]))
-    return results
+def closing_match(
+    game: AuthoredGame, rules: Sequence[OwnRules], file: bytes, trial: Trial
+) -> list[Any]:
+    """`expert` with these weights against `expert` without any."""
+    luck = Random(trial.seed)
+
+    def expert(weights: Weights, observation: Observation) -> str:
+        bot = Bot(name="expert", time_ms=tuning.DUEL_MS, seed=luck.getrandbits(53))
+        return think(open_view(observation, trusted=True), bot, weights=weights).move
+
+    players = partial(expert, Weights(files={game.id: file})), partial(expert, UNTRAINED)
+    seeds = (luck.getrandbits(64) for _ in range(trial.deals))
+    return duel(game, rules[0], players, seeds, trial.seconds, tuning.DUEL_GRACE)
 
 
 def _setups(game: AuthoredGame, rules: Sequence[OwnRules]) -> list[Setup]:

@@ -135,7 +135,7 @@ class _Run:
         trials = (
             Trial(self._seed("duel", n), seconds, (plan.deals + n) // count) for n in range(count)
         )
-        parts = self._workers.give(lessons.duel, ((file, trial) for trial in trials))
+        parts = self._workers.give(lessons.closing_match, ((file, trial) for trial in trials))
         if results := [result for part in parts for result in part]:
             return Strength.of(results)
         self._display.note("No deal of it was finished in time. facedown tournament can play one")
