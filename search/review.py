@@ -13,7 +13,7 @@ from facedown.engine.match import MAX_RECORD_BYTES, Match, replay, restore
 from facedown.engine.registry import GAMES, open_view
 from facedown.engine.spec import GameSpec, View
 from facedown.errors import InvalidArgumentError
-from facedown.search.bots import bots_of, check_bot
+from facedown.search.bots import BOTS, bots_of, check_bot
 from facedown.search.driver import think
 from facedown.search.seeds import derive
 from facedown.search.weights import UNTRAINED, read_weights
@@ -143,12 +143,12 @@ def _usual_iterations(game: GameSpec, match: Match) -> int:
 
 def _complete_judge(game: GameSpec, bot: Bot, match: Match) -> Bot:
     """With a fixed budget and seed unless told otherwise, so that a review can be repeated."""
-    # Weights change no bot's name or budget, but they add `instinct`.
-    spec = None if fold_name(bot.name) == "instinct" else check_bot(game, bot, UNTRAINED)
-    if not (spec and spec.worker):
-        names = ", ".join(name for name, other in bots_of(game).items() if other.worker)
-        reason = f"{spec.name if spec else 'instinct'} does not value moves: choose {names}"
+    # Weights change neither which bots value moves, nor their budgets.
+    judges = [name for name, spec in bots_of(game, UNTRAINED).items() if spec.worker]
+    if (name := fold_name(bot.name[:64])) in BOTS and name not in judges:
+        reason = f"{name} does not value moves in {game.id}: choose {', '.join(judges)}"
         raise InvalidArgumentError(reason, "bot.name")
+    spec = check_bot(game, bot, UNTRAINED)
     judge = Bot(seed=0)
     judge.MergeFrom(bot)
     judge.name = spec.name

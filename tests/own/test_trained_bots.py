@@ -170,6 +170,8 @@ def test_a_review_judges_by_the_weights(trained):
     # A jack folds, and a king calls. Without weights, the answer does not depend on the card.
     assert with_them == pytest.approx(-0.5, abs=0.2)
     assert without > -0.2
+    with pytest.raises(facedown.InvalidArgumentError, match="instinct does not value moves"):
+        facedown.review(match, "instinct", weights=weights)
 
 
 def test_instinct_needs_weights_and_the_weights_must_be_this_game_s(trained):
