@@ -8,6 +8,7 @@ answers another's secret (multiple-observer ISMCTS: Cowling, Powley and Whitehou
 cimport cython
 from libc.math cimport log, sqrt
 from libc.stdlib cimport calloc, free
+from libc.string cimport memset
 
 from facedown.authoring.rules.hashes cimport mix, text_hash
 from facedown.authoring.rules.policy cimport ask_policy
@@ -18,7 +19,7 @@ from facedown.authoring.rules.blame import TooLongError
 from facedown.errors import RulesError
 
 cdef enum:
-    MOVES_AT_A_TIME = 2
+    MOVES_AT_A_TIME = 2, LOTS_AT_A_TIME = 8     # a move by lot is far quicker than a policy's
 
 cdef int LONGEST_PLAYOUT = tuning.LONGEST_PLAYOUT
 cdef int STRICT_MOVES = tuning.STRICT_MOVES, RANDOM_EVERY = tuning.RANDOM_EVERY
@@ -33,6 +34,19 @@ cdef str by_lot(tuple moves, uint64_t luck):
         if appeal >= best:
             best, chosen = appeal, move
     return chosen
+
+
+cdef tuple distinct(tuple moves):
+    # Moves seldom repeat, and their hashes can show that sooner than a dict is made.
+    cdef uint64_t met[16]
+    cdef uint64_t bit
+    memset(met, 0, sizeof(met))
+    for move in moves:
+        bit = hash(move) & 1023
+        if met[bit >> 6] >> (bit & 63) & 1:
+            return tuple(dict.fromkeys(moves))
+        met[bit >> 6] |= <uint64_t>1 << (bit & 63)
+    return moves
 
 
 @cython.final
@@ -78,21 +92,22 @@ cdef class Playouts:
         return chosen
 
     cdef str _by_tree(self, uint64_t luck):
-        cdef uint64_t node = self.run.sights[self.run.question.seat]
+        cdef uint64_t node = self.run.sights[self.run.question.seat], name
         cdef Branch* branch
         cdef double promise, best = -1
         cdef int visits = 0
         cdef str move, chosen = None
-        moves = dict.fromkeys(self.run.question.moves)
+        cdef tuple moves = distinct(self.run.question.moves)
         for move in moves:
-            branch = self._find(mix(node, text_hash(move)))
+            name = text_hash(move)
+            branch = self._find(mix(node, name))
             visits += branch.visits
             promise = 1000
             if branch.visits:
                 branch.available += 1
                 promise = branch.total / branch.visits
                 promise += self.exploration * sqrt(log(branch.available) / branch.visits)
-            promise += 1e-15 * (mix(luck, text_hash(move)) >> 32)
+            promise += 1e-15 * (mix(luck, name) >> 32)
             if promise > best:
                 best, chosen = promise, move
         if visits < self.expansion_visits * len(moves):
@@ -135,7 +150,7 @@ cdef class Playouts:
 
     cdef bint go_on(self, Ending* ending) except -1:
         cdef Run run = self.run
-        cdef int pause = self.moves + MOVES_AT_A_TIME
+        cdef int pause = self.moves + (LOTS_AT_A_TIME if self.policy is None else MOVES_AT_A_TIME)
         try:
             while run.scores is None and self.moves < LONGEST_PLAYOUT:
                 if self.moves == pause:

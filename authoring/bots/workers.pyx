@@ -25,6 +25,7 @@ cdef class _PlayoutWorker(Worker):
     cdef int play(self) except -1:
         cdef Ending ending
         if self.playouts.run is None:
+            self.sampler.keeps_journals = self.playouts.policy is not None
             self.begin()
         elif self.playouts.go_on(&ending):
             self.record(&ending)

@@ -10,7 +10,7 @@ from libc.math cimport log
 from facedown.authoring.dealing.script cimport Line, pick
 from facedown.authoring.rules.run cimport (
     ANNOUNCED, ANSWERED, ASKED, BY_NAME, BY_PLACE, FINISHED, LAID, MOVED, NOTED, ROLLED, SCORED,
-    SHOWN, SHUFFLED, Card, Journal,
+    SHOWN, SHUFFLED, Card,
 )
 
 from facedown.authoring.dealing import tuning
@@ -30,8 +30,6 @@ cdef Replay replay_of(Trace trace, dict answers, int mode, set changing, Rng see
     replay.answers, replay.changing = dict(answers), changing
     replay.offers, replay.surprises, replay.mismatches, replay.goal = {}, [], [], -1
     replay.reads_from = trace.script.length
-    if mode not in (SEARCHING, PROBING):
-        replay.journal = Journal(replay.names)
     return replay
 
 

@@ -19,6 +19,7 @@ cdef class Sampler:
     cdef double log_copies, log_likelihood
     cdef Guesser guesser
     cdef int reads_from
+    cdef bint keeps_journals    # which only a policy reads
     cdef set steady             # the secrets whose answers `foreseen` gives
     cdef list blocks
     cdef int* loose             # the cards whose place the seat does not know
@@ -35,6 +36,7 @@ cdef class Sampler:
     cdef Replay shuffle_undealt(self)
     # Another run of the same deal.
     cdef Replay again(self)
+    cdef Replay _replay(self, int mode, set changing, Rng seed)
     cdef Replay _rerun(self, int reads_from)
     cdef Replay _step(self)
     cdef bint _accepts(self, Replay replay) except -1

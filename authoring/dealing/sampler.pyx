@@ -17,7 +17,7 @@ from libc.math cimport exp, log
 from facedown.engine.rng cimport draw, draw_fraction
 from facedown.authoring.dealing.replay cimport AGAIN, LOOSE, STRICT, foreseen, replay_of
 from facedown.authoring.dealing.script cimport UNSEEN, allocate, pick
-from facedown.authoring.rules.run cimport ANSWERED, SHUFFLED, Card
+from facedown.authoring.rules.run cimport ANSWERED, SHUFFLED, Card, Journal
 
 from facedown.authoring.dealing import tuning
 from facedown.authoring.rules.blame import MisuseError, rules_error
@@ -38,7 +38,7 @@ cdef class Sampler:
         cdef int card
         cdef Trace trace = found.copy()
         self.trace, self.script, self.blocks = trace, trace.script, []
-        self.rng, self.answers = seed, answers
+        self.rng, self.answers, self.keeps_journals = seed, answers, True
         self.learner = learner.copy(trace, draw(&self.rng))
         self.loose = <int*>allocate(self.blocks, trace.cards * sizeof(int))
         self.open_hops = <int*>allocate(self.blocks, trace.hops * sizeof(int))
@@ -99,7 +99,7 @@ cdef class Sampler:
 
     def reveal(self):
         """A run of the present deal that keeps every event, for checks and tests."""
-        cdef Replay replay = replay_of(self.trace, self.answers, AGAIN, None, 0)
+        cdef Replay replay = self._replay(AGAIN, None, 0)
         replay.log = []
         replay.fits()
         return replay
@@ -119,7 +119,7 @@ cdef class Sampler:
                     first, second = undealt[pick(&self.rng, place + 1)], undealt[place]
                     if first != second:
                         trace.swap(trace.movers[first], trace.movers[second], first, trace.hops)
-        cdef Replay replay = replay_of(trace, self.answers, AGAIN, None, 0)
+        cdef Replay replay = self._replay(AGAIN, None, 0)
         if replay.fits() and replay.offers == self.offers:
             return replay
         replay.close()
@@ -129,8 +129,14 @@ cdef class Sampler:
     cdef Replay again(self):
         return self._rerun(self.script.length)
 
+    cdef Replay _replay(self, int mode, set changing, Rng seed):
+        cdef Replay replay = replay_of(self.trace, self.answers, mode, changing, seed)
+        if self.keeps_journals:
+            replay.journal = Journal(replay.names)
+        return replay
+
     cdef Replay _rerun(self, int reads_from):
-        cdef Replay replay = replay_of(self.trace, self.answers, AGAIN, None, 0)
+        cdef Replay replay = self._replay(AGAIN, None, 0)
         replay.guesser, replay.reads_from = self.guesser, reads_from
         if not replay.fits():
             reason = "the same cards and moves gave another game: take all luck from the table"
@@ -146,10 +152,10 @@ cdef class Sampler:
         cdef bint far = pick(&self.rng, 4)
         self.steps += 1
         if jumps:
-            replay = replay_of(self.trace, self.answers, LOOSE, self._jump(), draw(&self.rng))
+            replay = self._replay(LOOSE, self._jump(), draw(&self.rng))
         else:
             self._walk(<int>self.stride if far else 1 + <int>self.stride // 8)
-            replay = replay_of(self.trace, self.answers, STRICT, self.steady, draw(&self.rng))
+            replay = self._replay(STRICT, self.steady, draw(&self.rng))
         replay.guesser, replay.reads_from = self.guesser, self.reads_from
         cdef bint fits = replay.fits()
         if learning and far and not jumps:

@@ -1,6 +1,8 @@
 # cython: boundscheck=True, wraparound=True
 """Refuses the names and numbers that the rules may not pass."""
 
+from cpython.long cimport PyLong_AsLongAndOverflow
+
 from operator import index as whole
 
 from facedown.authoring.rules import limits
@@ -21,13 +23,18 @@ cdef str checked_name(name, str what):
 
 
 cdef checked_score(score):
-    if not (hasattr(score, "__float__") and -MAX_SCORE <= score <= MAX_SCORE):
+    cdef bint is_number = type(score) is int or hasattr(score, "__float__")
+    if not (is_number and -MAX_SCORE <= score <= MAX_SCORE):
         raise MisuseError(f"a score must be a number within {MAX_SCORE:,} of 0")
     return score if type(score) is int else as_points(score)
 
 
 cdef int checked_number(number, int low, int high, str what) except? -1:
-    if type(number) is not int and not hasattr(number, "__index__"):
+    cdef int overflow = True
+    cdef long small = PyLong_AsLongAndOverflow(number, &overflow) if type(number) is int else 0
+    if not overflow and low <= small <= high:
+        return small
+    if not hasattr(number, "__index__"):
         raise MisuseError(f"{what} must be a whole number, not {type(number).__name__}")
     if not low <= number <= high:
         raise MisuseError(f"{what} must be from {low} to {high}", repr(number))

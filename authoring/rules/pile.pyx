@@ -201,7 +201,15 @@ cdef class Pile(Stack):
         return self.copy()
 
     def index(self, card, *limits):
-        return self.read().index(card, *limits)
+        cdef tuple names = self.read()
+        cdef int place
+        for place in range(0 if limits else self.size):
+            # A proof's stand-in for an unseen card must notice that it is compared.
+            if type(names[place]) is not str:
+                break
+            if names[place] is card:
+                return place
+        return names.index(card, *limits)
 
     def count(self, card):
         return self.read().count(card)

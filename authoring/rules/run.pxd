@@ -37,7 +37,7 @@ cdef class Run:
     cdef readonly list log          # every event, or None if nobody will read them
     cdef Journal journal            # the same in a cheaper form, or None
     cdef list announcements
-    cdef list history               # each open answer, with its seat
+    cdef list history               # each open answer, with its seat, if it keeps its events
     cdef Question question          # None once the game is over, or has stopped before a round
     cdef readonly tuple scores      # None until it is over
     cdef readonly list totals       # what `table.score` has given each side

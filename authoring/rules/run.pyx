@@ -37,6 +37,13 @@ class Everyone(Enum):
 EVERYONE = Everyone.EVERYONE
 
 
+cdef tuple _listed(result, int sides):
+    if isinstance(result, Mapping) and set(result) == set(range(sides)):
+        return tuple([result[side] for side in range(sides)])
+    is_listed = hasattr(result, "__iter__") and not isinstance(result, (Mapping, Set, str))
+    return tuple(result) if is_listed else ()
+
+
 cdef class Run:
     """One run of the rules, with luck from `rng`. It waits at each question."""
 
@@ -127,9 +134,9 @@ cdef class Run:
             Py_DECREF(yielded)
             if not waits:
                 return self._finish(yielded)
-            if yielded is NEXT_ROUND:
-                return 0
             if type(yielded) is not Question:
+                if yielded is NEXT_ROUND:
+                    return 0
                 raise MisuseError(f"yield table.ask(...), not {type(yielded).__name__}")
             self.question, self.has_asked = <Question>yielded, True
             self.unasked -= 1
@@ -151,10 +158,7 @@ cdef class Run:
             raise MisuseError("a table.ask(...) was never put to its seat: write yield before it")
         if self.round_waits:
             raise MisuseError(UNPLAYED_ROUND)
-        if isinstance(result, Mapping) and set(result) == set(range(self.side_count)):
-            result = [result[side] for side in range(self.side_count)]
-        listed = hasattr(result, "__iter__") and not isinstance(result, (Mapping, Set, str))
-        scores = tuple(result) if listed else ()
+        scores = tuple(result) if type(result) is list else _listed(result, self.side_count)
         if len(scores) != self.side_count:
             reason = f"it must return a list of {self.side_count} scores, one for each side"
             raise MisuseError(reason, repr(result))
@@ -170,7 +174,8 @@ cdef class Run:
             self.emit(&event, move)
         except TooLongError as error:
             raise rules_error(self.function, error, self.generator) from error
-        if not self.question.secret:
+        # A policy reads only a run that keeps its events.
+        if not self.question.secret and (self.journal is not None or self.log is not None):
             self.history.append((seat, move))
         return self.advance(move)
 

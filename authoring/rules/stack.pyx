@@ -2,6 +2,8 @@
 """The cards of a pile, as a run and those who steer it see them."""
 
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
 from facedown.authoring.rules import limits
 from facedown.authoring.rules.blame import MisuseError
@@ -14,9 +16,16 @@ cdef class Stack:
         PyMem_Free(self.cards)
 
     cdef tuple names(self):
+        cdef tuple names
         cdef int place
         if self.snapshot is None:
-            self.snapshot = tuple([self.card_names[self.cards[place]] for place in range(self.size)])
+            # A comprehension would make a list first, and this runs at nearly every move.
+            names = PyTuple_New(self.size)
+            for place in range(self.size):
+                name = self.card_names[self.cards[place]]
+                Py_INCREF(name)
+                PyTuple_SET_ITEM(names, place, name)
+            self.snapshot = names
         return self.snapshot
 
     cdef int reserve(self, int more) except -1:

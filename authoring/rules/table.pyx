@@ -19,7 +19,8 @@ from facedown.authoring.rules.run import NEXT_ROUND, UNPLAYED_ROUND
 from facedown.authoring.rules.values import add_points, plain
 
 cdef int MAX_CHOICES = limits.MAX_CHOICES, MAX_TEXT = limits.MAX_TEXT
-cdef int MAX_ROUNDS = limits.MAX_ROUNDS
+cdef int MAX_ROUNDS = limits.MAX_ROUNDS, MAX_PILES = limits.MAX_PILES, MAX_CARDS = limits.MAX_CARDS
+cdef tuple NONE = ()     # there is only one empty tuple
 
 
 def start(Run run not None):
@@ -54,13 +55,12 @@ cdef class Table:
         cdef Run run = self.run
         cdef Pile pile = Pile.__new__(Pile)
         cdef str stem = checked_name(name, "a pile's name")
-        pile.run, pile.number, pile.seen = run, len(run.piles), run.seats_of(seen_by, "seen_by")
+        pile.run, pile.number = run, len(run.piles)
+        pile.seen = 0 if seen_by is NONE else run.seats_of(seen_by, "seen_by")
         pile.card_names, pile.round, pile.indexed, pile.read_at = run.names, run.round, -1, -1
-        cdef list names = run.names_of(cards)
-        if pile.number >= limits.MAX_PILES or len(run.names) + len(names) > limits.MAX_CARDS:
-            raise TooLongError(
-                f"a game may lay out {limits.MAX_PILES:,} piles and {limits.MAX_CARDS:,} cards"
-            )
+        cdef list names = [] if cards is NONE else run.names_of(cards)
+        if pile.number >= MAX_PILES or len(run.names) + len(names) > MAX_CARDS:
+            raise TooLongError(f"a game may lay out {MAX_PILES:,} piles and {MAX_CARDS:,} cards")
         pile.reserve(len(names))
         while pile.size < len(names):
             pile.cards[pile.size] = len(run.names) + pile.size
@@ -71,7 +71,7 @@ cdef class Table:
             pile.name = f"{stem} #{run.namesakes[stem]}"
         run.namesakes[pile.name] = 1
         run.newest[stem] = run.newest[pile.name] = pile
-        run.names += names
+        run.names.extend(names)
         run.piles.append(pile)
         cdef Happening event = Happening(
             LAID, pile.number, pile.seen, <uint32_t>-1, pile.size, pile.cards, BY_PLACE

@@ -134,6 +134,32 @@ def test_what_follows_from_a_hidden_card_is_never_refused(look):
         assert facedown.legal_moves(start(telling, 1, seed).observation(0)) == ["a", "b"]
 
 
+def test_the_place_of_a_card_that_may_have_a_hidden_copy_is_never_refused():
+    def placing(table):
+        deck = table.pile("deck", "aab")
+        deck.shuffle()
+        deck.show(deck[-1])
+        table.announce(deck.index("a"))
+        return [len((yield table.ask(0, "ab")))]
+
+    for seed in range(8):
+        assert facedown.legal_moves(start(placing, 1, seed).observation(0)) == ["a", "b"]
+
+
+def test_a_move_that_is_listed_twice_gets_no_more_of_a_search():
+    def visits(moves):
+        def listing(table):
+            move = yield table.ask(0, moves)
+            won = table.roll(6) > 2 + (move == "a")
+            return [won, not won]
+
+        seen = start(listing, 2).observation(0)
+        found = facedown.best_move(seen, "ismcts", iterations=300, seed=1)
+        return {candidate.move: candidate.visits for candidate in found.candidates}
+
+    assert visits("aaaab") == visits("ab")
+
+
 def test_choices_that_the_rules_do_not_give_are_refused_with_those_that_they_do():
     match = next(
         m for seed in range(20) if len((m := position("whist", seed, 0.5)).legal_moves()) > 2
