@@ -245,7 +245,7 @@ cdef class Sampler:
 
     cdef void _trade_at_hop(self) noexcept:
         cdef Trace trace = self.trace
-        cdef int start = self.open_hops[pick(&self.rng, self.open_count)], end = start + 1, _try
+        cdef int start = self.open_hops[pick(&self.rng, self.open_count)], end, _try
         cdef int a = trace.movers[start], b = a
         for _try in range(24):
             b = pick(&self.rng, trace.cards)
@@ -256,14 +256,14 @@ cdef class Sampler:
         if a == b:
             return
         cdef bint differ = self.script.faces[a] != self.script.faces[b], seen
+        end = trace.next_hop(a, b, b, start + 1)
         while end < trace.hops:
-            if trace.movers[end] == a or trace.movers[end] == b:
-                seen = differ and self.script.hops[end].face != UNSEEN
-                if trace.meet(a, b, end) and (seen or pick(&self.rng, 2)):
-                    break
-                if seen:
-                    return
-            end += 1
+            seen = differ and self.script.hops[end].face != UNSEEN
+            if trace.meet(a, b, end) and (seen or pick(&self.rng, 2)):
+                break
+            if seen:
+                return
+            end = trace.next_hop(a, b, b, end + 1)
         if trace.swap(a, b, start, end) > 0:
             trace.swap(a, b, start, end)
 

@@ -1,8 +1,9 @@
 # One guess at a whole game so far: which card made each hop. It is checked without the rules.
 
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
+from facedown.engine.bits cimport lowest
 from facedown.engine.rng cimport Rng
 from facedown.authoring.dealing.script cimport Script
 from facedown.authoring.rules.run cimport Card
@@ -33,6 +34,8 @@ cdef class Trace:
     cdef int hops, cards
     cdef Card* movers           # by hop
     cdef uint16_t* piles        # by card and hop: where it is just before. The last is the end
+    cdef uint64_t* hop_sets     # by card, those that it makes; and last, those ever constrained
+    cdef int words              # in each set
     cdef uint8_t* free          # by hop: any card of the pile might have made it
     cdef uint8_t* named         # by hop: a replay has shown that the rules name its card
     cdef int* weights           # by hop: of showing the face that the seat saw
@@ -45,6 +48,19 @@ cdef class Trace:
 
     cdef inline uint16_t* path(self, int card) noexcept:
         return self.piles + <size_t>card * (self.hops + 1)
+
+    cdef inline uint64_t* hop_set(self, int card) noexcept:
+        return self.hop_sets + <size_t>card * self.words
+
+    cdef inline int next_hop(self, int a, int b, int c, int hop) noexcept:
+        # The first from this one on that is in any of three sets. A card's set also has the end.
+        cdef int word = hop >> 6
+        cdef uint64_t found = ~<uint64_t>0 << (hop & 63)
+        while True:
+            found &= self.hop_set(a)[word] | self.hop_set(b)[word] | self.hop_set(c)[word]
+            if found:
+                return 64 * word + lowest(found)
+            word, found = word + 1, ~<uint64_t>0
 
     cdef inline bint holds(self, int place, int hop, int card) noexcept:
         return self.movers[hop] == card if place == MOVING else self.path(card)[hop] == place

@@ -10,9 +10,14 @@ from libc.string cimport memcpy, memset
 
 from facedown.authoring.dealing.script cimport NO_CARD, SHUFFLING, Hop, Line, allocate, pick
 from facedown.authoring.rules.run cimport LAID, MOVED, SHOWN, SHUFFLED
+from facedown.engine.bits cimport highest, only
 
 cdef enum:
     CERTAIN_WEIGHT = 2
+
+
+cdef inline void add_to(uint64_t* hops, int hop) noexcept:
+    hops[hop >> 6] |= only(hop & 63)
 
 
 cdef inline bint compares(Trace trace, const Constraint* constraint, int card) noexcept:
@@ -33,6 +38,8 @@ cdef class Trace:
         self.constraint_room = 4 * self.hops + 2 * script.length + 256
         self.movers = <Card*>allocate(self.blocks, (self.hops + 1) * sizeof(Card))
         self.piles = <uint16_t*>allocate(self.blocks, <size_t>2 * self.cards * (self.hops + 1))
+        self.words = self.hops // 64 + 1
+        self.hop_sets = <uint64_t*>allocate(self.blocks, <size_t>8 * (self.cards + 1) * self.words)
         self.free = <uint8_t*>allocate(self.blocks, self.hops + 1)
         self.named = <uint8_t*>allocate(self.blocks, self.hops + 1)
         self.weights = <int*>allocate(self.blocks, self.hops * sizeof(int))
@@ -108,12 +115,15 @@ cdef class Trace:
         cdef int card, hop, index
         if movers != self.movers:
             memcpy(self.movers, movers, self.hops * sizeof(Card))
+        memset(self.hop_sets, 0, <size_t>8 * self.cards * self.words)
         for card in range(self.cards):
+            add_to(self.hop_set(card), self.hops)
             path, pile = self.path(card), self.script.homes[card]
             for hop in range(self.hops):
                 path[hop] = pile
                 if movers[hop] == card:
                     pile = hops[hop].target
+                    add_to(self.hop_set(card), hop)
                 elif movers[hop] == NO_CARD and pile == hops[hop].target:
                     pile = SHUFFLING
             path[self.hops] = pile
@@ -122,14 +132,20 @@ cdef class Trace:
             constraint.count = self.tally(constraint.place, constraint.hop, constraint.family)
 
     cdef int meeting_before(self, int a, int b, int hop) noexcept:
-        while hop >= 0 and not self.meet(a, b, hop):
+        cdef uint64_t made
+        while hop >= 0:
+            made = (self.hop_set(a)[hop >> 6] | self.hop_set(b)[hop >> 6]) << 63 - (hop & 63)
+            hop -= 63 - highest(made) if made else hop & 63
+            if made and self.meet(a, b, hop):
+                break
             hop -= 1
         return hop
 
     cdef int meeting_after(self, int a, int b, int hop) noexcept:
-        hop += 1
-        while hop < self.hops and not self.meet(a, b, hop):
-            hop += 1
+        while hop < self.hops:
+            hop = self.next_hop(a, b, b, hop + 1)
+            if self.meet(a, b, hop):
+                break
         return min(hop, self.hops)
 
     cdef int swap(self, int a, int b, int start, int end) noexcept:
@@ -137,15 +153,16 @@ cdef class Trace:
         cdef uint16_t* ours = self.path(a)
         cdef uint16_t* theirs = self.path(b)
         cdef Card* movers = self.movers
-        cdef const int* first_constraint = self.first_constraint
         cdef Constraint* constraint
         cdef int change = 0, hop, index, gain
         # Past the last hop lies where the cards end up.
         cdef int stop = end + (end == self.hops)
-        for hop in range(start, stop):
-            if (first_constraint[hop] < 0) & (movers[hop] != a) & (movers[hop] != b):
-                continue
-            index = first_constraint[hop]
+        hop = start - 1
+        while hop + 1 < stop:
+            hop = self.next_hop(a, b, self.cards, hop + 1)
+            if hop >= stop:
+                break
+            index = self.first_constraint[hop]
             while index >= 0:
                 constraint = &self.constraints[index]
                 index = constraint.next
@@ -158,6 +175,8 @@ cdef class Trace:
             if movers[hop] == a or movers[hop] == b:
                 gain = self.misleads(hop)
                 movers[hop] ^= a ^ b
+                self.hop_set(a)[hop >> 6] ^= only(hop & 63)
+                self.hop_set(b)[hop >> 6] ^= only(hop & 63)
                 change += self.weights[hop] * (self.misleads(hop) - gain)
         for hop in range(start, stop):
             ours[hop], theirs[hop] = theirs[hop], ours[hop]
@@ -223,6 +242,7 @@ cdef class Trace:
                 CERTAIN_WEIGHT if line < 0 else 1, line, pattern, self.first_constraint[hop],
             )
             self.first_constraint[hop] = self.constraint_count
+            add_to(self.hop_set(self.cards), hop)
             self.constraint_count += 1
             self.relative += place >= OVERTAKING
 
