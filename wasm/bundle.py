@@ -60,7 +60,8 @@ def _manifest(
 
     def listed(made: packs.Files) -> Iterator[str]:
         for name, data in made.items():
-            yield f'    "{name}": {{ url: {url(_file_name(name, data))}, size: {len(data)} }},'
+            file = _file_name(name, data)
+            yield f'    "{name}": {{ name: "{file}", url: {url(file)}, size: {len(data)} }},'
 
     lines = [
         "// Written by Facedown. A bundler finds the engine's files by these URLs.",

@@ -251,7 +251,11 @@ def test_a_bot_whose_rules_hang_stops_its_own_table_and_says_why(folder):
     [
         ({"games": ["chess"]}, 'games: this engine has no "chess"'),
         ({"load": {"../gin.py": ""}}, "load: cannot read .* plain path"),
-        ({"load": {"gin.py": "print(1)\nimport numpy"}}, "gin.py:2: ModuleNotFoundError"),
+        (
+            # As on a server, a game's neighbours do not hide the standard library.
+            {"load": {"gin.py": "import colorsys\nimport numpy"}, "files": {"colorsys.py": "1/0"}},
+            "gin.py:2: ModuleNotFoundError",
+        ),
         (
             {"load": {"gin.py": "while True: pass"}, "rulesSeconds": 0.25},
             "a game's file ran for 2 s",

@@ -51,6 +51,16 @@ REFUSE_STORAGE = """{
 FILL_STORAGE = """() => {
   IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); };
 }"""
+# Marks the kept memory, or spoils it. Says whether it had the mark, which a new one lacks.
+MARK_SNAPSHOT = """async (spoil) => {
+  const shelf = await caches.open("facedown snapshots");
+  const key = "engine/facedown-snapshot";
+  let kept;
+  while (!(kept = await shelf.match(key)));
+  const headers = [...kept.headers, ["Mark", "yes"]];
+  await shelf.put(key, new Response(spoil ? "junk" : kept.body, { headers }));
+  return kept.headers.has("Mark");
+}"""
 UPDATE = """async () => {
   const { installing } = await (await navigator.serviceWorker.ready).update();
   await new Promise((resolve) => (installing.onstatechange = resolve));
@@ -132,15 +142,21 @@ def test_a_match_goes_on_offline_in_a_second_tab_and_with_storage_full(browse, h
     moves, log, page = visitor.offered(), visitor.log(), visitor.page
     page.evaluate("navigator.serviceWorker.ready.then(() => {})")
     visitor.stop_host()
+    page.evaluate(MARK_SNAPSHOT, False)
     page.reload()
     assert (visitor.offered(), visitor.log()) == (moves, log)
+    page.keyboard.press("h")
+    assert visitor.starred() <= set(moves)
+    assert page.evaluate(MARK_SNAPSHOT, True)
 
     other = Visitor(page.context.new_page())
+    other.page.set_default_timeout(PATIENCE_MS)
     other.page.goto(page.url)
     other.decide(other.offered(), max)
     expect(page.locator(".log li").nth(len(log))).to_be_attached()
 
     other.offered()
+    assert not page.evaluate(MARK_SNAPSHOT, False)
     page.close()
     other.page.evaluate(FILL_STORAGE)
     for _ in range(2):

@@ -116,8 +116,9 @@ export class Engine {
       ...usersFiles("weights", weights, ".weights/"),
     ]);
     const scripts = { loader: manifest.loader.href, glue: manifest.glue.href };
+    const edition = ["runtime", ...parts].map((name) => manifest.packs[name].name).join();
     this.#storage = storage;
-    this.#startup = { scripts, packs, files: given, parts, plan };
+    this.#startup = { scripts, packs, files: given, parts, edition, plan };
     this.#start(worker);
   }
 
