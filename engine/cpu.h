@@ -38,11 +38,11 @@ static int fd_features;
 
 typedef struct { uint32_t a, b, c, d; } fd_leaf;
 
-static inline fd_leaf fd_cpuid(int number) {
+static inline fd_leaf fd_cpuid(uint32_t number) {
     fd_leaf leaf;
 #ifdef FD_MSVC
     int words[4];
-    __cpuidex(words, number, 0);
+    __cpuidex(words, (int)number, 0);
     memcpy(&leaf, words, sizeof leaf);
 #else
     __asm__("cpuid" : "=a"(leaf.a), "=b"(leaf.b), "=c"(leaf.c), "=d"(leaf.d) : "0"(number), "2"(0));
@@ -62,14 +62,17 @@ static inline int fd_system_saves_avx(void) {
 
 static inline int fd_offered_features(void) {
     const uint32_t amd = 0x68747541, hygon = 0x6f677948, avx_and_xgetbv = 3u << 27;
+    const uint32_t avx2_and_bmi = 1 << 5 | 1 << 3 | 1 << 8;
     fd_leaf maker = fd_cpuid(0), basic = fd_cpuid(1);
     uint32_t extended = maker.a >= 7 ? fd_cpuid(7).b : 0;
     uint32_t family = (basic.a >> 8 & 15) + (basic.a >> 20 & 255);
     /* Before Zen 3, pdep ran in microcode, which is slower than doing without it. */
     int slow_pdep = (maker.b == amd || maker.b == hygon) && family < 0x19;
     int avx = (basic.c & avx_and_xgetbv) == avx_and_xgetbv && fd_system_saves_avx();
+    /* Code for AVX2 also uses the bit instructions that came with it: BMI1, BMI2 and LZCNT. */
+    int avx2 = avx && (extended & avx2_and_bmi) == avx2_and_bmi && fd_cpuid(0x80000001).c >> 5 & 1;
     return FD_SSE2 | FD_POPCNT * (basic.c >> 23 & 1) | FD_BMI2 * (extended >> 8 & 1 && !slow_pdep) |
-           FD_AVX2 * (extended >> 5 & 1 && avx);
+           FD_AVX2 * avx2;
 }
 #elif defined(FD_ARM)
 #define FD_HAS(features) FD_LIKELY((features) == FD_NEON && fd_features)

@@ -9,7 +9,7 @@ cdef enum:
     MAX_SEATS = 7
     MAX_MOVES = 64          # moves are numbered within each phase, and fit one set
     MAX_PLACES = 8          # where an unseen card can be: see InfoSet.locate
-    STATE_WORDS = 20
+    STATE_WORDS = 28
 
 # One play of a game. Each game casts it to a struct of its own.
 cdef union State:

@@ -18,6 +18,7 @@ cdef class Knowledge:
     cdef readonly InfoSet info_set
     cdef int batch              # evaluations that take about a tenth of a millisecond
     cdef float spread           # a typical difference between two moves' rewards on one deal
+    cdef float margin_weight    # the reward that a unit of margin counts for
     cdef float trust            # how many deals of evidence the prior is worth
     cdef bint tries_long_shots  # where its playouts always end alike, random ones break the tie
     cdef Proof proof

@@ -19,9 +19,11 @@ typedef struct {
 #ifdef FD_MSVC
 #define FD_APART static __declspec(noinline)
 #define FD_SETTLE(address)
+#define FD_INLINED
 #else
 #define FD_APART static __attribute__((noinline, unused))
 #define FD_SETTLE(address) __asm__ volatile("" : "+r"(address))
+#define FD_INLINED __attribute__((always_inline))
 #endif
 
 /* Each path defines the words that network_kernels.h is written in. */
@@ -66,6 +68,8 @@ FD_INLINE int32_t fd_total(__m128i sums) {
 #define TARGET
 #else
 #define TARGET __attribute__((target("avx2")))
+/* Otherwise GCC puts a run of sums off to its end, and spills their addresses meanwhile. */
+#define IN_TURN(units) __asm__("" : "+x"(units))
 #endif
 #define LANES 16
 #define UNITS __m256i
@@ -132,6 +136,26 @@ FD_INLINE int32_t fd_total(v128_t sums) {
 
 #else
 #define FD_ON_BEST_PATH(name) fd_##name##_scalar
+#endif
+
+/* A function that is marked FD_FUSED may add up rows while it works out which they are, if
+ * fd_can_fuse. It is compiled for the best path alone, with all that it calls. */
+#if defined(FD_X86) && !defined(FD_MSVC)
+#define FD_FUSED __attribute__((target("avx2,popcnt,bmi,bmi2,lzcnt"), flatten))
+#define FD_FUSED_PATH(name) fd_##name##_avx2
+#define fd_can_fuse() FD_HAS(FD_AVX2 | FD_POPCNT)
+#elif defined(FD_ARM) && !defined(FD_MSVC)
+#define FD_FUSED __attribute__((flatten))
+#define FD_FUSED_PATH(name) fd_##name##_neon
+#define fd_can_fuse() FD_HAS(FD_NEON)
+#elif defined(FD_WASM)
+#define FD_FUSED __attribute__((flatten))
+#define FD_FUSED_PATH(name) fd_##name##_wasm
+#define fd_can_fuse() 1
+#else
+#define FD_FUSED
+#define FD_FUSED_PATH(name) fd_##name##_scalar
+#define fd_can_fuse() 0
 #endif
 
 #define fd_add_rows FD_ON_BEST_PATH(add_rows)

@@ -33,6 +33,10 @@ cdef class Network:
     cdef float* exact               # the weights that training moves
     cdef bint exact_is_stale        # the weights came from a file, and nothing has asked for them
     cdef Unit zeros[MAX_WIDTH]
+    cdef unsigned char* marks       # by row: whether a gradient has been added to it
+
+    # False of a row that an earlier file lacks, or that training never used.
+    cdef bint has_row(self, int row) noexcept
 
     # to = start + the rows.
     cdef inline void add_rows(
@@ -59,32 +63,3 @@ cdef class Network:
         self, Network gradient, int output, const Unit* hidden, float push, float* back
     ) noexcept nogil
     cdef void add_to_rows(self, const int* rows, int count, const float* amounts) noexcept nogil
-
-
-# Lists features. Each takes the next block of rows, so a feature's place is set by its order.
-cdef struct Lister:
-    int* next
-    int block
-
-
-cdef inline int capped(int value, int size) noexcept nogil:
-    return <int>min(<unsigned int>value, <unsigned int>size - 1)
-
-
-cdef inline int clamped(int value, int size) noexcept nogil:
-    return min(max(value, 0), size - 1)
-
-
-cdef inline void repeat(Lister* lister, int value, int size) noexcept nogil:
-    # One of several features that share a block. Close the block with `skip`.
-    lister.next[0] = lister.block + capped(value, size)
-    lister.next += 1
-
-
-cdef inline void skip(Lister* lister, int size) noexcept nogil:
-    lister.block += size
-
-
-cdef inline void note(Lister* lister, int value, int size) noexcept nogil:
-    repeat(lister, value, size)
-    skip(lister, size)

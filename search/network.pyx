@@ -45,13 +45,22 @@ cdef class Network:
         # Play writes only the first and a gradient only the second. Unwritten pages cost nothing.
         self.block = calloc(self.layer.planes * self.layer.plane_size * sizeof(Unit) + ALIGNMENT, 1)
         self.exact = <float*>calloc(rows * width, sizeof(float))
-        if not self.block or not self.exact:
+        self.marks = <unsigned char*>calloc(rows, 1)
+        if not (self.block and self.exact and self.marks):
             raise MemoryError
         self.layer.units = <Unit*>((<size_t>self.block + ALIGNMENT) & ~<size_t>(ALIGNMENT - 1))
 
     def __dealloc__(self):
         free(self.block)
         free(self.exact)
+        free(self.marks)
+
+    cdef bint has_row(self, int row) noexcept:
+        cdef int unit
+        for unit in range(self.width if row < self.rows else 0):
+            if self.unit(row, unit)[0]:
+                return True
+        return False
 
     def array(self):
         """The weights by row, valid while this network lives. Changes play after `round`."""
@@ -128,6 +137,7 @@ cdef class Network:
         cdef const Unit* weights
         cdef int plane, first, unit
         push /= STEPS
+        gradient.marks[output] = True
         for unit in range(self.width):
             slopes[unit] += push * max(hidden[unit], <Unit>0)
         for plane in range(self.layer.planes):
@@ -143,7 +153,7 @@ cdef class Network:
         cdef int i, unit
         memcpy(own, amounts, self.width * sizeof(float))
         for i in range(count):
-            row = self.exact + rows[i] * self.width
+            row, self.marks[rows[i]] = self.exact + rows[i] * self.width, True
             for unit in range(self.width):
                 row[unit] += own[unit]
 

@@ -50,6 +50,7 @@ cdef class Race(Worker):
         knowledge.fill_prior(legal, prior)
         self.account = Account(self.size)
         self.account.spread, self.account.trust = knowledge.spread, knowledge.trust
+        self.account.margin_weight = knowledge.margin_weight
         self.account.watches_endings = knowledge.tries_long_shots
         # The most promising first, in case the budget does not reach them all.
         cdef uint64_t suspect = knowledge.doubted | knowledge.dismissed

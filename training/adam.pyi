@@ -1,6 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from facedown.search.network import Network
+
 _Floats = NDArray[np.float32]
 
 class Adam:
@@ -10,6 +12,6 @@ class Adam:
         mean: _Floats,
         square: _Floats,
         uses: _Floats,
-        gradients: list[_Floats],
+        gradients: list[Network],
     ) -> None: ...
     def step(self, first: int, end: int, rate: float, decay: float, epsilon: float) -> None: ...

@@ -2,22 +2,15 @@
 
 cimport cython
 from libc.math cimport powf, sqrtf
-from libc.stdint cimport uint32_t
 from libc.string cimport memset
+
+from facedown.search.network cimport Network
 
 cdef enum:
     MAX_WIDTH = 1024
     MAX_SHARDS = 64
 
 cdef float BETA1 = 0.9, BETA2 = 0.995
-
-
-cdef inline bint is_empty(const float* row, int width) noexcept nogil:
-    cdef uint32_t bits = 0
-    cdef int unit
-    for unit in range(width):
-        bits |= (<const uint32_t*>row)[unit]
-    return not bits
 
 
 @cython.final
@@ -32,19 +25,22 @@ cdef class Adam:
     cdef float[::1] uses
     cdef list gradients     # keeps `shard_gradients` alive
     cdef float* shard_gradients[MAX_SHARDS]
+    cdef unsigned char* shard_marks[MAX_SHARDS]
     cdef int shards
 
     def __cinit__(self, weights, mean, square, uses, list gradients not None):
-        shapes = {array.shape for array in (weights, mean, square, *gradients)}
+        shapes = {array.shape for array in (weights, mean, square)}
+        shapes |= {(network.rows, network.width) for network in gradients}
         if len(shapes) > 1 or len(uses) != len(weights) or weights.shape[1] > MAX_WIDTH:
             raise ValueError("these arrays do not fit each other")
         if len(gradients) > MAX_SHARDS:
             raise ValueError("too many shards")
         self.weights, self.mean, self.square, self.uses = weights, mean, square, uses
         self.gradients = gradients
-        cdef float[:, ::1] gradient
+        cdef Network gradient
         for gradient in gradients:
-            self.shard_gradients[self.shards] = &gradient[0, 0]
+            self.shard_gradients[self.shards] = gradient.exact
+            self.shard_marks[self.shards] = gradient.marks
             self.shards += 1
 
     def step(self, int first, int end, float rate, float decay, float epsilon):
@@ -63,8 +59,8 @@ cdef class Adam:
         memset(gradient, 0, width * sizeof(float))
         for shard in range(self.shards):
             part = self.shard_gradients[shard] + row * width
-            if not is_empty(part, width):
-                used = True
+            if self.shard_marks[shard][row]:
+                used, self.shard_marks[shard][row] = True, False
                 for unit in range(width):
                     gradient[unit] += part[unit]
                 memset(part, 0, width * sizeof(float))

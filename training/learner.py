@@ -60,8 +60,7 @@ class Learner:
             "square": np.zeros_like(weights),
             "uses": np.zeros(rows, np.float32),
         }
-        gradients = [np.asarray(gradient.array()) for gradient in self._gradients]
-        self._adam = Adam(**self._arrays, gradients=gradients)
+        self._adam = Adam(**self._arrays, gradients=self._gradients)
 
     def learn_batch(self, pool: Executor, jobs: int) -> None:
         course, progress = self._course, self.done / self.batches

@@ -3,6 +3,11 @@ from facedown.search.tricks.policy import Policy
 
 class SelfPlay:
     def __init__(
-        self, policy: Policy, gradient: Network, first_cards: int = 0, call_exploration: float = 0
+        self,
+        policy: Policy,
+        gradient: Network,
+        first_cards: int = 0,
+        call_exploration: float = 0,
+        learners: int = ...,
     ) -> None: ...
     def run(self, seed: int, rounds: int, temperature: float) -> None: ...

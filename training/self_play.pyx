@@ -9,12 +9,14 @@ from libc.math cimport expf
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from facedown.engine.bits cimport below, count, lowest, nth
+from facedown.engine.bits cimport below, count, has, lowest, nth
 from facedown.engine.game cimport News, State, Turn
 from facedown.engine.rng cimport Rng, draw, draw_below, draw_fraction, draw_member, draw_members
 from facedown.engine.tricks.play cimport PLAYING, Play
+from facedown.engine.tricks.position cimport MAX_OPTIONS
 from facedown.search.network cimport MAX_WIDTH, Network, Unit
-from facedown.search.tricks.policy cimport MAX_OPTIONS, Features, Policy
+from facedown.search.tricks.decision cimport Features
+from facedown.search.tricks.policy cimport Policy
 
 # A move that the policy has given up on is still tried now and then, so that it can come back.
 cdef float MIN_WEIGHT = 0.04
@@ -43,12 +45,14 @@ cdef inline void softmax(const float* logits, int options, float* chances) noexc
 cdef class SelfPlay:
     """With `first_cards`, the first move is made from so many cards of the hand.
 
-    `call_exploration` is the share of the calls that are drawn from a warmer softmax.
+    `call_exploration` is the share of the calls that are drawn from a warmer softmax. `learners` is
+    the set of seats that explore and learn.
     """
 
     cdef Policy policy
     cdef Network gradient
     cdef int first_cards
+    cdef uint64_t learners
     cdef float temperature, call_exploration
     cdef Rng rng, playout_seed
     cdef State end                  # of this round, if all follow the policy from here
@@ -56,14 +60,14 @@ cdef class SelfPlay:
 
     def __cinit__(
         self, Policy policy not None, Network gradient not None, int first_cards=0,
-        float call_exploration=0,
+        float call_exploration=0, uint64_t learners=0xff,
     ):
         fits = (gradient.rows, gradient.width) == (policy.network.rows, policy.network.width)
         if not fits or not 0 <= first_cards <= policy.game.tricks:
             raise ValueError("these do not fit the policy")
         self.policy = policy
         self.gradient = gradient
-        self.first_cards = first_cards
+        self.first_cards, self.learners = first_cards, learners
         self.call_exploration = call_exploration
 
     def run(self, Rng seed, int rounds, float temperature):
@@ -89,7 +93,8 @@ cdef class SelfPlay:
             seen, hand = state, play.hands[turn.seat]
             partial.hands[turn.seat] = draw_members(&self.rng, &hand, self.first_cards)
             option = self._decide(&state, &seen, turn)
-            self._imitate(&state, turn.legal, option)
+            if has(self.learners, turn.seat):
+                self._imitate(&state, turn.legal, option)
             turn = self.policy.game.apply(&state, lowest(nth(turn.legal, option)), &self.rng, &news)
         while turn.legal:
             if self.policy.is_decided(play):
@@ -110,6 +115,8 @@ cdef class SelfPlay:
         cdef int on_policy = count(
             turn.legal & below(self.policy.pick(seen, turn.legal, logits, self.playout_seed))
         )
+        if not has(self.learners, turn.seat):
+            return on_policy
         cdef int chosen = self._choose(logits, options, on_policy, (<Play*>state).phase != PLAYING)
         if self._weigh(logits, options, weights) < 2:
             self.knows_end &= chosen == on_policy

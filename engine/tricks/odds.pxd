@@ -52,5 +52,19 @@ cdef inline void set_scale(
         scale.floor[side], scale.span[side] = low, max(high - low, <float>1e-6)
 
 
+cdef inline float stake_of(
+    float* totals, int sides, int side, float swing, float variance
+) noexcept nogil:
+    # The chance that lies between a good round and a bad one, which are `swing` apart.
+    cdef float chances[2][MAX_SEATS]
+    cdef float total = totals[side]
+    cdef int good
+    for good in range(2):
+        totals[side] = total + (good - <float>0.5) * swing
+        win_chances(totals, sides, variance, chances[good])
+    totals[side] = total
+    return max(chances[1][side] - chances[0][side], <float>0.04)
+
+
 cdef inline float stretched(const Scale* scale, int side, float chance) noexcept nogil:
     return min(max((chance - scale.floor[side]) / scale.span[side], <float>0), <float>1)

@@ -1,11 +1,10 @@
-# Passing cards before play. They lie face down in `trick`, and stay in their hands, until every
-# seat has chosen.
+# Passing cards before play, among five seats at most. They lie face down in `trick`, and stay in
+# their hands, until every seat has chosen.
 
 from libc.stdint cimport uint64_t
 
 from facedown.engine.bits cimport count, only
-from facedown.engine.game cimport MAX_SEATS
-from facedown.engine.tricks.play cimport FIRST_CALL_PHASE, Play, next_seat
+from facedown.engine.tricks.play cimport FIRST_CALL_PHASE, Play, next_seat, seat_after
 
 
 cdef enum:
@@ -28,7 +27,6 @@ cdef inline uint64_t passable(const Play* play) noexcept nogil:
 
 cdef inline bint pass_card(Play* play, int card, int pass_to) noexcept nogil:
     # Says whether it was the last, so that the cards have changed hands.
-    cdef uint64_t parcels[MAX_SEATS]
     cdef int seat
     play.trick |= only(card)
     play.calls[play.seat] += 1
@@ -37,7 +35,9 @@ cdef inline bint pass_card(Play* play, int card, int pass_to) noexcept nogil:
             play.seat = next_seat(play, play.seat)
         return False
     for seat in range(play.seats):
-        parcels[(seat + pass_to) % play.seats] = play.hands[seat] & play.trick
+        play.given[seat] = play.hands[seat] & play.trick
+        play.hands[seat] ^= play.given[seat]
     for seat in range(play.seats):
-        play.hands[seat] = play.hands[seat] & ~play.trick | parcels[seat]
+        play.hands[seat_after(play, seat, pass_to)] |= play.given[seat]
+    play.passed_to = pass_to
     return True

@@ -30,6 +30,8 @@ cdef struct Play:
     uint64_t led                # the cards that follow the lead; before it, those that may be led
     uint64_t beats              # the cards that would take the lead in this trick
     uint64_t trick              # the cards in this trick, or those being passed
+    uint64_t given[5]           # by seat: the cards that it passed, which only it may recall
+    uint8_t tells[5][TRUMP_CLASS + 1]   # by seat and class: see `tells.pxd`
     uint16_t points[5]          # by side, in a game with card points
     uint8_t taken[MAX_SEATS]    # tricks
     uint8_t voids[MAX_SEATS]    # a bit for each class that the seat has shown it lacks
@@ -45,6 +47,7 @@ cdef struct Play:
     uint8_t pot                 # in a game with stakes
     int8_t caller               # who has staked the round on a call, or NO_CALL
     uint8_t blind               # the seats that have bid without seeing their cards
+    uint8_t passed_to           # how many seats to the left the `given` cards went
     uint8_t parcels             # where seats pass cards in turn: how many have changed hands
 
 

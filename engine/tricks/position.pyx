@@ -140,6 +140,15 @@ cdef class TrickPosition:
         self._check(seat)
         self.placed[seat] |= cards & self.game.deck
 
+    def place_parcel(self, int giver, int pass_to, uint64_t cards):
+        """The same for cards that were passed so many seats on, before this position's start."""
+        self._check(pass_to)
+        if not 0 <= giver < self.game.seats <= sizeof(as_play(&self.state).given) // 8:
+            raise ValueError("no such seat")
+        self.place((giver + pass_to) % self.game.seats, cards)
+        as_play(&self.start).given[giver] = as_play(&self.state).given[giver] = cards
+        as_play(&self.start).passed_to = as_play(&self.state).passed_to = pass_to
+
     def legal_with(self, uint64_t hand):
         """The moves that the seat to move would have with this hand."""
         cdef State state = self.state

@@ -9,7 +9,9 @@ from facedown.games.basketball.court cimport (
     KINDS, PILE_ATTACKS, SLOT_BITS, Court, Laws, free_slots, number,
 )
 from facedown.engine.bits cimport count, has, lowest, only
-from facedown.search.network cimport Lister, capped, clamped, note, repeat, skip
+from facedown.search.lister cimport (
+    Inlined, Lister, capped, clamped, note, repeat, skip, start_list, turn_to,
+)
 
 
 # Row 0 holds the output weights.
@@ -82,7 +84,7 @@ cdef inline int quiet_moves(
     return quiet if quiet < 6 else 6 + (quiet & 1)
 
 
-cdef inline void note_tempo(
+cdef inline Inlined note_tempo(
     Lister* lister, const Scene* scene, const Laws* laws, const uint64_t* cones,
     const Court* court, uint64_t present,
 ) noexcept nogil:
@@ -126,7 +128,8 @@ cdef inline int list_pile(
     int* rows, Scene* scene, const Laws* laws, const uint64_t* cones, const Court* court,
     uint64_t present, int done, int seat,
 ) noexcept nogil:
-    cdef Lister lister = Lister(rows, PILE_ROWS)
+    cdef Lister lister
+    start_list(&lister, rows, PILE_ROWS)
     cdef uint64_t up = present & court.face_up, free = free_slots(laws, present)
     cdef const uint8_t* cards = court.cards[seat]
     cdef int downs = count(free & ~up), slot, covering, face, place
@@ -154,7 +157,7 @@ cdef inline int list_pile(
     note(&lister, 3 * stage + court.tokens[seat ^ 1], 18)
     note(&lister, 9 * stage + <int>(8 * laws.free_throw[seat] + 0.5), 54)
     note(&lister, 9 * stage + <int>(8 * laws.free_throw[seat ^ 1] + 0.5), 54)
-    lister.block = TEMPO_ROWS
+    turn_to(&lister, TEMPO_ROWS)
     note_tempo(&lister, scene, laws, cones, court, present)
     return lister.next - rows
 
@@ -168,7 +171,8 @@ cdef inline int list_card(
     int* rows, const Scene* scene, const Pool* pool, int face, bint leaves_pool
 ) noexcept nogil:
     # The number that the last attacker now holds, and the face-down cards that remain.
-    cdef Lister lister = Lister(rows, CARD_ROWS)
+    cdef Lister lister
+    start_list(&lister, rows, CARD_ROWS)
     cdef int size = pool.size - leaves_pool, ours = scene.next_number
     cdef float eighths = <float>8 / max(size, 1)
     cdef int our_hits = pool.hits[ours] - leaves_pool * scores_against(ours, face)

@@ -3,8 +3,7 @@ from libc.stdint cimport uint8_t
 
 from facedown.games.hasp.rules cimport MAX_SIDES, Hasp
 from facedown.engine.tricks.play cimport Play
-from facedown.search.network cimport Lister
-from facedown.search.tricks.policy cimport Policy, Counts
+from facedown.search.tricks.policy cimport Policy
 
 
 # The heads. Naming is seen twice: from the namer's three cards, and by an onlooker who supposes
@@ -28,12 +27,3 @@ cdef class HaspPolicy(Policy):
         return play.points[side] - max(
             play.points[(side + 1) % MAX_SIDES], play.points[(side + 2) % MAX_SIDES]
         )
-
-    cdef int head_for(self, const Play* play, int side) noexcept nogil
-    cdef void note_values(
-        self, Lister* lister, const Play* play, const Counts* counts
-    ) noexcept nogil
-    cdef void note_rivals(self, Lister* lister, const Play* play) noexcept nogil
-    cdef void note_taker(
-        self, Lister* lister, const Play* play, bint wins, int points, int at_stake
-    ) noexcept nogil

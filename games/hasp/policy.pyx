@@ -3,16 +3,20 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from facedown.engine.bits cimport above, below, count, has, if_any, lowest, only
+from facedown.engine.bits cimport above, below, has, if_any, lowest, only, plain_count as count
+from facedown.engine.game cimport State
 from facedown.games.hasp.rules cimport ALL, NAMING, PREDICTING, V7, VILLAGE, Hasp
 from facedown.engine.tricks.play cimport (
     NO_CALL, PLAYING, SUIT_WIDTH, TRUMP_CLASS, Play, followers, next_seat, ruled_out,
 )
-from facedown.search.network cimport Lister, capped, clamped, note, repeat, skip
-from facedown.search.tricks.policy cimport (
-    FIRST_OPTION_ROW, HEAD_ROWS, Counts, Features, Policy, count_cards, count_out, note_card,
-    note_hand,
+from facedown.search.lister cimport (
+    Fused, Inlined, Lister, capped, clamped, note, put, repeat, skip, turn_to,
 )
+from facedown.search.tricks.counting cimport Counts, count_cards, count_out, note_card, note_hand
+from facedown.search.tricks.decision cimport (
+    Decision, Features, close_option, close_shared, open_head, start_features, start_logits,
+)
+from facedown.search.tricks.policy cimport FIRST_OPTION_ROW, HEAD_ROWS, Policy
 
 cdef enum:
     # Points are rescaled to this total, so that one network serves any card values.
@@ -35,19 +39,149 @@ cdef inline uint64_t unheld(const Play* play, int seat) noexcept nogil:
     return ruled_out(play, seat) & ~(play.gone | play.hands[play.seat])
 
 
-cdef inline void describe_naming(const Play* play, Features* features) noexcept nogil:
+cdef inline Inlined describe_naming(Decision* decision, const Play* play) noexcept nogil:
+    cdef Lister* lister = &decision.lister
     cdef uint64_t hand = play.hands[play.seat]
-    cdef int suit
-    features.head = HEAD_ROWS * (THREE_CARDS if count(hand) <= 3 else SEVEN_CARDS)
-    cdef Lister lister = Lister(&features.shared[0], features.head + 1)
+    cdef int head = HEAD_ROWS * (THREE_CARDS if count(hand) <= 3 else SEVEN_CARDS), suit
+    open_head(decision, head)
     for suit in range(VILLAGE):
-        repeat(&lister, suit_pattern(hand, suit), 64)
-        features.rows[suit] = features.head + FIRST_OPTION_ROW + suit_pattern(hand, suit)
-    skip(&lister, 64)
-    note(&lister, hand >> V7, 16)
-    features.rows[VILLAGE] = features.head + FIRST_OPTION_ROW + 64
-    features.shared_count = lister.next - features.shared
-    features.rows_each = 1
+        put(lister, suit_pattern(hand, suit))
+    skip(lister, 64)
+    note(lister, hand >> V7, 16)
+    close_shared(decision)
+    turn_to(lister, head + FIRST_OPTION_ROW)
+    for suit in range(VILLAGE + 1):
+        put(lister, 64 if suit == VILLAGE else suit_pattern(hand, suit))
+        close_option(decision)
+
+
+cdef inline int head_for(HaspPolicy policy, const Play* play, int side) noexcept nogil:
+    if play.phase == PREDICTING:
+        return PREDICTION
+    if play.caller == NO_CALL:
+        return FOLLOWING if play.in_trick else LEADING
+    cdef bint theirs = policy.hasp.side[play.caller] != side
+    return (OUR_ALL if play.calls[play.caller] == ALL else OUR_NONE) + theirs
+
+
+cdef inline Inlined note_values(
+    Lister* lister, HaspPolicy policy, const Play* play, const Counts* counts
+) noexcept nogil:
+    cdef uint64_t cards = counts.hand, suit
+    cdef int card, kind
+    while cards:
+        card = lowest(cards)
+        cards &= cards - 1
+        suit = followers(play, card)
+        kind = <int>if_any(has(play.trumps, card), 2, counts.hand & suit != only(card))
+        kind = 4 * kind + capped(count((counts.out & suit) >> card), 4)
+        repeat(lister, 9 * kind + policy.grade[card], 108)
+    skip(lister, 108)
+
+
+cdef inline Inlined note_rivals(
+    Lister* lister, HaspPolicy policy, const Play* play
+) noexcept nogil:
+    # Of three, it matters which of the others is ahead, and what each can still follow.
+    cdef int seat = play.seat, ours = play.points[seat], _step, voids
+    note(lister, policy.rescaled(ours) >> 1, 14)
+    for _step in range(1, play.seats):
+        seat = next_seat(play, seat)
+        note(lister, clamped((policy.rescaled(play.points[seat] - ours) >> 1) + 12, 25), 25)
+        voids = 2 * count(play.voids[seat] & below(TRUMP_CLASS))
+        voids += has(play.voids[seat], TRUMP_CLASS)
+        note(lister, 5 * voids + capped(count(unheld(play, seat)) // 3, 5), 50)
+
+
+cdef inline Inlined note_taker(
+    Lister* lister, HaspPolicy policy, const Play* play, bint wins, int points, int at_stake
+) noexcept nogil:
+    # Where the trick would leave the seat that holds it after this card, in eighths of the
+    # points that remain, and whether that seat is the one to beat.
+    cdef int taker = play.seat if wins else play.winner
+    cdef int lead = policy.lead(play, taker) + points
+    cdef int eighths = 8 * (lead + at_stake - points + 1) // (at_stake - points + 1) if (
+        lead + at_stake >= points
+    ) else 0
+    cdef int third = 3 - taker - play.seat
+    cdef int who = 0 if wins else 1 + (play.points[taker] >= play.points[third])
+    note(lister, (3 * capped(eighths, 17) + who) * 3 + play.in_trick, 153)
+
+
+cdef inline Inlined describe(
+    Decision* decision, HaspPolicy policy, const Play* play, uint64_t legal
+) noexcept nogil:
+    cdef Lister* lister = &decision.lister
+    if play.phase == NAMING:
+        describe_naming(decision, play)
+        return
+    cdef Counts counts
+    count_cards(&counts, play, 256)
+    cdef int side = policy.hasp.side[play.seat], seat = play.seat, _step, card, call
+    cdef int in_trick = policy.hasp.points_in(play.trick), lead = policy.lead(play, side)
+    cdef int at_stake = policy.hasp.points_in(~play.gone) + in_trick
+    cdef int behind = seats_after(play, play.winner) if play.in_trick else 0
+    cdef int ours = play.in_trick != 0 and policy.hasp.side[play.winner] == side
+    cdef uint64_t partners = 0, rivals = 0, shown
+    cdef int head = HEAD_ROWS * head_for(policy, play, side)
+    open_head(decision, head)
+    note_hand(lister, play, &counts)
+    for _step in range(1, play.seats):
+        seat = next_seat(play, seat)
+        shown = policy.hasp.shown(play, seat) & counts.out
+        partners |= shown if policy.hasp.side[seat] == side else 0
+        rivals |= shown
+        call = 4 * (play.calls[seat] + 1) + 2 * (shown != 0)
+        note(lister, call + has(play.voids[seat], TRUMP_CLASS), 24)
+    turn_to(lister, head + 512)
+    rivals ^= partners
+    note(lister, 6 * (play.calls[play.seat] + 1) + play.pot, 36)
+    note(lister, 2 * seats_after(play, play.dealer) + (count(play.trumps) > 4), 8)
+    note(lister, clamped(policy.rescaled(at_stake - lead) >> 1, 32), 32)
+    note(lister, clamped(policy.rescaled(at_stake + lead) >> 1, 32), 32)
+    note(lister, 4 * capped(policy.rescaled(in_trick), 14) + behind, 56)
+    note(lister, policy.rescaled(policy.hasp.points_in(counts.hand & ~play.trumps)), 20)
+    note(lister, 8 * behind + 4 * ((play.led & play.trumps) != 0) + count_out(
+        &counts, play.led & ~play.trumps, 4), 32)
+    note_values(lister, policy, play, &counts)
+    cdef bint alone = play.seats < 4
+    if alone:
+        note_rivals(lister, policy, play)
+    close_shared(decision)
+
+    cdef uint64_t suit
+    cdef int wins, trump, points, settles
+    while legal:
+        card = lowest(legal)
+        legal &= legal - 1
+        turn_to(lister, head + FIRST_OPTION_ROW)
+        if play.phase == PREDICTING:
+            note(lister, card, 5)
+            close_option(decision)
+            continue
+        note_card(lister, play, &counts, card)
+        suit = followers(play, card)
+        wins, trump = has(play.beats, card), has(play.trumps, card)
+        note(lister, 8 * policy.grade[card] + 4 * trump + 2 * wins + ours, 72)
+        # Whether this trick would settle the round, for us or against us.
+        points = 2 * (in_trick + policy.hasp.values[card])
+        settles = 2 * (lead + points > at_stake) + (points - lead > at_stake)
+        note(lister, 4 * (4 * settles + 2 * wins + ours) + capped(counts.after, 4), 64)
+        points = capped(policy.rescaled(policy.hasp.points_in(suit & counts.out)) >> 1, 10)
+        shown = suit & above(card)
+        call = 2 * ((shown & partners) != 0) + ((shown & rivals) != 0)
+        note(lister, 8 * points + 4 * trump + call, 80)
+        if alone:
+            note_taker(lister, policy, play, wins, in_trick + policy.hasp.values[card], at_stake)
+        close_option(decision)
+
+
+cdef Fused rate_fused(
+    HaspPolicy policy, const Play* play, uint64_t legal, float* logits
+) noexcept nogil:
+    cdef Decision decision
+    start_logits(&decision, policy.network.layer.units, logits)
+    describe(&decision, policy, play, legal)
 
 
 @cython.final
@@ -61,116 +195,16 @@ cdef class HaspPolicy(Policy):
         for card in range(64):
             self.grade[card] = capped(self.rescaled(game.values[card]), 9)
 
-    cdef int head_for(self, const Play* play, int side) noexcept nogil:
-        if play.phase == PREDICTING:
-            return PREDICTION
-        if play.caller == NO_CALL:
-            return FOLLOWING if play.in_trick else LEADING
-        cdef bint theirs = self.hasp.side[play.caller] != side
-        return (OUR_ALL if play.calls[play.caller] == ALL else OUR_NONE) + theirs
-
-    cdef void note_values(
-        self, Lister* lister, const Play* play, const Counts* counts
-    ) noexcept nogil:
-        cdef uint64_t cards = counts.hand, suit
-        cdef int card, kind
-        while cards:
-            card = lowest(cards)
-            cards &= cards - 1
-            suit = followers(play, card)
-            kind = <int>if_any(has(play.trumps, card), 2, counts.hand & suit != only(card))
-            kind = 4 * kind + capped(count((counts.out & suit) >> card), 4)
-            repeat(lister, 9 * kind + self.grade[card], 108)
-        skip(lister, 108)
-
-    cdef void note_rivals(self, Lister* lister, const Play* play) noexcept nogil:
-        # Of three, it matters which of the others is ahead, and what each can still follow.
-        cdef int seat = play.seat, ours = play.points[seat], _step, voids
-        note(lister, self.rescaled(ours) >> 1, 14)
-        for _step in range(1, play.seats):
-            seat = next_seat(play, seat)
-            note(lister, clamped((self.rescaled(play.points[seat] - ours) >> 1) + 12, 25), 25)
-            voids = 2 * count(play.voids[seat] & below(TRUMP_CLASS))
-            voids += has(play.voids[seat], TRUMP_CLASS)
-            note(lister, 5 * voids + capped(count(unheld(play, seat)) // 3, 5), 50)
-
-    cdef void note_taker(
-        self, Lister* lister, const Play* play, bint wins, int points, int at_stake
-    ) noexcept nogil:
-        # Where the trick would leave the seat that holds it after this card, in eighths of the
-        # points that remain, and whether that seat is the one to beat.
-        cdef int taker = play.seat if wins else play.winner
-        cdef int lead = self.lead(play, taker) + points
-        cdef int eighths = 8 * (lead + at_stake - points + 1) // (at_stake - points + 1) if (
-            lead + at_stake >= points
-        ) else 0
-        cdef int third = 3 - taker - play.seat
-        cdef int who = 0 if wins else 1 + (play.points[taker] >= play.points[third])
-        note(lister, (3 * capped(eighths, 17) + who) * 3 + play.in_trick, 153)
-
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
-        if play.phase == NAMING:
-            describe_naming(play, features)
-            return
-        cdef Counts counts
-        count_cards(&counts, play, 256)
-        cdef int side = self.hasp.side[play.seat], seat = play.seat, _step, card, call
-        cdef int in_trick = self.hasp.points_in(play.trick), lead = self.lead(play, side)
-        cdef int at_stake = self.hasp.points_in(~play.gone) + in_trick
-        cdef int behind = seats_after(play, play.winner) if play.in_trick else 0
-        cdef int ours = play.in_trick != 0 and self.hasp.side[play.winner] == side
-        cdef uint64_t partners = 0, rivals = 0, shown
-        features.head = HEAD_ROWS * self.head_for(play, side)
-        cdef Lister lister = Lister(&features.shared[0], features.head + 1)
-        note_hand(&lister, play, &counts)
-        for _step in range(1, play.seats):
-            seat = next_seat(play, seat)
-            shown = self.hasp.shown(play, seat) & counts.out
-            partners |= shown if self.hasp.side[seat] == side else 0
-            rivals |= shown
-            call = 4 * (play.calls[seat] + 1) + 2 * (shown != 0)
-            note(&lister, call + has(play.voids[seat], TRUMP_CLASS), 24)
-        lister.block = features.head + 512
-        rivals ^= partners
-        note(&lister, 6 * (play.calls[play.seat] + 1) + play.pot, 36)
-        note(&lister, 2 * seats_after(play, play.dealer) + (count(play.trumps) > 4), 8)
-        note(&lister, clamped(self.rescaled(at_stake - lead) >> 1, 32), 32)
-        note(&lister, clamped(self.rescaled(at_stake + lead) >> 1, 32), 32)
-        note(&lister, 4 * capped(self.rescaled(in_trick), 14) + behind, 56)
-        note(&lister, self.rescaled(self.hasp.points_in(counts.hand & ~play.trumps)), 20)
-        note(&lister, 8 * behind + 4 * ((play.led & play.trumps) != 0) + count_out(
-            &counts, play.led & ~play.trumps, 4), 32)
-        self.note_values(&lister, play, &counts)
-        cdef bint alone = play.seats < 4
-        if alone:
-            self.note_rivals(&lister, play)
-        features.shared_count = lister.next - features.shared
+        cdef Decision decision
+        start_features(&decision, features)
+        describe(&decision, self, play, legal)
 
-        lister.next = features.rows
-        features.rows_each = 7 + alone if play.phase == PLAYING else 1
-        cdef uint64_t suit
-        cdef int wins, trump, points, settles
-        while legal:
-            card = lowest(legal)
-            legal &= legal - 1
-            lister.block = features.head + FIRST_OPTION_ROW
-            if play.phase == PREDICTING:
-                note(&lister, card, 5)
-                continue
-            note_card(&lister, play, &counts, card)
-            suit = followers(play, card)
-            wins, trump = has(play.beats, card), has(play.trumps, card)
-            note(&lister, 8 * self.grade[card] + 4 * trump + 2 * wins + ours, 72)
-            # Whether this trick would settle the round, for us or against us.
-            points = 2 * (in_trick + self.hasp.values[card])
-            settles = 2 * (lead + points > at_stake) + (points - lead > at_stake)
-            note(&lister, 4 * (4 * settles + 2 * wins + ours) + capped(counts.after, 4), 64)
-            points = capped(self.rescaled(self.hasp.points_in(suit & counts.out)) >> 1, 10)
-            shown = suit & above(card)
-            call = 2 * ((shown & partners) != 0) + ((shown & rivals) != 0)
-            note(&lister, 8 * points + 4 * trump + call, 80)
-            if alone:
-                self.note_taker(&lister, play, wins, in_trick + self.hasp.values[card], at_stake)
+    cdef void rate(self, const State* state, uint64_t legal, float* logits) noexcept nogil:
+        if self.fuses:
+            rate_fused(self, <const Play*>state, legal, logits)
+        else:
+            Policy.rate(self, state, legal, logits)
 
     cdef bint is_decided(self, const Play* play) noexcept nogil:
         cdef int most = max(play.points[0], play.points[1], play.points[2])

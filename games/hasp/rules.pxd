@@ -3,7 +3,7 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from facedown.engine.game cimport Outcome
 from facedown.engine.tricks.position cimport TrickGame
-from facedown.engine.tricks.play cimport FIRST_CALL_PHASE, SUIT_WIDTH, TRUMP_CLASS, Play
+from facedown.engine.tricks.play cimport FIRST_CALL_PHASE, SUIT_WIDTH, Play
 
 
 cdef enum:
@@ -26,16 +26,6 @@ cdef enum:
     MAX_POT = 5
     MAX_SIDES = 3
     VALUE_BITS = 5
-
-# How a card was played.
-cdef enum:
-    LED, OVER_ALL, UNDER_PARTNER, UNDER_RIVAL
-
-
-cdef inline uint8_t* tells(const Play* play, int seat) noexcept nogil:
-    # By class, the seat's last card as 4 * (card + 1) + how it was played, or 0. They are kept in
-    # the hands that four seats leave unused, so that no game's state is the larger for them.
-    return <uint8_t*>&play.hands[4] + (TRUMP_CLASS + 1) * seat
 
 
 @cython.final

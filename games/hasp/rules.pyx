@@ -3,15 +3,16 @@
 cimport cython
 from libc.string cimport memcpy
 
-from facedown.engine.bits cimport all_if, below, has, if_any, lowest, only
+from facedown.engine.bits cimport all_if, below, has, lowest, only
 from facedown.engine.game cimport News, State, Turn
 from facedown.games.hasp.odds cimport Odds
 from facedown.engine.rng cimport Rng, draw_member
 from facedown.engine.tricks.position cimport TrickPosition
 from facedown.engine.tricks.play cimport (
-    NO_CALL, OVER, PLAYING, SUIT_WIDTH, class_of, play_card, playable, suit_cards,
+    NO_CALL, OVER, PLAYING, SUIT_WIDTH, play_card, playable, suit_cards,
 )
 from facedown.engine.tricks.playout cimport finish_random_trick, play_random_trick
+from facedown.engine.tricks.tells cimport leave_tell
 
 from facedown.games.hasp.odds import odds_for
 
@@ -37,12 +38,6 @@ cdef inline uint64_t legal(const Play* play) noexcept nogil:
             | (only(ALL) | only(NONE)) & all_if(play.caller == NO_CALL)
         )
     return below(VILLAGE + 1) if play.phase == NAMING else 0
-
-
-cdef inline void leave_tell(Play* play, int card) noexcept nogil:
-    cdef int under = UNDER_PARTNER + ((play.winner ^ play.seat) & 1)
-    cdef int how = <int>if_any(has(play.beats, card), play.in_trick != 0, under)
-    tells(play, play.seat)[class_of(play, card)] = 4 * (card + 1) + how
 
 
 @cython.final

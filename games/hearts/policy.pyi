@@ -1,3 +1,5 @@
 from facedown.search.tricks.policy import Policy
 
-class HeartsPolicy(Policy): ...
+class HeartsPolicy(Policy):
+    @staticmethod
+    def earlier_rows() -> int: ...

@@ -28,6 +28,11 @@ cdef enum:
     # A seat's entry in `Play.points` is its hearts and queen, plus this if it has taken the jack.
     JACK_MARK = 128
 
+# There are no trumps, so in their place a seat's tells hold these signs that it lacks the queen.
+cdef enum:
+    SPARED_QUEEN = 1        # it could have dropped her on another's trick
+    LED_LOW_SPADE = 2
+
 
 @cython.final
 cdef class Hearts(TrickGame):
@@ -41,6 +46,7 @@ cdef class Hearts(TrickGame):
     cdef int target
     cdef int rounds_after           # at most
     cdef float round_variance, rise_per_round
+    cdef float stakes[MOST_SEATS]   # see `stake`
 
     cdef void _open_play(self, Play* play) noexcept nogil
     cdef void _make(self, Play* play, int move) noexcept nogil

@@ -5,14 +5,15 @@ cimport cython
 from facedown.engine.bits cimport below, count, either, has, lowest, only
 from facedown.engine.game cimport CONCEALED, News, State, Turn
 from facedown.engine.rng cimport Rng, draw_member
-from facedown.engine.tricks.odds cimport set_scale, stretched, win_chances
+from facedown.engine.tricks.odds cimport set_scale, stake_of, stretched, win_chances
 from facedown.engine.tricks.passing cimport PASSED, PASSING, open_passing, pass_card, passable
 from facedown.engine.tricks.play cimport (
-    NO_CALL, OVER, PLAYING, free_leads, note_forced_lead, open_trick, play_card, playable,
-    seat_after, suit_cards,
+    NO_CALL, OVER, PLAYING, TRUMP_CLASS, free_leads, note_forced_lead, open_trick, play_card,
+    playable, seat_after, suit_cards,
 )
 from facedown.engine.tricks.playout cimport finish_random_trick, play_random_trick_from
 from facedown.engine.tricks.position cimport TrickPosition
+from facedown.engine.tricks.tells cimport leave_tell
 
 from facedown.games.hearts import tuning
 from facedown.v1.hearts_pb2 import MOON_ADD, MOON_CHOOSE, MOON_SUBTRACT
@@ -30,6 +31,14 @@ cdef inline uint64_t legal(const Play* play) noexcept nogil:
     if play.phase == PASSING:
         return passable(play)
     return only(ADD) | only(SUBTRACT) if play.phase == SHOOTING else 0
+
+
+cdef inline void leave_queen_signs(Play* play, int card) noexcept nogil:
+    cdef uint64_t spades = suit_cards(SPADES)
+    cdef bint could_drop = (not has(play.led, card)) | ((play.led & spades) != 0)
+    cdef bint spared = could_drop & (not has(play.beats, SQ)) & (not play.must_ruff)
+    cdef bint led_low = (play.in_trick == 0) & has(spades & below(SQ), card)
+    play.tells[play.seat][TRUMP_CLASS] |= SPARED_QUEEN * spared + LED_LOW_SPADE * led_low
 
 
 @cython.final
@@ -61,6 +70,14 @@ cdef class Hearts(TrickGame):
             &self.scale, totals, seats, MOON - relief,
             self._variance(highest + MOON), self._variance(highest + relief - fall),
         )
+        cdef float variance = self.round_variance + self._variance(highest + <int>self.rise_per_round)
+        for seat in range(seats):
+            stake = stake_of(totals, seats, seat, MOON, variance)
+            self.stakes[seat] = min(stake / self.scale.span[seat], 1)
+
+    def stake(self, int seat):
+        """The seat's reward between a good round and a bad one."""
+        return self.stakes[range(self.seats)[seat]]
 
     def points(self, uint64_t cards):
         """What these cards count."""
@@ -113,6 +130,8 @@ cdef class Hearts(TrickGame):
             play.phase, play.caller, play.calls[play.seat] = OVER, play.seat, move
             return
         note_forced_lead(play, move)
+        leave_tell(play, move)
+        leave_queen_signs(play, move)
         cdef uint64_t trick = play_card(play, move)
         if trick:
             play.points[play.winner] += self._tally(trick)

@@ -39,6 +39,10 @@ class HeartsView(TrickView):
     def passes_to(self) -> int:
         return (self.seat + self.pass_to) % self.setup.players
 
+    @property
+    def receives_from(self) -> int:
+        return (self.seat - self.pass_to) % self.setup.players
+
     def cards_held(self, seat: int) -> int:
         set_aside = self.passed.bit_count() if self.passing and seat == self.seat else 0
         return super().cards_held(seat) - set_aside
@@ -85,8 +89,8 @@ class HeartsView(TrickView):
         self.leader = self._read_leader(message)
         first = self._others()[0] if self.leader is None else self.leader
         position = TrickPosition(game, (first - 1) % game.seats, -1)
-        position.place(self.passes_to, self.passed)
-        position.place(self.seat, self.received)
+        position.place_parcel(self.seat, self.pass_to, self.passed)
+        position.place_parcel(self.receives_from, self.pass_to, self.received)
         if self.leader is not None:
             position.place(self.leader, NOTATION.card_set([self.setup.opener]))
         return position
@@ -142,7 +146,7 @@ class HeartsView(TrickView):
         details.hearts_broken = self.round_rules.is_broken(self.position)
         if self.pass_to:
             details.passes_to = self.passes_to
-            details.receives_from = (self.seat - self.pass_to) % self.setup.players
+            details.receives_from = self.receives_from
             details.cards_to_pass = CARDS_PASSED - len(observation.passed)
         self._fill_seats(details)
         description.text = "\n".join(self._summary(details) + shared)

@@ -1,7 +1,6 @@
 """What Spades' policies practise: mostly the usual options, each at its own kind of table."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from random import Random
 from typing import Any
@@ -50,19 +49,19 @@ def _drills(
 
 
 def _course(name: str) -> Course:
-    course = Course(
+    return Course(
         SpadesPolicy.rows(),
         SpadesPolicy.output_rows(),
         partial(_drills, name),
         _BATCHES[name],
+        decay=0.02,
+        damping=0.02,
+        grain=4,
+        earlier_rows=SpadesPolicy.earlier_rows(name == "exchange"),
         parent="" if name == "policy" else "policy",
         serves=lambda rules: network_for(Setup.of(rules).options) == name,
         usual_rules=_TABLES[name],
     )
-    if name == "exchange":
-        rows, output_rows = SpadesPolicy.exchange_rows()
-        return replace(course, rows=rows, output_rows=output_rows)
-    return course
 
 
 COURSES = {name: _course(name) for name in _TABLES}

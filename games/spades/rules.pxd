@@ -48,6 +48,7 @@ cdef class Spades(TrickGame):
     cdef int target, floor
     cdef int rounds_after           # at most
     cdef float round_variance, rise_per_round
+    cdef float stakes[MOST_SEATS]   # by side: see `stake`
 
     cdef inline int side_of(self, int seat) noexcept nogil:
         return seat & 1 if self.partners else seat

@@ -5,13 +5,14 @@ cimport cython
 from facedown.engine.bits cimport below, count, either, has, lowest, only
 from facedown.engine.game cimport CONCEALED, News, State, Turn
 from facedown.engine.rng cimport Rng, draw_member
-from facedown.engine.tricks.odds cimport win_chances
+from facedown.engine.tricks.odds cimport stake_of, win_chances
 from facedown.engine.tricks.play cimport (
     NO_CALL, OVER, PLAYING, UNSEEN, free_leads, next_seat, note_forced_lead, play_card, playable,
     seat_after, suit_cards,
 )
 from facedown.engine.tricks.playout cimport finish_random_trick, play_random_trick_from
 from facedown.engine.tricks.position cimport TrickPosition
+from facedown.engine.tricks.tells cimport leave_tell
 
 from facedown.games.spades import tuning
 
@@ -38,6 +39,7 @@ cdef class Spades(TrickGame):
 
     def __init__(self, rules, uint64_t deck, scores=(), bags=(), int rounds_after=0):
         cdef int seats = rules.players, side, seat
+        cdef float totals[MOST_SEATS]
         self.partners, self.nil_pass = rules.partners, rules.nil_pass
         self.minimum_contract, self.bag_limit = rules.minimum_contract, rules.bag_limit
         if not (
@@ -59,9 +61,19 @@ cdef class Spades(TrickGame):
         scores, bags = scores or [0] * self.sides, bags or [0] * self.sides
         for side in range(self.sides):
             self.scores[side], self.bags[side] = scores[side], bags[side]
+            totals[side] = scores[side]
+        rounds = 1 + min(max(self.target - max(scores), 0) / self.rise_per_round, rounds_after)
+        for side in range(self.sides):
+            self.stakes[side] = stake_of(
+                totals, self.sides, side, tuning.SWING, self.round_variance * rounds
+            )
         for seat in range(seats if rules.blind_nil else 0):
             if max(scores) - scores[self.side_of(seat)] >= BLIND_DEFICIT:
                 self.trailing |= only(seat)
+
+    def stake(self, int seat):
+        """The seat's reward between a good round and a bad one."""
+        return self.stakes[self.side_of(range(self.seats)[seat])]
 
     def progress(self, TrickPosition position not None, int side):
         """The side's contract, and the tricks that count towards it so far."""
@@ -213,6 +225,7 @@ cdef class Spades(TrickGame):
             self._call(play, move)
             return turn_in(self, play)
         note_forced_lead(play, move)
+        leave_tell(play, move)
         if play_card(play, move):
             play.led = free_leads(play.gone, self.guarded, play.trumps)
             if play.tricks_left == 0:

@@ -1,8 +1,14 @@
-"""The tunables of Spades' match odds."""
+"""The tunables of Spades' match odds, and of what its bots play for."""
 
 from typing import NamedTuple
 
 from facedown.v1.spades_pb2 import SpadesRules
+
+SWING = 150
+"""The points between a good round and a bad one."""
+POINTS_SHARE, POINTS_SHARE_ALONE = 0.15, 0.4
+"""How far the bots play for points, beside the match: with partners, and without. By hand. Points
+keep a lost match sensible, and where there are more than two sides they decide the other places."""
 
 
 class Pace(NamedTuple):

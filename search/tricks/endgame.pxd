@@ -2,10 +2,10 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from facedown.engine.game cimport MAX_SEATS, State, Turn
-from facedown.engine.tricks.position cimport TrickInfoSet
+from facedown.engine.tricks.position cimport MAX_OPTIONS, TrickInfoSet
 from facedown.search.knowledge cimport Proof
 from facedown.search.tricks.deals cimport Deals
-from facedown.search.tricks.policy cimport MAX_OPTIONS, Policy
+from facedown.search.tricks.policy cimport Policy
 
 
 @cython.final

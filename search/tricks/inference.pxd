@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
-from facedown.engine.game cimport MAX_PLACES, State
+from facedown.engine.game cimport MAX_MOVES, MAX_PLACES, State
 from facedown.engine.rng cimport Rng
 from facedown.engine.tricks.position cimport MAX_HISTORY, TrickInfoSet
 from facedown.search.tricks.policy cimport Policy
@@ -27,7 +27,7 @@ cdef struct SeenMove:
 
 cdef struct Memo:
     uint64_t key
-    double likelihood
+    double likelihood       # or, with a minus sign, a bound on it
 
 
 @cython.final
@@ -43,10 +43,13 @@ cdef class Inference:
     cdef double likelihoods[MAX_PLACES]
     cdef bint started
     cdef Memo memo[1 << MEMO_BITS]
+    cdef int keeper                         # a seat that has passed cards unseen, or -1
+    cdef float kept[MAX_MOVES]
     cdef int type_count
     cdef OpponentType types[MAX_TYPES]
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil
-    cdef double _likelihood(self, int seat, uint64_t hand) noexcept nogil
+    # It stops once the result is sure to be under the bar, and then gives a bound that is.
+    cdef double _likelihood(self, int seat, uint64_t hand, double bar) noexcept nogil
     cdef void _try_new_deal(self, Rng* rng) noexcept nogil
     cdef void _try_exchange(self, int first, int second, Rng* rng) noexcept nogil

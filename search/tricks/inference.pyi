@@ -11,4 +11,5 @@ class Inference:
         policy: Policy,
         opponent_types: Sequence[OpponentType],
         partner_sharpening: float,
+        kept: tuple[int, Sequence[float]],
     ) -> None: ...

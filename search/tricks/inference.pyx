@@ -9,14 +9,13 @@ it. Its moves update the chance of each type, so a seat that no hand explains is
 """
 
 cimport cython
-from libc.math cimport fabsf
+from libc.math cimport fabs, fabsf
 
-from facedown.engine.bits cimport below, count, has, only
+from facedown.engine.bits cimport below, count, has, lowest, only
 from facedown.engine.game cimport News
 from facedown.engine.rng cimport draw_below, draw_fraction, draw_members
 from facedown.engine.tricks.play cimport PLAYING, Play, ruled_out
-from facedown.engine.tricks.position cimport TrickGame
-from facedown.search.tricks.policy cimport MAX_OPTIONS
+from facedown.engine.tricks.position cimport MAX_OPTIONS, TrickGame
 
 from facedown.search.tricks import tuning
 
@@ -58,13 +57,20 @@ cdef inline void weigh_move(
         by_type[kind] *= sensible + types[kind].epsilon * (even - sensible)
 
 
+cdef inline double sum_of(const double* by_type) noexcept nogil:
+    return by_type[0] + by_type[1] + by_type[2] + by_type[3]
+
+
 @cython.final
 cdef class Inference:
-    """`partner_sharpening` is how much closer to the policy a partner plays the first tricks."""
+    """`partner_sharpening` is how much closer to the policy a partner plays the first tricks.
+
+    `kept` is a seat that has passed cards unseen, and its chance of having kept each card.
+    """
 
     def __cinit__(
         self, TrickInfoSet info_set not None, Policy policy not None, opponent_types,
-        float partner_sharpening,
+        float partner_sharpening, kept,
     ):
         cdef TrickGame game = info_set.game
         cdef int seats = info_set.game.seats, seat, step, moves = 0, held = 0
@@ -79,6 +85,10 @@ cdef class Inference:
             raise ValueError("no such sharpening")
         if not 0 < len(opponent_types) <= MAX_TYPES:
             raise ValueError("too many opponent types, or none")
+        self.keeper = kept[0] if kept[1] else -1
+        if len(kept[1]) > MAX_MOVES or not all([0 < chance <= 1 for chance in kept[1]]):
+            raise ValueError("no such chances")
+        self.kept = [*kept[1], *[1] * (MAX_MOVES - len(kept[1]))]
         everyone = sum([given[0] for given in opponent_types])
         for share, sharpness, epsilon in opponent_types:
             if not (share > 0 and sharpness >= 0 and 0 < epsilon <= 1):
@@ -121,22 +131,30 @@ cdef class Inference:
             self.place[self.places] = seats
             self.places += 1
 
-    cdef double _likelihood(self, int seat, uint64_t hand) noexcept nogil:
+    cdef double _likelihood(self, int seat, uint64_t hand, double bar) noexcept nogil:
         cdef float logits[MAX_OPTIONS]
         cdef double by_type[MAX_TYPES]
-        cdef double likelihood = 0
+        cdef double likelihood = 1
         cdef uint64_t key = hand | <uint64_t>(seat + 1) << 60, legal
         cdef Memo* memo = &self.memo[(key * 0x9e3779b97f4a7c15ULL) >> (64 - MEMO_BITS)]
         cdef SeenMove* seen
         cdef Play* play
         cdef int index, kind, options, chosen
-        if self.first_move[seat] == self.first_move[seat + 1]:
+        if seat != self.keeper and self.first_move[seat] == self.first_move[seat + 1]:
             return 1
-        if memo.key == key:
-            return memo.likelihood
+        if memo.key == key and -memo.likelihood < bar:
+            return fabs(memo.likelihood)
+        cdef uint64_t cards = hand & self.info_set.unseen if seat == self.keeper else 0
+        while cards:
+            likelihood *= self.kept[lowest(cards)]
+            cards &= cards - 1
         for kind in range(MAX_TYPES):
-            by_type[kind] = self.types[kind].share
+            by_type[kind] = self.types[kind].share * likelihood
         for index in range(self.first_move[seat], self.first_move[seat + 1]):
+            # The remaining factors are at most 1.
+            if sum_of(by_type) < bar:
+                memo[0] = Memo(key, -sum_of(by_type))
+                return sum_of(by_type)
             seen = &self.moves[index]
             play = <Play*>&seen.before
             play.hands[seat] = (hand | seen.played_since) ^ seen.traded_since
@@ -147,10 +165,8 @@ cdef class Inference:
             self.policy.rate(&seen.before, legal, logits)
             chosen = count(legal & below(seen.move))
             weigh_move(self.types, seen.sharpening, logits, options, chosen, by_type)
-        for kind in range(self.type_count):
-            likelihood += by_type[kind]
-        memo[0] = Memo(key, likelihood)
-        return likelihood
+        memo[0] = Memo(key, sum_of(by_type))
+        return memo.likelihood
 
     cdef void _try_new_deal(self, Rng* rng) noexcept nogil:
         cdef State state
@@ -163,9 +179,8 @@ cdef class Inference:
         for seat in range(seats):
             bar *= self.likelihoods[seat]
         for seat in range(seats):
-            likelihoods[seat] = self._likelihood(seat, play.hands[seat])
+            likelihoods[seat] = self._likelihood(seat, play.hands[seat], bar / likelihood)
             likelihood *= likelihoods[seat]
-            # The remaining factors are at most 1.
             if likelihood < bar:
                 return
         for seat in range(seats):
@@ -179,10 +194,10 @@ cdef class Inference:
         cdef uint64_t hand = self.hands[first] & ~loose
         hand |= draw_members(rng, &pool, count(self.hands[first] & loose))
         cdef double bar = draw_fraction(rng) * self.likelihoods[first] * self.likelihoods[second]
-        cdef double ours = self._likelihood(first, hand)
+        cdef double ours = self._likelihood(first, hand, bar)
         if ours < bar:
             return
-        cdef double theirs = self._likelihood(second, both ^ hand)
+        cdef double theirs = self._likelihood(second, both ^ hand, bar / ours)
         if ours * theirs >= bar:
             self.hands[first], self.likelihoods[first] = hand, ours
             self.hands[second], self.likelihoods[second] = both ^ hand, theirs

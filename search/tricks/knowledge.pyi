@@ -24,6 +24,10 @@ class TrickKnowledge(Knowledge):
         solver_nodes: int = ...,
         least_gain: float = ...,
         stacked: tuple[int, float] = ...,
+        kept: tuple[int, Sequence[float]] = ...,
+        stake: float = 1,
+        margin_weight: float = 0,
+        pairs_equals: bool = True,
     ) -> None: ...
     @property
     def policy(self) -> Policy: ...

@@ -1,20 +1,20 @@
 """The expert's knowledge of a trick game, and the limits that make a weaker level of it."""
 
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
-from facedown.engine.bits cimport count, has, only
+from facedown.engine.bits cimport below, count, has, highest, only
 from facedown.engine.game cimport MAX_MOVES, MAX_SEATS, News, Outcome, State, Turn
 from facedown.engine.rng cimport Rng, draw, draw_fraction, draw_members
-from facedown.engine.tricks.position cimport TrickInfoSet
-from facedown.engine.tricks.play cimport Play
+from facedown.engine.tricks.position cimport MAX_OPTIONS, TrickInfoSet
+from facedown.engine.tricks.play cimport PLAYING, Play, followers
 from facedown.search.duel cimport add_deal, is_clear_gain, shows_promise
 from facedown.search.knowledge cimport Knowledge
 from facedown.search.tricks.endgame cimport Endgame
 from facedown.search.tricks.inference cimport Inference
 from facedown.search.tricks.seat_tree cimport SeatTree, policy_prior
-from facedown.search.tricks.policy cimport MAX_OPTIONS, Policy
+from facedown.search.tricks.policy cimport Policy
 from facedown.search.tricks.stacking cimport stack_hand
 from facedown.search.worker cimport Sums, add_result
 
@@ -48,6 +48,10 @@ cdef class TrickKnowledge(Knowledge):
     solves              whether it proves endgames and other sure things, at `solver_nodes`
     plans               whether it keeps a `SeatTree`
     stacked             a seat, and the share of the deals in which it gets the highest unseen cards
+    kept                for `Inference`
+    stake               the reward between a good round and a bad one
+    margin_weight       the reward that a unit of margin counts for
+    pairs_equals        whether touching cards share one playout on each deal
     """
 
     cdef readonly Policy policy
@@ -62,13 +66,17 @@ cdef class TrickKnowledge(Knowledge):
     cdef int needs[MAX_SEATS]
     cdef int stacked_seat
     cdef float stacked_share
+    cdef uint8_t lowest_equal[MAX_MOVES]
+    cdef uint64_t valued            # on this deal, by `lowest_equal`
+    cdef Outcome outcomes[MAX_MOVES]
 
     def __cinit__(
         self, TrickInfoSet info_set not None, Policy policy not None, *,
         opponent_types=tuning.OPPONENT_TYPES, float partner_sharpening=1, bint solves=True,
         bint plans=True, int depth=99, bint blurs=False, int memory=99, float trust=tuning.TRUST,
         int solver_nodes=tuning.SOLVER_NODES, double least_gain=tuning.LEAST_GAIN,
-        bint minds_trumps=True, stacked=(0, 0),
+        bint minds_trumps=True, stacked=(0, 0), kept=(0, ()), float stake=1, float margin_weight=0,
+        bint pairs_equals=True,
     ):
         self.stacked_seat, self.stacked_share = stacked
         if not 0 <= self.stacked_seat < info_set.game.seats:
@@ -77,13 +85,15 @@ cdef class TrickKnowledge(Knowledge):
             raise ValueError("these settings do not fit the position")
         self.policy = policy
         self.batch = tuning.BATCH
-        self.trust = trust
+        self.trust, self.margin_weight = trust, margin_weight
+        self.spread *= stake
         self.blurs, self.minds_trumps, self.least_gain = blurs, minds_trumps, least_gain
         self.recalled = info_set.known
         self.horizon = max((<Play*>&info_set.known).tricks_left - depth, 0)
         self._forget(info_set, memory)
+        self._find_equals(policy.plain if pairs_equals else 0)
         if opponent_types and not self.forgotten:
-            self.inference = Inference(info_set, policy, opponent_types, partner_sharpening)
+            self.inference = Inference(info_set, policy, opponent_types, partner_sharpening, kept)
         if plans and not self.horizon:
             self.tree = SeatTree(policy, info_set.seat, min(trust, tuning.TREE_TRUST))
         self.tries_long_shots = solves
@@ -191,15 +201,26 @@ cdef class TrickKnowledge(Knowledge):
             self.forgotten |= only(card)
         play.gone ^= self.forgotten
         memset(play.voids, 0, sizeof(play.voids))
-        # A game may keep what else the past has told in the hands that it does not use.
-        for seat in range(play.seats, MAX_SEATS):
-            play.hands[seat] = 0
+        memset(play.tells, 0, sizeof(play.tells))
+        memset(play.given, 0, sizeof(play.given))
         for seat in range(play.seats):
             self.needs[seat] = info_set.position.held(seat) - count(play.hands[seat])
+
+    cdef void _find_equals(self, uint64_t plain) noexcept:
+        # Two cards of a class are equals if all between them have gone in earlier tricks.
+        cdef const Play* play = <const Play*>&self.recalled
+        cdef uint64_t ours = self.info_set.game.turn(&self.recalled).legal & plain, lower
+        cdef int card
+        for card in range(MAX_MOVES):
+            self.lowest_equal[card] = card
+            lower = followers(play, card) & below(card) & (~play.gone | play.trick)
+            if play.phase == PLAYING and has(ours, card) and lower and has(ours, highest(lower)):
+                self.lowest_equal[card] = self.lowest_equal[highest(lower)]
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         cdef uint64_t pool = (<TrickInfoSet>self.info_set).unseen | self.forgotten
         cdef int seat
+        self.valued = 0
         if self.inference is not None:
             self.inference.deal(state, rng)
         elif not self.forgotten:
@@ -216,10 +237,14 @@ cdef class TrickKnowledge(Knowledge):
         policy_prior(self.policy, &self.recalled, legal, prior)
 
     cdef void evaluate(self, State* state, int move, Rng luck, Outcome* outcome) noexcept nogil:
-        if self.tree is not None and not self.decided:
-            self.tree.follow(state, move, 0, luck, True, outcome)
-        else:
-            self._play_out(state, move, luck, self.horizon, outcome)
+        cdef int equal = self.lowest_equal[move]
+        if not has(self.valued, equal):
+            self.valued |= only(equal)
+            if self.tree is not None and not self.decided:
+                self.tree.follow(state, move, 0, luck, True, &self.outcomes[equal])
+            else:
+                self._play_out(state, move, luck, self.horizon, &self.outcomes[equal])
+        outcome[0] = self.outcomes[equal]
 
     cdef void _play_out(
         self, State* state, int move, Rng luck, int horizon, Outcome* outcome

@@ -2,9 +2,12 @@
 
 from libc.math cimport log
 
+from facedown.engine.bits cimport count, lowest
 from facedown.engine.game cimport MAX_MOVES, News
 from facedown.engine.rng cimport Rng
 from facedown.engine.tricks.play cimport PLAYING
+from facedown.engine.tricks.position cimport MAX_OPTIONS
+from facedown.search.lister cimport can_fuse
 from facedown.search.network cimport MAX_WIDTH, Unit
 
 cdef enum:
@@ -37,11 +40,12 @@ cdef inline int most_appealing(
 cdef class Policy:
     heads = 0
 
-    def __cinit__(self, TrickGame game not None, Network network not None):
+    def __cinit__(self, TrickGame game not None, Network network not None, *_others):
         if network.rows < self.heads * HEAD_ROWS:
             raise ValueError("the weights are of another policy")
         self.game = game
         self.network = network
+        self.fuses = can_fuse() and network.layer.planes == 1
 
     @classmethod
     def output_rows(cls):

@@ -6,8 +6,8 @@ from facedown.engine.bits cimport count, lowest, nth
 from facedown.engine.game cimport MAX_SEATS, News, Outcome, State, Turn
 from facedown.engine.rng cimport Rng, draw
 from facedown.engine.tricks.play cimport Play
-from facedown.engine.tricks.position cimport TrickGame, TrickInfoSet
-from facedown.search.tricks.policy cimport MAX_OPTIONS, Policy
+from facedown.engine.tricks.position cimport MAX_OPTIONS, TrickGame, TrickInfoSet
+from facedown.search.tricks.policy cimport Policy
 
 
 def deal_luck(

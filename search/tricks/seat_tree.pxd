@@ -2,7 +2,8 @@ cimport cython
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from facedown.engine.game cimport Outcome, State, Turn
-from facedown.search.tricks.policy cimport MAX_OPTIONS, Policy
+from facedown.engine.tricks.position cimport MAX_OPTIONS
+from facedown.search.tricks.policy cimport Policy
 
 
 # A later turn of the seat, as the seat will see it.
