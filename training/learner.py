@@ -4,7 +4,7 @@ import json
 import math
 import zipfile
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from io import BytesIO
 from itertools import pairwise
@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 from google.protobuf.json_format import MessageToDict
+from numpy.typing import NDArray
 
 from facedown.search.network import Network
 from facedown.search.skills import Course, TrickDrill
@@ -43,10 +44,13 @@ class Plan:
 
 class Learner:
     def __init__(self, label: str, course: Course, plan: Plan, start: Network | None) -> None:
-        self.label, self._course, self._plan = label, course, plan
+        self.label, self._plan = label, plan
         self.batches, self.done = math.ceil(course.batches * plan.effort), 0
         self._refines = plan.from_shipped or bool(course.parent)
-        rows = course.rows
+        self._set_up(course, start)
+
+    def _set_up(self, course: Course, start: Network | None) -> None:
+        self._course, rows, plan = course, course.rows, self._plan
         self._network, *self._gradients = (Network(rows, course.width) for _ in range(1 + SHARDS))
         weights = np.asarray(self._network.array())
         weights[:] = np.random.default_rng(plan.seed).normal(0, 0.03, weights.shape)
@@ -76,9 +80,14 @@ class Learner:
 
     def _copy_parent(self) -> None:
         """No sooner than it must, since the same run may first have to make the parent."""
-        parent = SHIPPED.load(self.label.partition("/")[0], self._course.parent)
-        self._arrays["weights"][: parent.rows] = parent.array()
+        parent, rows = self._parent()
+        self._arrays["weights"][rows] = parent[rows]
         self._network.round()
+
+    def _parent(self) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
+        """Its weights, and the rows that it has learned."""
+        parent = np.asarray(SHIPPED.load(self.label.partition("/")[0], self._course.parent).array())
+        return parent, np.flatnonzero(parent[: self._course.rows].any(axis=1))
 
     def _step(self, rate: float, rows: tuple[int, int]) -> None:
         self._adam.step(rows[0], rows[1], rate, self._course.decay, self._course.damping)
@@ -102,12 +111,15 @@ class Learner:
         shipped = Network(course.rows, course.width)
         weights = np.asarray(shipped.array())
         weights[:] = exact = self._arrays["weights"]
-        if not self._refines:
+        if not self._plan.from_shipped:
             grain = course.grain / _QUANTA
             weights[:] = np.round(exact / grain) * grain
             weights[course.output_rows] = exact[course.output_rows]
             # A row that was never used holds only noise, and zeros take no room.
-            weights[self._arrays["uses"] == 0] = 0
+            unused = self._arrays["uses"] == 0
+            if course.parent:
+                unused[self._parent()[1]] = False
+            weights[unused] = 0
         return shipped.to_bytes(self.label, course.features)
 
     def checkpoint(self) -> bytes:
@@ -123,6 +135,10 @@ class Learner:
             settings, done = json.loads(str(saved["settings"])), int(saved["done"])
         except (EOFError, KeyError, OSError, TypeError, ValueError, zipfile.BadZipFile):
             raise ValueError("is damaged") from None
+        if len(saved.get("uses", ())) == (rows := self._course.earlier_rows) > 0:
+            # It goes on without the later features.
+            outputs = [row for row in self._course.output_rows if row < rows]
+            self._set_up(replace(self._course, rows=rows, output_rows=outputs, grain=1), None)
         if changed := [key for key, own in self._settings().items() if settings.get(key) != own]:
             raise ValueError(f"is of a run with other settings ({', '.join(changed)})")
         for name, array in self._arrays.items():

@@ -9,13 +9,14 @@ from libc.math cimport expf
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from facedown.engine.bits cimport below, count, has, lowest, nth
-from facedown.engine.game cimport News, State, Turn
+from facedown.engine.bits cimport below, count, has, lowest, nth, only
+from facedown.engine.game cimport MAX_MOVES, News, State, Turn
 from facedown.engine.rng cimport Rng, draw, draw_below, draw_fraction, draw_member, draw_members
 from facedown.engine.tricks.play cimport PLAYING, Play
 from facedown.engine.tricks.position cimport MAX_OPTIONS
 from facedown.search.network cimport MAX_WIDTH, Network, Unit
 from facedown.search.tricks.decision cimport Features
+from facedown.search.tricks.equals cimport lowest_equal
 from facedown.search.tricks.policy cimport Policy
 
 # A move that the policy has given up on is still tried now and then, so that it can come back.
@@ -28,6 +29,9 @@ cdef double CALL_EPSILON = 0.06
 cdef float CALL_TEMPERATURE = 0.12
 # The share of the rounds that go on once only their margin is left to play for.
 cdef double DECIDED_ROUNDS = 0.25
+# The share of the decisions at which equal cards are played out apart, to learn what each tells a
+# partner.
+cdef double SIGNALS = 0.3
 
 
 cdef inline void softmax(const float* logits, int options, float* chances) noexcept nogil:
@@ -109,6 +113,7 @@ cdef class SelfPlay:
         cdef float deltas[MAX_OPTIONS]
         cdef float weights[MAX_OPTIONS]
         cdef State ends[MAX_OPTIONS]
+        cdef int stand_ins[MAX_OPTIONS]
         cdef int options = count(turn.legal), i
         cdef float stake = self.policy.stake(<const Play*>state), mean = 0, total = 0
         self.policy.rate(seen, turn.legal, logits)
@@ -118,38 +123,54 @@ cdef class SelfPlay:
         if not has(self.learners, turn.seat):
             return on_policy
         cdef int chosen = self._choose(logits, options, on_policy, (<Play*>state).phase != PLAYING)
-        if self._weigh(logits, options, weights) < 2:
+        self._weigh(logits, options, weights)
+        if self._pair(<const Play*>state, turn.legal, weights, on_policy, stand_ins) < 2:
             self.knows_end &= chosen == on_policy
             return chosen
         for i in range(options):
-            deltas[i] = -self.temperature * logits[i]
-            if not weights[i]:
-                continue
             if i == on_policy and self.knows_end:
                 ends[i] = self.end
-            else:
+            elif weights[i] and stand_ins[i] == i:
                 ends[i] = state[0]
                 self._play_out(&ends[i], lowest(nth(turn.legal, i)))
-            deltas[i] += self.policy.merit(<Play*>&ends[i], turn.seat) / stake
-            mean += weights[i] * deltas[i]
-            total += weights[i]
+        for i in range(options):
+            deltas[i] = -self.temperature * logits[i]
+            if weights[i]:
+                deltas[i] += self.policy.merit(<Play*>&ends[stand_ins[i]], turn.seat) / stake
+                mean += weights[i] * deltas[i]
+                total += weights[i]
         for i in range(options):
             deltas[i] = weights[i] * (deltas[i] - mean / total)
         self._backpropagate(seen, turn.legal, deltas)
-        self.knows_end = weights[chosen] > 0
+        self.knows_end = weights[chosen] > 0 and stand_ins[chosen] == chosen
         if self.knows_end:
             self.end = ends[chosen]
         return chosen
 
-    cdef int _weigh(self, const float* logits, int options, float* weights) noexcept nogil:
-        # Gives each option's weight in this decision's gradient, and how many have any.
-        cdef int weighted = 0, i
+    cdef int _pair(
+        self, const Play* play, uint64_t legal, const float* weights, int first, int* stand_ins
+    ) noexcept nogil:
+        # Gives each weighted option the one whose playout values it, and says how many those are.
+        cdef int by_card[MAX_MOVES]
+        cdef uint64_t plain = legal & self.policy.plain, seen = 0
+        cdef int options = count(legal), step, option, card
+        if plain and self.policy.game.sides < play.seats and draw_fraction(&self.rng) < SIGNALS:
+            plain = 0
+        for step in range(options):
+            option = (first + step) % options
+            card = lowest_equal(play, plain, lowest(nth(legal, option)))
+            if weights[option] and not has(seen, card):
+                seen, by_card[card] = seen | only(card), option
+            stand_ins[option] = by_card[card] if weights[option] else option
+        return count(seen)
+
+    cdef void _weigh(self, const float* logits, int options, float* weights) noexcept nogil:
+        # Gives each option's weight in this decision's gradient.
+        cdef int i
         softmax(logits, options, weights)
         for i in range(options):
             if weights[i] < MIN_WEIGHT:
                 weights[i] = MIN_WEIGHT * (draw_fraction(&self.rng) < RETRY_CHANCE)
-            weighted += weights[i] > 0
-        return weighted
 
     cdef int _choose(
         self, const float* logits, int options, int on_policy, bint calling

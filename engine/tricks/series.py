@@ -1,7 +1,7 @@
 """How the rounds of a trick game add up to a match. Its referee and its views share this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import add
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
@@ -80,6 +80,13 @@ class Series(ABC):
 
     def opening(self) -> Standing:
         return Standing(0, (0,) * self.side_count)
+
+    def walk(self, step: Callable[[Standing], Standing]) -> list[Standing]:
+        """The standings before each round of a match that goes by these steps."""
+        standings = [self.opening()]
+        while not self.winners(after := step(standings[-1])):
+            standings.append(after)
+        return standings
 
     def during(self, standing: Standing, position: TrickPosition) -> tuple[int, ...]:
         """The scores to show while a round is being played."""

@@ -1,17 +1,18 @@
 """The expert's knowledge of a trick game, and the limits that make a weaker level of it."""
 
 cimport cython
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from facedown.engine.bits cimport below, count, has, highest, only
+from facedown.engine.bits cimport count, has, only
 from facedown.engine.game cimport MAX_MOVES, MAX_SEATS, News, Outcome, State, Turn
 from facedown.engine.rng cimport Rng, draw, draw_fraction, draw_members
 from facedown.engine.tricks.position cimport MAX_OPTIONS, TrickInfoSet
-from facedown.engine.tricks.play cimport PLAYING, Play, followers
+from facedown.engine.tricks.play cimport Play
 from facedown.search.duel cimport add_deal, is_clear_gain, shows_promise
 from facedown.search.knowledge cimport Knowledge
 from facedown.search.tricks.endgame cimport Endgame
+from facedown.search.tricks.equals cimport lowest_equal
 from facedown.search.tricks.inference cimport Inference
 from facedown.search.tricks.seat_tree cimport SeatTree, policy_prior
 from facedown.search.tricks.policy cimport Policy
@@ -66,8 +67,8 @@ cdef class TrickKnowledge(Knowledge):
     cdef int needs[MAX_SEATS]
     cdef int stacked_seat
     cdef float stacked_share
-    cdef uint8_t lowest_equal[MAX_MOVES]
-    cdef uint64_t valued            # on this deal, by `lowest_equal`
+    cdef uint64_t plain             # the legal cards that may have equals
+    cdef uint64_t valued            # on this deal, by the lowest equal
     cdef Outcome outcomes[MAX_MOVES]
 
     def __cinit__(
@@ -91,7 +92,7 @@ cdef class TrickKnowledge(Knowledge):
         self.recalled = info_set.known
         self.horizon = max((<Play*>&info_set.known).tricks_left - depth, 0)
         self._forget(info_set, memory)
-        self._find_equals(policy.plain if pairs_equals else 0)
+        self.plain = policy.plain * pairs_equals & info_set.game.turn(&self.recalled).legal
         if opponent_types and not self.forgotten:
             self.inference = Inference(info_set, policy, opponent_types, partner_sharpening, kept)
         if plans and not self.horizon:
@@ -206,17 +207,6 @@ cdef class TrickKnowledge(Knowledge):
         for seat in range(play.seats):
             self.needs[seat] = info_set.position.held(seat) - count(play.hands[seat])
 
-    cdef void _find_equals(self, uint64_t plain) noexcept:
-        # Two cards of a class are equals if all between them have gone in earlier tricks.
-        cdef const Play* play = <const Play*>&self.recalled
-        cdef uint64_t ours = self.info_set.game.turn(&self.recalled).legal & plain, lower
-        cdef int card
-        for card in range(MAX_MOVES):
-            self.lowest_equal[card] = card
-            lower = followers(play, card) & below(card) & (~play.gone | play.trick)
-            if play.phase == PLAYING and has(ours, card) and lower and has(ours, highest(lower)):
-                self.lowest_equal[card] = self.lowest_equal[highest(lower)]
-
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         cdef uint64_t pool = (<TrickInfoSet>self.info_set).unseen | self.forgotten
         cdef int seat
@@ -237,7 +227,7 @@ cdef class TrickKnowledge(Knowledge):
         policy_prior(self.policy, &self.recalled, legal, prior)
 
     cdef void evaluate(self, State* state, int move, Rng luck, Outcome* outcome) noexcept nogil:
-        cdef int equal = self.lowest_equal[move]
+        cdef int equal = lowest_equal(<const Play*>&self.recalled, self.plain, move)
         if not has(self.valued, equal):
             self.valued |= only(equal)
             if self.tree is not None and not self.decided:

@@ -1,0 +1,18 @@
+# Two cards of a hand are equals if all that rank between them have gone in earlier tricks. They
+# differ only in what they tell the table, so one playout can value both.
+
+from libc.stdint cimport uint64_t
+
+from facedown.engine.bits cimport below, has, highest
+from facedown.engine.tricks.play cimport PLAYING, Play, followers
+
+
+cdef inline int lowest_equal(const Play* play, uint64_t cards, int card) noexcept nogil:
+    # Among `cards`. It may be the card itself.
+    cdef uint64_t lower
+    while play.phase == PLAYING and has(cards, card):
+        lower = followers(play, card) & below(card) & (~play.gone | play.trick)
+        if not (lower and has(cards, highest(lower))):
+            break
+        card = highest(lower)
+    return card
