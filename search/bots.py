@@ -114,10 +114,7 @@ def _instinct(weights: Weights, view: View, seed: int) -> int:
 def _inferred_beliefs(weights: Weights, view: View, seed: int) -> list[Belief]:
     knowledge = knowledge_of(view, "expert", weights)
     knowledge.drop_caution()
-    beliefs, game = find_beliefs(view, seed, knowledge), GAMES[view.game]
-    if isinstance(game, SkilledGame) and game.refine_beliefs:
-        game.refine_beliefs(view, beliefs)
-    return beliefs
+    return find_beliefs(view, seed, knowledge)
 
 
 def _race(weights: Weights, level: str, view: View, seed: int, _memory: int) -> Worker:

@@ -123,8 +123,6 @@ class SkilledGame(GameSpec):
     """A move by rule."""
     knowledge: Callable[[Any, str, Load], Knowledge] | None = None
     """What is behind `expert` and each level, by the bot's name."""
-    refine_beliefs: Callable[[Any, list[Belief]], None] | None = None
-    """Adds to the expert's beliefs what its search does not use."""
     courses: Mapping[str, Course] = field(default_factory=dict)
     """By the name of the weights file."""
     searches: Searches = COMPILED

@@ -10,7 +10,6 @@ from facedown.games.hearts.greedy import greedy
 from facedown.games.hearts.levels import knowledge
 from facedown.games.hearts.notation import NOTATION
 from facedown.games.hearts.options import OPTIONS, Setup
-from facedown.games.hearts.passes import allow_for_pass
 from facedown.games.hearts.referee import HeartsReferee
 from facedown.games.hearts.view import HeartsView
 from facedown.games.hearts.words import HOW_TO_PLAY, JAPANESE, house_rules
@@ -35,7 +34,6 @@ GAME = SkilledGame(
     twin=partial(import_module, f"{__name__}.twin"),
     greedy=greedy,
     knowledge=knowledge,
-    refine_beliefs=allow_for_pass,
     courses=COURSES,
     luck=luck_of_rounds,
 )

@@ -56,7 +56,7 @@ cdef enum:
 
 # How far behind the policy puts the worse way to score a moon. It is worked out, not learned.
 cdef float WORSE_MOON = -20
-cdef float POINTS_SHARE = tuning.POINTS_SHARE
+cdef float POINTS_SHARE = tuning.POINTS_SHARE, SWING = tuning.SWING
 
 cdef struct Cards:
     uint64_t hand
@@ -325,6 +325,6 @@ cdef class HeartsPolicy(Policy):
         cdef Outcome outcome
         (<Hearts>self.game)._judge(play, &outcome)
         return (
-            POINTS_SHARE * outcome.margin[seat] / MOON
+            POINTS_SHARE * outcome.margin[seat] / SWING
             + (1 - POINTS_SHARE) * outcome.reward[seat] / (<Hearts>self.game).stakes[seat]
         )

@@ -72,7 +72,7 @@ cdef class Hearts(TrickGame):
         )
         cdef float variance = self.round_variance + self._variance(highest + <int>self.rise_per_round)
         for seat in range(seats):
-            stake = stake_of(totals, seats, seat, MOON, variance)
+            stake = stake_of(totals, seats, seat, tuning.SWING, variance)
             self.stakes[seat] = min(stake / self.scale.span[seat], 1)
 
     def stake(self, int seat):

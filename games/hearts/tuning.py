@@ -1,5 +1,7 @@
 """The tunables of Hearts' match odds, and of what its bots play for."""
 
+SWING = 26
+"""The points between a good round and a bad one."""
 POINTS_SHARE = 0.4
 """How far the bots play for points, beside the match. By hand. Points decide the other places, and
 a seat that gambles for the smallest chance of first place hands the match to another."""

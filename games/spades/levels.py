@@ -1,10 +1,11 @@
 """What the bots know of Spades."""
 
 from facedown.games.spades.policy import SpadesPolicy
+from facedown.games.spades.tuning import SWING, points_share
 from facedown.games.spades.view import SpadesView
 from facedown.search.knowledge import Knowledge
 from facedown.search.skills import Load
-from facedown.search.tricks.levels import level_knowledge
+from facedown.search.tricks.levels import level_knowledge, to_the_score
 from facedown.v1.spades_pb2 import TRUMPS_STANDARD, SpadesRules
 
 
@@ -18,4 +19,6 @@ def network_for(options: SpadesRules) -> str:
 
 def knowledge(view: SpadesView, level: str, load: Load) -> Knowledge:
     network = load(network_for(view.setup.options))
-    return level_knowledge(view, level, SpadesPolicy(view.round_rules, network))
+    game, share = view.round_rules, points_share(view.setup.options.partners)
+    settings = to_the_score(level, game.stake(view.seat), SWING, share)
+    return level_knowledge(view, level, SpadesPolicy(game, network), **settings)

@@ -287,7 +287,7 @@ cdef class SpadesPolicy(Policy):
             raise ValueError("the weights are of another policy")
         # The first row of a head's context is added at every decision.
         self.has_context = network.rows >= 2 * CONTEXT and self.network.has_row(CONTEXT)
-        self.points_share = tuning.POINTS_SHARE if game.partners else tuning.POINTS_SHARE_ALONE
+        self.points_share = tuning.points_share(game.partners)
         self.plain = game.deck
 
     @classmethod

@@ -6,9 +6,14 @@ from facedown.v1.spades_pb2 import SpadesRules
 
 SWING = 150
 """The points between a good round and a bad one."""
-POINTS_SHARE, POINTS_SHARE_ALONE = 0.15, 0.4
-"""How far the bots play for points, beside the match: with partners, and without. By hand. Points
-keep a lost match sensible, and where there are more than two sides they decide the other places."""
+
+
+def points_share(partners: bool) -> float:
+    """How far the bots play for points, beside the match. By hand.
+
+    Points keep the play of a lost match sensible. Without partners they decide the other places.
+    """
+    return 0.15 if partners else 0.4
 
 
 class Pace(NamedTuple):

@@ -8,7 +8,7 @@ from facedown.engine.bits cimport count, has, only
 from facedown.engine.game cimport MAX_MOVES, MAX_SEATS, News, Outcome, State, Turn
 from facedown.engine.rng cimport Rng, draw, draw_fraction, draw_members
 from facedown.engine.tricks.position cimport MAX_OPTIONS, TrickInfoSet
-from facedown.engine.tricks.play cimport Play
+from facedown.engine.tricks.play cimport PLAYING, Play
 from facedown.search.duel cimport add_deal, is_clear_gain, shows_promise
 from facedown.search.knowledge cimport Knowledge
 from facedown.search.tricks.endgame cimport Endgame
@@ -92,7 +92,8 @@ cdef class TrickKnowledge(Knowledge):
         self.recalled = info_set.known
         self.horizon = max((<Play*>&info_set.known).tricks_left - depth, 0)
         self._forget(info_set, memory)
-        self.plain = policy.plain * pairs_equals & info_set.game.turn(&self.recalled).legal
+        if pairs_equals:
+            self._find_plain_cards()
         if opponent_types and not self.forgotten:
             self.inference = Inference(info_set, policy, opponent_types, partner_sharpening, kept)
         if plans and not self.horizon:
@@ -206,6 +207,15 @@ cdef class TrickKnowledge(Knowledge):
         memset(play.given, 0, sizeof(play.given))
         for seat in range(play.seats):
             self.needs[seat] = info_set.position.held(seat) - count(play.hands[seat])
+
+    cdef _find_plain_cards(self):
+        cdef const Play* play = <const Play*>&self.recalled
+        cdef uint64_t legal = self.info_set.game.turn(&self.recalled).legal
+        self.plain = legal & self.policy.plain if play.phase == PLAYING else 0
+        logits = dict(zip(members(legal), self.logits())) if self.plain else {}
+        for card, logit in logits.items():
+            if abs(logit - logits[lowest_equal(play, self.plain, card)]) > tuning.SIGNAL:
+                self.plain ^= only(card)
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         cdef uint64_t pool = (<TrickInfoSet>self.info_set).unseen | self.forgotten

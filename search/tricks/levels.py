@@ -7,7 +7,7 @@ from facedown.search.knowledge import Knowledge
 from facedown.search.tricks.doubts import Leeway, raise_doubts
 from facedown.search.tricks.knowledge import TrickKnowledge
 from facedown.search.tricks.policy import Policy
-from facedown.search.tricks.tuning import LEAST_GAIN_OF_A_LEVEL
+from facedown.search.tricks.tuning import LEAST_GAIN_OF_A_LEVEL, TRUST_BY_STAKE
 
 _LEVEL = {"opponent_types": (), "plans": False, "blurs": True, "least_gain": LEAST_GAIN_OF_A_LEVEL}
 _NOVICE = _LEVEL | {"solves": False}
@@ -18,6 +18,16 @@ LEVELS: dict[str, dict[str, Any]] = {
     # Any narrower, and it loses gains that are real but too small to prove.
     "expert": {"leeway": Leeway(10, 10, 10, waste=0.55)},
 }
+
+
+def to_the_score(level: str, stake: float, swing: float, points_share: float) -> dict[str, Any]:
+    """The settings that make a search play for what its policy was trained to.
+
+    `stake` is the reward, and `swing` the margin, between a good round and a bad one.
+    """
+    unit = stake / (1 - points_share)
+    settings = {"stake": stake, "margin_weight": points_share * unit / swing}
+    return settings | ({"trust": TRUST_BY_STAKE * unit} if level == "expert" else {})
 
 
 def level_knowledge(view: TrickView, level: str, policy: Policy, **changes: Any) -> Knowledge:

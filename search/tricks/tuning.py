@@ -15,6 +15,11 @@ REWARD_PER_LOGIT = 0.012
 MAX_PRIOR_GAP = 0.08
 """The furthest that the prior puts a move behind the best. By hand: the policy is least reliable
 about its rare moves, and without a cap it held the expert back from calls that could not fail."""
+TRUST_BY_STAKE = 250.0
+"""The same for a policy that has learned to play to the score, if a good round and a bad one were
+a whole reward apart. Its logits shrink and grow with that stake."""
+SIGNAL = 1.0
+"""Equal cards share a playout, unless the policy puts them so many logits apart. By hand."""
 BATCH, ENDGAME_BATCH = 32, 4
 """Iterations between looks at the clock, without the solver and with it: about 0.1 ms."""
 
