@@ -109,6 +109,8 @@ class Course:
     """Of a file from before the later features were added. It plays as it did, without them."""
     parent: str = ""
     """A shipped network of the same game, of which this one is a refined copy."""
+    new_rows: range = range(0)
+    """Those of the heads that the parent lacks."""
     serves: Callable[[Any], bool] = lambda _rules: True
     """Whether this is the network that plays under those rules."""
     usual_rules: Mapping[str, object] | None = None

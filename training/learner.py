@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 from google.protobuf.json_format import MessageToDict
-from numpy.typing import NDArray
 
 from facedown.search.network import Network
 from facedown.search.skills import Course, TrickDrill
@@ -80,14 +79,10 @@ class Learner:
 
     def _copy_parent(self) -> None:
         """No sooner than it must, since the same run may first have to make the parent."""
-        parent, rows = self._parent()
+        parent = np.asarray(SHIPPED.load(self.label.partition("/")[0], self._course.parent).array())
+        rows = np.setdiff1d(np.arange(min(len(parent), self._course.rows)), self._course.new_rows)
         self._arrays["weights"][rows] = parent[rows]
         self._network.round()
-
-    def _parent(self) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
-        """Its weights, and the rows that it has learned."""
-        parent = np.asarray(SHIPPED.load(self.label.partition("/")[0], self._course.parent).array())
-        return parent, np.flatnonzero(parent[: self._course.rows].any(axis=1))
 
     def _step(self, rate: float, rows: tuple[int, int]) -> None:
         self._adam.step(rows[0], rows[1], rate, self._course.decay, self._course.damping)
@@ -115,11 +110,9 @@ class Learner:
             grain = course.grain / _QUANTA
             weights[:] = np.round(exact / grain) * grain
             weights[course.output_rows] = exact[course.output_rows]
+        if not self._refines:
             # A row that was never used holds only noise, and zeros take no room.
-            unused = self._arrays["uses"] == 0
-            if course.parent:
-                unused[self._parent()[1]] = False
-            weights[unused] = 0
+            weights[self._arrays["uses"] == 0] = 0
         return shipped.to_bytes(self.label, course.features)
 
     def checkpoint(self) -> bytes:

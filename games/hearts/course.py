@@ -55,7 +55,7 @@ def _course(players: int) -> Course:
         decay=0.02,
         damping=0.02,
         grain=4,
-        earlier_rows=HeartsPolicy.earlier_rows(),
+        earlier_rows=HeartsPolicy.head_rows(),
         parent="" if usual else NETWORKS[4],
         serves=lambda rules: Setup.of(rules).players == players,
         usual_rules=None if usual else {"players": players},

@@ -298,7 +298,8 @@ cdef class HeartsPolicy(Policy):
         return ROWS
 
     @staticmethod
-    def earlier_rows():
+    def head_rows():
+        """Without their context."""
         return CONTEXT
 
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:

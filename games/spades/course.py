@@ -58,16 +58,18 @@ def _drills(
 
 
 def _course(name: str) -> Course:
+    heads_end = SpadesPolicy.head_rows(exchanges=name == "exchange")
     return Course(
         SpadesPolicy.rows(),
-        SpadesPolicy.output_rows(),
+        [row for row in SpadesPolicy.output_rows() if row < heads_end],
         partial(_drills, name),
         _BATCHES[name],
         decay=0.02,
         damping=0.02,
         grain=4,
-        earlier_rows=SpadesPolicy.earlier_rows(name == "exchange"),
+        earlier_rows=heads_end,
         parent="" if name == "policy" else "policy",
+        new_rows=range(SpadesPolicy.head_rows(exchanges=False), heads_end),
         serves=lambda rules: network_for(Setup.of(rules).options) == name,
         usual_rules=_TABLES[name],
     )

@@ -51,8 +51,8 @@ cdef enum:
 # penalty, as it does in the middle of a match.
 cdef double BAG_WEIGHT = 0.6
 cdef float SWING = tuning.SWING
-# A blind nil turns on the score alone. The search decides it, from a prior:
-# by self-play it seldom pays, unless cards are exchanged, and then it nearly always does.
+# A blind nil turns on the score alone. The search decides it, from a prior: by self-play it seldom
+# pays, unless cards are exchanged, and then it nearly always does.
 cdef float BLIND_NIL_LOGIT = -3.5, BLIND_NIL_LOGIT_WITH_PASS = 2
 
 
@@ -299,7 +299,8 @@ cdef class SpadesPolicy(Policy):
         return [head * HEAD_ROWS for head in range(EXCHANGE_HEADS)]
 
     @staticmethod
-    def earlier_rows(bint exchanges):
+    def head_rows(bint exchanges):
+        """Without their context."""
         return HEAD_ROWS * (EXCHANGE_HEADS if exchanges else HEADS)
 
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
