@@ -77,7 +77,7 @@ cdef class Hasp(TrickGame):
             raise ValueError("no such score")
         cdef Odds odds = odds_for(self.sides, max(needs))
         game.seats, game.tricks, game.deck = self.seats, self.tricks, self.deck
-        game.sides, game.total = self.sides, self.total
+        game.sides, game.total, game.scale = self.sides, self.total, self.scale
         game.ties_to_defenders = self.ties_to_defenders
         memcpy(game.side, self.side, sizeof(self.side))
         memcpy(game.values, self.values, sizeof(self.values))

@@ -8,11 +8,12 @@ rows come first. Changing a feature here means training the weights again.
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
-from facedown.engine.bits cimport below, has, if_any, lowest, plain_count as count
+from facedown.engine.bits cimport below, has, if_any, lowest, nth, plain_count as count
 from facedown.engine.game cimport State
 from facedown.engine.tricks.play cimport NO_CALL, PLAYING, SUIT_WIDTH, TRUMP_CLASS, Play, class_of
+from facedown.engine.tricks.position cimport MAX_OPTIONS
 from facedown.games.hasp.policy cimport HEADS, HaspPolicy
-from facedown.games.hasp.rules cimport GREAT, MINOR, V7, VALUE_BITS, VILLAGE, Hasp
+from facedown.games.hasp.rules cimport GREAT, MINOR, NONE, V7, VALUE_BITS, VILLAGE, Hasp
 from facedown.search.lister cimport Fused, Inlined, Lister, add, capped, put, skip, turn_to
 from facedown.search.tricks.decision cimport (
     Decision, Features, close_option, close_shared, open_head, start_features, start_logits,
@@ -80,6 +81,12 @@ cdef inline int standing(const Suit* suit, int trump, int higher, int our_higher
     # Below 648: the cards of its suit above and below a card, out and in the hand.
     cdef int among_out = (6 * trump + capped(higher, 6)) * 6 + capped(suit.length - higher, 6)
     return 9 * among_out + 3 * capped(our_higher, 3) + capped(count(suit.ours) - 1 - our_higher, 3)
+
+
+cdef inline bint is_against_none(const Play* play) noexcept nogil:
+    return play.caller != NO_CALL and play.calls[play.caller] == NONE and (
+        (play.caller ^ play.seat) & 1
+    )
 
 
 cdef inline int threat(int voids, int led) noexcept nogil:
@@ -299,6 +306,25 @@ cdef class TeamPolicy(Policy):
             rate_fused(self, <const Play*>state, legal, logits)
         else:
             Policy.rate(self, state, legal, logits)
+
+    cdef int choose(self, const State* state, uint64_t legal, uint64_t luck) noexcept nogil:
+        cdef float logits[MAX_OPTIONS]
+        if not is_against_none(<const Play*>state):
+            return Policy.choose(self, state, legal, luck)
+        self.rate(state, legal, logits)
+        return self.pick(state, legal, logits, luck)
+
+    cdef int pick(
+        self, const State* state, uint64_t legal, const float* logits, uint64_t luck
+    ) noexcept nogil:
+        # A `none` seldom holds, and then mostly by a slip of the defence. Players make fewer of
+        # those than the policy's noise does, so here it plays without any.
+        cdef int best = 0, option
+        if not is_against_none(<const Play*>state):
+            return Policy.pick(self, state, legal, logits, luck)
+        for option in range(count(legal)):
+            best = option if logits[option] > logits[best] else best
+        return lowest(nth(legal, best))
 
     cdef bint is_decided(self, const Play* play) noexcept nogil:
         return self.basic.is_decided(play)
