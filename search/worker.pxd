@@ -19,6 +19,7 @@ cdef class Cancel:
 
 
 cdef class Worker:
+    cdef char spacer[128]               # keeps two workers' fields out of one cache line
     cdef InfoSet info_set
     cdef Rng rng
     cdef int batch                      # iterations between looks at the clock and the flag

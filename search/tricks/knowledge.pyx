@@ -7,6 +7,7 @@ from libc.string cimport memset
 from facedown.engine.bits cimport count, has, only
 from facedown.engine.game cimport MAX_MOVES, MAX_SEATS, News, Outcome, State, Turn
 from facedown.engine.rng cimport Rng, draw, draw_fraction, draw_members
+from facedown.engine.tricks.passing cimport PASSED, PASSING, passable
 from facedown.engine.tricks.position cimport MAX_OPTIONS, TrickInfoSet
 from facedown.engine.tricks.play cimport PLAYING, Play
 from facedown.search.duel cimport add_deal, is_clear_gain, shows_promise
@@ -232,6 +233,20 @@ cdef class TrickKnowledge(Knowledge):
         if self.stacked_share and draw_fraction(rng) < self.stacked_share:
             pool = (<TrickInfoSet>self.info_set).unseen
             stack_hand(<Play*>state, self.stacked_seat, pool, draw_fraction(rng) < 0.5)
+        if self.policy.game.pass_to and (<Play*>state).phase == PASSING:
+            self._pass_for_the_others(state, draw(rng))
+
+    cdef void _pass_for_the_others(self, State* state, Rng luck) noexcept nogil:
+        # They cannot see what this seat passes, so once is enough for all its moves.
+        cdef Play* play = <Play*>state
+        cdef int seat, card
+        for seat in range(play.seats):
+            while seat != self.info_set.seat and play.calls[seat] < PASSED:
+                play.seat = seat
+                card = self.policy.choose(state, passable(play), luck)
+                play.trick |= only(card)
+                play.calls[seat] += 1
+        play.seat = self.info_set.seat
 
     cdef void fill_prior(self, uint64_t legal, float* prior) noexcept nogil:
         policy_prior(self.policy, &self.recalled, legal, prior)

@@ -12,10 +12,11 @@ from libc.math cimport sqrtf
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
-from facedown.engine.bits cimport count, lowest, nth
-from facedown.engine.game cimport CONCEALED, News
-from facedown.engine.rng cimport Rng, draw
+from facedown.engine.bits cimport count, has, lowest, nth, only
+from facedown.engine.game cimport CONCEALED, MAX_MOVES, News
+from facedown.engine.rng cimport draw
 from facedown.engine.tricks.play cimport Play
+from facedown.search.tricks.equals cimport lowest_equal
 
 from facedown.search.tricks import tuning
 
@@ -79,11 +80,26 @@ cdef class SeatTree:
                 node = self._find(state, turn, mixed(path, play.hands[self.seat]))
                 if node:
                     self._decide(node, state, turn.legal, path, luck, learns, outcome)
-                    return
-                self.policy.play_on(state, turn, luck, 0)
-                break
+                else:
+                    self._play_out(state, turn, luck, dice, outcome)
+                return
             move = self.policy.choose(state, turn.legal, luck)
         self.policy.game.playout(state, &dice, outcome)
+
+    cdef void _play_out(
+        self, State* state, Turn turn, uint64_t luck, Rng dice, Outcome* outcome
+    ) noexcept nogil:
+        # The same cards can be passed in any order, and on one deal they lead to the same round.
+        cdef const Play* play = <const Play*>state
+        cdef uint64_t key = 0
+        if self.policy.game.pass_to and play.tricks_left == self.policy.game.tricks:
+            key = mixed(mixed(luck, play.hands[self.seat]), play.trick)
+        cdef Played* played = &self.played[key & 255]
+        if not key or played.key != key:
+            played.key = key
+            self.policy.play_on(state, turn, luck, 0)
+            self.policy.game.playout(state, &dice, &played.outcome)
+        outcome[0] = played.outcome
 
     cdef Node* _find(self, const State* state, Turn turn, uint64_t path) noexcept nogil:
         cdef Slot* slot = &self.slots[path >> (64 - SLOT_BITS)]
@@ -129,8 +145,18 @@ cdef class SeatTree:
         self.follow(state, lowest(nth(legal, best)), path, luck, False, outcome)
         cdef float bar = node.merits[best] - self.trust * MAX_PRIOR_GAP
         bar -= RESTING_MARGIN * sqrtf(node.trials)
+        # By the lowest of equal cards: what they gain on the best.
+        cdef float gains[MAX_MOVES]
+        cdef uint64_t plain = legal & self.policy.plain
+        cdef int equal = lowest_equal(<const Play*>&before, plain, lowest(nth(legal, best)))
+        cdef uint64_t tried = only(equal)
+        gains[equal] = 0
         for option in range(count(legal)):
-            if option != best and node.merits[option] > bar:
-                copy = before
+            if node.merits[option] <= bar:
+                continue
+            equal = lowest_equal(<const Play*>&before, plain, lowest(nth(legal, option)))
+            if not has(tried, equal):
+                copy, tried = before, tried | only(equal)
                 self.follow(&copy, lowest(nth(legal, option)), path, luck, False, &other)
-                node.merits[option] += other.reward[self.seat] - outcome.reward[self.seat]
+                gains[equal] = other.reward[self.seat] - outcome.reward[self.seat]
+            node.merits[option] += gains[equal]
