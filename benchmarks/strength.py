@@ -51,6 +51,10 @@ DUELS = {
     "hasp-earlier": Duel("hasp", EXPERT, EARLIER, 500),
     "hasp-3-earlier": Duel("hasp", EXPERT, EARLIER, 50, {"players": 3}),
     "hasp-2-earlier": Duel("hasp", EXPERT, EARLIER, 250, {"players": 2}),
+    "spades-earlier": Duel("spades", EXPERT, EARLIER, 100),
+    "spades-round-earlier": Duel("spades", EXPERT, EARLIER, 300, {"rounds": 1}),
+    "hearts-earlier": Duel("hearts", EXPERT, EARLIER, 100),
+    "hearts-round-earlier": Duel("hearts", EXPERT, EARLIER, 600, {"rounds": 1}),
     "basketball-earlier": Duel("basketball", EXPERT, EARLIER, 300),
     "oh-hell-earlier": Duel("oh_hell", EXPERT, EARLIER, 300),
 }
@@ -70,7 +74,7 @@ def summary(results: dict[str, Any]) -> str:
     if results["withoutLuck"]:
         [pair] = results["withoutLuck"]["pairs"]
         line += f", without luck {interval(pair['ahead'], '.1%')}"
-    return line
+    return line + (f", SPRT: {results['sprt']}" if results["sprt"] else "")
 
 
 def main() -> None:
@@ -81,6 +85,7 @@ def main() -> None:
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--deals", type=int, help="in place of each row's own number")
     parser.add_argument("--seed", type=int, default=SEED)
+    parser.add_argument("--sprt", type=float, metavar="ELO", help="stop at a verdict on this gain")
     options = parser.parse_args()
     earlier = {"bot": CLOCKED, "ms": 10, "python": options.earlier}
     for name in options.names or DUELS:
@@ -95,6 +100,7 @@ def main() -> None:
             seed=options.seed,
             rules=duel.rules,
             partner=duel.partner,
+            sprt=bool(options.sprt) and {"elo1": options.sprt},
             out=options.out / name,
             jobs=options.jobs,
         )
