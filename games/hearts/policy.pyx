@@ -33,7 +33,7 @@ cdef enum:
     FIRST_PLAY = 1
     HEADS = 10
 
-# After all the heads, each has more rows: for the score, whole suits, the pass and the order of play.
+# After all the heads come their contexts: the score, whole suits, the pass and the order of play.
 cdef enum:
     CONTEXT = HEADS * HEAD_ROWS
     CONTEXT_ROWS = 3072

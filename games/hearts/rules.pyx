@@ -70,7 +70,7 @@ cdef class Hearts(TrickGame):
             &self.scale, totals, seats, MOON - relief,
             self._variance(highest + MOON), self._variance(highest + relief - fall),
         )
-        cdef float variance = self.round_variance + self._variance(highest + <int>self.rise_per_round)
+        variance = self.round_variance + self._variance(highest + <int>self.rise_per_round)
         for seat in range(seats):
             stake = stake_of(totals, seats, seat, tuning.SWING, variance)
             self.stakes[seat] = min(stake / self.scale.span[seat], 1)

@@ -1,7 +1,7 @@
 """What the bots know of Spades."""
 
 from facedown.games.spades.policy import SpadesPolicy
-from facedown.games.spades.tuning import SWING, points_share
+from facedown.games.spades.tuning import AIMS
 from facedown.games.spades.view import SpadesView
 from facedown.search.knowledge import Knowledge
 from facedown.search.skills import Load
@@ -19,6 +19,6 @@ def network_for(options: SpadesRules) -> str:
 
 def knowledge(view: SpadesView, level: str, load: Load) -> Knowledge:
     network = load(network_for(view.setup.options))
-    game, share = view.round_rules, points_share(view.setup.options.partners)
-    settings = to_the_score(level, game.stake(view.seat), SWING, share)
+    game, aim = view.round_rules, AIMS[view.setup.options.partners]
+    settings = to_the_score(level, game.stake(view.seat), aim.swing, aim.points_share)
     return level_knowledge(view, level, SpadesPolicy(game, network), **settings)

@@ -39,7 +39,7 @@ cdef enum:
     FIRST_PASS = 11
     EXCHANGE_HEADS = 13
 
-# After all the heads, each has as many rows again: for the score, whole suits and the order of play.
+# After all the heads come their contexts, as large again: the score, suits and the order of play.
 cdef enum:
     CONTEXT = EXCHANGE_HEADS * HEAD_ROWS
     FIRST_OPTION_CONTEXT = 896
@@ -50,7 +50,6 @@ cdef enum:
 # Among the points that training counts beside the match, a bag costs this part of its share of the
 # penalty, as it does in the middle of a match.
 cdef double BAG_WEIGHT = 0.6
-cdef float SWING = tuning.SWING
 # A blind nil turns on the score alone. The search decides it, from a prior: by self-play it seldom
 # pays, unless cards are exchanged, and then it nearly always does.
 cdef float BLIND_NIL_LOGIT = -3.5, BLIND_NIL_LOGIT_WITH_PASS = 2
@@ -183,15 +182,16 @@ cdef inline Inlined note_card_context(
     Lister* lister, const Play* play, const Counts* counts, int card, bint for_nil
 ) noexcept nogil:
     cdef uint64_t suit = followers(play, card), held = counts.hand & suit, out = counts.out & suit
-    cdef int card_class = class_of(play, card), trump = has(play.trumps, card), step, seat, voids = 0
-    cdef int higher = capped(count(out >> card), 3), seen
+    cdef int card_class = class_of(play, card), trump = has(play.trumps, card)
+    cdef int higher = capped(count(out >> card), 3), voids = 0, step, seat, seen
     add(lister, holding(held & ~only(card), out, trump, for_nil), 2 * LOWS)
     for step in range(1, 4):
         seat = seat_after(play, play.seat, min(step, play.seats - 1))
         if play.in_trick:
             voids = 2 * voids + has(play.voids[seat], card_class)
         else:
-            seen = 2 * reading(play, seat, card_class, out) + played_above(play, seat, card_class, card)
+            seen = 2 * reading(play, seat, card_class, out)
+            seen += played_above(play, seat, card_class, card)
             add(lister, 2 * seen + (higher == 0), 4 * READINGS)
     if play.in_trick:
         seen = 2 * has(play.led, card) + trump
@@ -278,7 +278,7 @@ cdef class SpadesPolicy(Policy):
     heads = HEADS
 
     cdef bint has_context           # earlier weights have only the heads
-    cdef float points_share
+    cdef float swing, points_share
 
     def __cinit__(self, Spades game not None, network):
         if game.nil_pass and not self.network.has_row(FIRST_PASS * HEAD_ROWS):
@@ -287,7 +287,7 @@ cdef class SpadesPolicy(Policy):
             raise ValueError("the weights are of another policy")
         # The first row of a head's context is added at every decision.
         self.has_context = network.rows >= 2 * CONTEXT and self.network.has_row(CONTEXT)
-        self.points_share = tuning.points_share(game.partners)
+        self.swing, self.points_share = tuning.AIMS[game.partners]
         self.plain = game.deck
 
     @classmethod
@@ -338,6 +338,6 @@ cdef class SpadesPolicy(Policy):
         (<Spades>self.game)._judge(play, &outcome)
         side = (<Spades>self.game).side_of(seat)
         return (
-            self.points_share * lead / ((sides - 1) * SWING)
+            self.points_share * lead / ((sides - 1) * self.swing)
             + (1 - self.points_share) * outcome.reward[seat] / (<Spades>self.game).stakes[side]
         )

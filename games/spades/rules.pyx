@@ -63,10 +63,9 @@ cdef class Spades(TrickGame):
             self.scores[side], self.bags[side] = scores[side], bags[side]
             totals[side] = scores[side]
         rounds = 1 + min(max(self.target - max(scores), 0) / self.rise_per_round, rounds_after)
+        swing, variance = tuning.AIMS[self.partners].swing, self.round_variance * rounds
         for side in range(self.sides):
-            self.stakes[side] = stake_of(
-                totals, self.sides, side, tuning.SWING, self.round_variance * rounds
-            )
+            self.stakes[side] = stake_of(totals, self.sides, side, swing, variance)
         for seat in range(seats if rules.blind_nil else 0):
             if max(scores) - scores[self.side_of(seat)] >= BLIND_DEFICIT:
                 self.trailing |= only(seat)

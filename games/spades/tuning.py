@@ -4,16 +4,18 @@ from typing import NamedTuple
 
 from facedown.v1.spades_pb2 import SpadesRules
 
-SWING = 150
-"""The points between a good round and a bad one."""
+
+class Aim(NamedTuple):
+    """What the bots play for. By hand."""
+
+    swing: float
+    """The points between a good round and a bad one."""
+    points_share: float
+    """How far points count, beside the match. They keep the play of a lost match sensible."""
 
 
-def points_share(partners: bool) -> float:
-    """How far the bots play for points, beside the match. By hand.
-
-    Points keep the play of a lost match sensible. Without partners they decide the other places.
-    """
-    return 0.15 if partners else 0.4
+AIMS = {True: Aim(150, 0.15), False: Aim(75, 0.6)}
+"""By whether there are partners. Without, points also decide the other places."""
 
 
 class Pace(NamedTuple):

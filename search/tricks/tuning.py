@@ -15,9 +15,10 @@ REWARD_PER_LOGIT = 0.012
 MAX_PRIOR_GAP = 0.08
 """The furthest that the prior puts a move behind the best. By hand: the policy is least reliable
 about its rare moves, and without a cap it held the expert back from calls that could not fail."""
-TRUST_BY_STAKE = 250.0
+TRUST_BY_STAKE = 220.0
 """The same for a policy that has learned to play to the score, if a good round and a bad one were
-a whole reward apart. Its logits shrink and grow with that stake."""
+a whole reward apart. Its logits shrink and grow with that stake. At 700 iterations, a second search
+rated the moves best with 120 to 250, in Spades and in Hearts, and within a tenth from 60 to 500."""
 SIGNAL = 1.0
 """Equal cards share a playout, unless the policy puts them so many logits apart. By hand."""
 BATCH, ENDGAME_BATCH = 32, 4
@@ -27,15 +28,15 @@ BATCH, ENDGAME_BATCH = 32, 4
 
 LEAST_GAIN, LEAST_GAIN_OF_A_LEVEL = 0.01, 0.04
 """The reward that a doubted move must gain. By hand: a level leaves finer coups to the expert."""
-THRIFT = 1.5
+THRIFT = 2.0
 """The logits by which the policy must prefer a much dearer card that does no more for the trick.
 By hand: it is all but indifferent to one in ten of the chances to trump its partner's ace."""
 FIRST_GLANCE, SECOND_LOOK = 4, 48
 """A level plays a doubted move out on the first number of deals. While the move is ahead it goes
 on, up to the second. By hand."""
 HOPELESS_DEALS = 128
-"""A bid that is kept in none of so many deals is not made. The policy cannot be left to see it: it
-likes a nil with twelve low cards and the ace of spades."""
+"""A bid that is kept in none of so many deals is not made. A policy cannot be left to see it: one
+that is short of practice likes a nil with twelve low cards and the ace of spades."""
 
 # Inference
 

@@ -25,7 +25,7 @@ def move_of(player, observation):
 def rounds_of(game, player):
     """The ends of some first rounds between such players, as seat 0 sees them."""
     ends = []
-    for seed in range(250 if player == "greedy" else 150):
+    for seed in range(250):
         match = facedown.new_match(game, seed=seed, rules=SCHEDULE if game == "oh_hell" else {})
         while not (match.round or match.over):
             match.play(move_of(player, match.observation(match.turn)))

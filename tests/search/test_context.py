@@ -19,7 +19,7 @@ from facedown.training.self_play import SelfPlay
 from tests.engine.playing import positions, view_of
 
 both = pytest.mark.parametrize("game", ["spades", "hearts"])
-HAND = "C5 C9 D3 D8 DK H4 H9 HQ S2 S7 S9 SJ".split()
+HAND = ["C5", "C9", "D3", "D8", "DK", "H4", "H9", "HQ", "S2", "S7", "S9", "SJ"]
 
 
 def logits(position, **settings):

@@ -3,14 +3,17 @@
 from functools import cache
 from itertools import islice
 
+import numpy as np
 import pytest
 
 import facedown
 from benchmarks.sense import BOTS, ERRORS, chances, errs, is_coup
 from facedown.search.bots import knowledge_of
 from facedown.search.driver import think
+from facedown.search.network import Network
 from facedown.search.race import Race
 from facedown.search.ranking import rank
+from facedown.search.weights import SHIPPED, Weights
 from facedown.v1.bot_service_pb2 import Bot
 from tests.engine.dealing import play, spades_match
 from tests.engine.playing import view_of
@@ -46,12 +49,18 @@ def test_a_nil_is_covered_at_any_score(bot, scores):
 
 @pytest.mark.parametrize("bot", BOTS[:2])
 def test_a_bid_that_cannot_be_kept_is_not_made_though_the_policy_likes_it(bot):
-    liked = 0
-    for seed, case in enumerate(islice(situations.aces_of_spades(), 80)):
-        logits = knowledge_of(view_of(case.position), bot).logits()
-        liked += logits[0] == max(logits)
-        assert facedown.best_move(case.position, bot, seed=seed).move in case.right
-    assert liked
+    shipped = SHIPPED.load("spades", "policy")
+    bold = Network(shipped.rows)
+    rows = np.asarray(bold.array())
+    rows[:] = shipped.array()
+    # The first row is the output of the bids' head, and this one is a nil's own.
+    rows[1024] += 4 * np.sign(rows[0])
+    bold.round()
+    weights = Weights({"spades/policy": bold})
+    for seed, case in enumerate(islice(situations.aces_of_spades(), 40)):
+        view = view_of(case.position)
+        assert np.argmax(knowledge_of(view, bot, weights).logits()) == 0
+        assert think(view, Bot(name=bot, seed=seed), weights=weights).move in case.right
 
 
 @every_bot

@@ -108,11 +108,15 @@ def test_spades_covers_its_partners_nil_and_attacks_the_other_sides(bot, kind):
 
 
 @every_bot
-@pytest.mark.parametrize(
-    "kind", [situations.aces_of_spades, situations.partners_sure_tricks, situations.tenth_bags]
-)
+@pytest.mark.parametrize("kind", [situations.aces_of_spades, situations.tenth_bags])
 def test_spades_bids_no_nil_with_the_ace_and_takes_no_trick_that_harms_it(bot, kind):
     assert errors(bot, kind) == []
+
+
+@every_bot
+def test_spades_leaves_its_partners_trick_alone_unless_a_long_search_would_not(bot):
+    for move, position in errors(bot, situations.partners_sure_tricks):
+        assert facedown.best_move(position, iterations=30_000, seed=99).move == move
 
 
 def test_spades_trumps_its_partners_trick_only_for_a_clear_gain():

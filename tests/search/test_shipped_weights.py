@@ -73,7 +73,9 @@ def scrambled(label):
     """The same numbers, in other rows."""
     shipped = SHIPPED.load(*label.split("/"))
     network = Network(shipped.rows, shipped.width)
-    np.asarray(network.array())[:] = np.random.default_rng(0).permutation(shipped.array())
+    rows = np.asarray(shipped.array())
+    used = rows.any(axis=1)
+    np.asarray(network.array())[used] = np.random.default_rng(0).permutation(rows[used])
     network.round()
     return Weights({label: network})
 

@@ -200,8 +200,8 @@ def test_house_rules_train_the_network_that_plays_them(game, rules, name):
 @pytest.mark.parametrize(("game", "name"), [("spades", "exchange"), ("hearts", "five")])
 def test_a_house_rules_network_begins_as_the_usual_one(game, name):
     child = Network.from_bytes(learned(game, name, Plan()).weights_file(), f"{game}/{name}")
-    parent = SHIPPED.load(game, "policy")
-    assert np.abs(np.asarray(child.array())[: parent.rows] - parent.array()).max() <= 1 / 128
+    gaps = np.abs(np.asarray(child.array()) - SHIPPED.load(game, "policy").array())
+    assert np.delete(gaps, GAMES[game].courses[name].new_rows, axis=0).max() <= 1 / 128
 
 
 def test_refining_starts_from_the_shipped_weights():
