@@ -116,9 +116,9 @@ def test_a_bundle_plays_every_game_and_is_small(tmp_path):
     assert moves == run(sys.executable, "-c", code).split()[1:]
     files = [path for path in (tmp_path / "dist").rglob("*") if not path.is_symlink()]
     assert not {path.name for path in files} & {"grpc", "numpy", "scipy"}
-    # Python's own size depends on who built it.
-    ours = (path for path in files if {"facedown", "google"} & {*path.relative_to(tmp_path).parts})
-    assert sum(path.stat().st_size for path in ours) < 15e6
+    # Python's own size depends on who built it, and the weights have a limit of their own.
+    ours = [path for path in files if {"facedown", "google"} & {*path.relative_to(tmp_path).parts}]
+    assert sum(path.stat().st_size for path in ours if path.suffix != ".weights") < 9e6
 
 
 def test_a_bundle_that_names_the_client_has_it(aimed, tmp_path):
