@@ -14,6 +14,7 @@ from facedown._cli.rules import read_rules
 from facedown.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
+    from facedown._terminal.figures import Figures
     from facedown.v1.bot_service_pb2 import AnalyzeResponse, DescribeResponse, GetMoveResponse
     from facedown.v1.game_pb2 import Observation
 
@@ -131,19 +132,11 @@ def as_json(answer: "GetMoveResponse | AnalyzeResponse", indent: int | None) -> 
 
 
 def answer_text(position: "DescribeResponse", answer: "GetMoveResponse | AnalyzeResponse") -> str:
-    from facedown.engine.registry import GAMES
-    from facedown.engine.spec import GameSpec
-
     text = "\n".join(map(printable, position.text.split("\n")))
     parts = [text, f"Best move: {printable(answer.move)}"]
     if answer.candidates:
-        [(_, seen)] = position.observation.ListFields()
-        game = GAMES.get(position.game)
-        value_name = game.value_name_under(seen.rules) if game else GameSpec.value_name
-        if position.own.plays_for_score:
-            value_name = "expected score" + " (lowest is best)" * position.own.lowest_wins
         rows = [[c.move, chance(c, position), f"{c.visits:,}"] for c in answer.candidates]
-        parts.append(columns([["move", value_name, "visits"], *rows]))
+        parts.append(columns([["move", _figures(position).title, "visits"], *rows]))
     if answer.beliefs:
         parts.append(_beliefs(answer))
     return "\n\n".join([*parts, _conditions(answer)]).rstrip()
@@ -153,15 +146,24 @@ def chance(candidate: Any, position: "DescribeResponse") -> str:
     """A rough one has a ~. A few playouts that happen to agree give no error at all."""
     if not candidate.HasField("value"):
         return "-"
-    value = f"{candidate.value:.{int(not candidate.rough)}%}"
-    error = f" +/- {100 * candidate.standard_error:4.1f}"
-    if position.own.plays_for_score:
-        score = -candidate.value if position.own.lowest_wins else candidate.value
-        value, error = f"{score:z.2f}", f" +/- {candidate.standard_error:4.2f}"
+    figures = _figures(position)
+    error = f" +/- {figures.gap(candidate.standard_error).removesuffix('%'):>4}"
     has_error = (
         candidate.standard_error > 1e-6 if candidate.rough else candidate.HasField("standard_error")
     )
-    return f"{'~' * candidate.rough + value:>6}" + (error if has_error else " " * 9)
+    return f"{figures.value(candidate.value, candidate.rough):>6}{error * has_error:9}"
+
+
+def _figures(position: "DescribeResponse") -> "Figures":
+    """From the description where it can, as an authored game may be known only to a server."""
+    from facedown._terminal.figures import Figures
+    from facedown.engine.registry import GAMES
+    from facedown.engine.spec import GameSpec
+
+    [(_, seen)] = position.observation.ListFields()
+    game, own = GAMES.get(position.game), position.own
+    name = game.value_name_under(seen.rules) if game else GameSpec.value_name
+    return Figures(name, (-1 if own.lowest_wins else 1) if own.plays_for_score else None)
 
 
 def columns(rows: list[list[str]]) -> str:

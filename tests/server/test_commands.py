@@ -78,6 +78,18 @@ def test_another_servers_text_cannot_steer_the_terminal():
     assert position.answer_text(facedown.describe(HASP), answer).count(r"\x1b[2J") == 2
 
 
+@pytest.mark.parametrize(
+    ("lowest_wins", "title", "score"),
+    [(False, "expected score", "-12.50"), (True, "expected score (lowest is best)", "12.50")],
+)
+def test_a_game_that_only_a_server_has_is_valued_in_its_scores(lowest_wins, title, score):
+    own = {"plays_for_score": True, "lowest_wins": lowest_wins}
+    described = pb.DescribeResponse(game="elsewhere", observation={"own": {}}, own=own)
+    stay = pb.Candidate(move="stay", value=-12.5, standard_error=0.25, visits=40)
+    text = position.answer_text(described, pb.GetMoveResponse(move="stay", candidates=[stay]))
+    assert " ".join(text.split()).endswith(f"move {title} visits stay {score} +/- 0.25 40")
+
+
 def test_analyze_prints_progress_apart_from_its_result(run, server):
     flags = ("--bot", "ismcts", "--iterations", 300_000, "--interval-ms", 10)
     result = run("analyze", SAMPLE, *flags)
