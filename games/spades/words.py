@@ -13,6 +13,8 @@ Follow suit if you can. Spades are trumps. Unless you hold nothing else, lead
 no spade until one has been played.
 The higher score wins once a side reaches the target or falls to the floor."""
 
+_NO_HELP = "A failed nil's tricks are only bags, and do not help the contract."
+_FREE_LEADS = "Spades may be led at any time."
 _ALONE = "There are no partners. Your own bid is your contract."
 _THREE = "Three play, with 17 cards each and no C2."
 _JOKERS = "The jokers are the highest spades, XB and then XL. There is no C2 or H2."
@@ -31,6 +33,8 @@ def house_rules(rules: SpadesRules) -> list[str]:
     options = setup.options
     bags = options.bag_limit, options.bag_penalty
     in_force = {
+        _NO_HELP: not options.nil_tricks_help,
+        _FREE_LEADS: not options.spades_must_break,
         _THREE: options.players == 3,
         _ALONE: not options.partners,
         _JOKERS: setup.has_jokers,
@@ -55,6 +59,8 @@ JAPANESE = {
 同じスートがあれば出します。スペード（S）が切り札です。ほかのカードがある限り、
 誰かが出すまでスペードはリードできません。
 どちらかが目標点に届くか下限まで落ちたら終わりで、得点の多いチームの勝ちです。""",
+    _NO_HELP: "失敗したニルのトリックは契約に数えず、バッグになります。",
+    _FREE_LEADS: "スペードはいつでもリードできます。",
     _ALONE: "個人戦です。自分のビッドがそのまま契約になります。",
     _THREE: "3人で遊びます。C2 を抜き、手札は17枚です。",
     _JOKERS: "ジョーカーの XB、XL の順に最強のスペードです。C2 と H2 は抜きます。",

@@ -43,8 +43,15 @@ def test_japanese_leaves_no_english_word_and_drops_no_field(game):
 @pytest.mark.parametrize(
     ("game", "rules", "told"),
     [
-        ("hearts", {"players": 3, "moon": "choose"}, ["17 cards each", "moon:subtract"]),
-        ("hearts", {"players": 5, "moon": "subtract"}, ["C3 leads", "scores -26"]),
+        ("hearts", {"players": 3, "moon": "choose"}, ["17 cards", "across", "moon:subtract"]),
+        ("hearts", {"players": 5, "moon": "subtract"}, ["C3 leads", "across", "scores -26"]),
+        (
+            "hearts",
+            {"players": 3, "passing": False, "jackOfDiamonds": True}
+            | {"queenBreaksHearts": False, "pointsOnFirstTrick": True},
+            ["17 cards", "No cards are passed", "DJ", "SQ does not break", "first trick"],
+        ),
+        ("spades", {"nilTricksHelp": False, "spadesMustBreak": False}, ["only bags", "any time"]),
         ("spades", {"players": 3, "bagLimit": 0}, ["no C2", "no partners", "Bags never cost"]),
         (
             "spades",
