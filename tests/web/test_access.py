@@ -20,6 +20,13 @@ COUNT_FLIGHTS = """() => {
     return animate.apply(this, how);
   };
 }"""
+CUT_BESIDE = """(trumps) => {
+  const words = document.createTreeWalker(document.querySelector(".stat b .chip"),
+    NodeFilter.SHOW_TEXT);
+  words.lastChild().data = trumps;
+  return [...document.querySelectorAll(".stat > .name")]
+    .filter((name) => name.scrollWidth > name.clientWidth).map((name) => name.textContent);
+}"""
 TIME_THE_LOG = """() => {
   window.times = [];
   new MutationObserver(() => window.times.push(performance.now()))
@@ -65,6 +72,16 @@ def test_a_phone_shows_all_that_a_decision_needs(visit, game, rules, width, heig
 
 
 @pytest.mark.firefox
+@pytest.mark.firefox
+def test_a_phone_shows_the_names_of_hasps_teams_whole_beside_any_trumps(visit):
+    visitor = visit("hasp", width=320, height=568).deal(players=4)
+    visitor.decide(visitor.offered(), max)
+    visitor.offered()
+    for trumps in ("Forest", "Meadow", "River", "Canyon", "Village only"):
+        assert visitor.page.evaluate(CUT_BESIDE, trumps) == [], trumps
+    assert visitor.layout_faults() + visitor.out_of_sight() == []
+
+
 def test_a_match_by_keyboard_alone_is_announced(visit):
     visitor = visit("oh_hell")
     page, keyboard = visitor.page, visitor.page.keyboard
