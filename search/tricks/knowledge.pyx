@@ -124,7 +124,8 @@ cdef class TrickKnowledge(Knowledge):
         """Marks moves that look wrong, and dismisses the `hopeless` ones.
 
         Playouts that stop at a horizon are no evidence for one: a nil that random play would lose
-        anyway seems free to throw away. So a level first takes a second look, to the round's end.
+        anyway seems free to throw away. Nor are cards that it has forgotten to be gone. So a level
+        first takes a second look, to the round's end and with all the tricks in mind.
         """
         cdef uint64_t legal = self.info_set.game.turn(&self.recalled).legal
         if (moves | hopeless) & ~legal or moves | hopeless == legal:
@@ -162,7 +163,10 @@ cdef class TrickKnowledge(Knowledge):
         memset(duels, 0, sizeof(duels))
         memset(&base, 0, sizeof(base))
         while moves and base.visits < SECOND_LOOK:
-            self.deal(&deal, &rng)
+            if self.forgotten:
+                self.info_set.deal(&deal, &rng)
+            else:
+                self.deal(&deal, &rng)
             state, luck = deal, draw(&rng)
             self._play_out(&state, usual, luck, 0, &theirs)
             add_result(&base, theirs.reward[seat], 0)

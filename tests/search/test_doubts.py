@@ -48,6 +48,17 @@ def test_a_nil_is_covered_at_any_score(bot, scores):
 
 
 @pytest.mark.parametrize("bot", BOTS[:2])
+def test_a_nil_is_not_given_up_for_cards_that_the_level_has_forgotten(bot):
+    # Only with the spades that have gone still out would its own two be beyond saving.
+    cards = """H4 HA H6 HJ  DA D9 D2 D8  C9 C2 C3 CJ  C5 CK CA C8  H8 H2 HK H3  H5 S7 S8 HQ
+               C4 C6 CT C7  DJ D7 DT D3  H7 S2 S6 D4  DK D5 ST DQ  H9 S3 S5"""
+    moves = [f"bid:{bid}" for bid in (2, 5, 3, 0)] + [f"play:{card}" for card in cards.split()]
+    seen = {"seat": 0, "dealer": 0, "round": 1, "hand": ["D6", "S9", "SJ"], "moves": moves}
+    view = view_of({"spades": seen | {"scores": [143, 160], "bags": [3, 0]}})
+    assert {think(view, Bot(name=bot, seed=seed)).move for seed in range(10)} == {"play:D6"}
+
+
+@pytest.mark.parametrize("bot", BOTS[:2])
 def test_a_bid_that_cannot_be_kept_is_not_made_though_the_policy_likes_it(bot):
     shipped = SHIPPED.load("spades", "policy")
     bold = Network(shipped.rows)
