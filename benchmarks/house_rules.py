@@ -15,9 +15,11 @@ from facedown import run_tournament
 
 # A blind nil needs an earlier round, and the ways to score a moon differ only in when a match ends.
 TWO_ROUNDS, SHORT_MATCH = {"rounds": 2}, {"targetScore": 20}
+# Without partners, a single round goes mostly to the boldest bid that happens to be made.
+FOUR_ROUNDS = {"rounds": 4}
 RULES: dict[str, tuple[str, dict[str, Any]]] = {
-    "no-partners": ("spades", ONE_ROUND | {"partners": False}),
-    "spades-for-three": ("spades", ONE_ROUND | {"players": 3}),
+    "no-partners": ("spades", FOUR_ROUNDS | {"partners": False}),
+    "spades-for-three": ("spades", FOUR_ROUNDS | {"players": 3}),
     "jokers": ("spades", ONE_ROUND | {"trumps": "jokers"}),
     "jokers-deuce": ("spades", ONE_ROUND | {"trumps": "jokers_deuce"}),
     "nil-value": ("spades", ONE_ROUND | {"nilValue": 50}),
