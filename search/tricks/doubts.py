@@ -10,7 +10,7 @@ from facedown.engine.game import members
 from facedown.engine.tricks.view import TrickView
 from facedown.search.tricks.knowledge import TrickKnowledge
 from facedown.search.tricks.trick_sense import is_trump
-from facedown.search.tricks.tuning import THRIFT
+from facedown.search.tricks.tuning import BLUNDER, THRIFT
 
 
 class Leeway(NamedTuple):
@@ -25,18 +25,27 @@ class Leeway(NamedTuple):
 
 
 def raise_doubts(view: TrickView, knowledge: TrickKnowledge, leeway: Leeway) -> None:
-    """Tells the knowledge which of the legal moves look wrong, by what its level recalls."""
+    """Tells the knowledge which of the legal moves look wrong."""
     logits = dict(zip(sorted(view.moves), knowledge.logits(), strict=True))
     follows = view.phase == "play" and view.position.in_trick
     gap = leeway.follow if follows else leeway.lead if view.phase == "play" else leeway.call
     hopeless = _hopeless(knowledge, logits, gap) if view.phase == "bid" else set()
     logits = {move: logit for move, logit in logits.items() if move not in hopeless}
-    least = max(logits.values()) - gap
-    natural = {move: logit for move, logit in logits.items() if logit >= least}
+    natural = logits
+    if follows:
+        # With cards forgotten, the policy is in a position that it never practised.
+        recalling_all = dict(zip(sorted(view.moves), knowledge.logits(forgets=False), strict=True))
+        natural = {move: logits[move] for move in _near_the_best(recalling_all, max(gap, BLUNDER))}
+    natural = _near_the_best(natural, gap)
     doubted = logits.keys() - natural.keys()
     if follows and len(natural) > 1:
         doubted |= _wasteful(view, natural, leeway.waste)
     knowledge.doubt(sum(1 << move for move in doubted), sum(1 << move for move in hopeless))
+
+
+def _near_the_best(logits: dict[int, float], gap: float) -> dict[int, float]:
+    least = max(logits.values()) - gap
+    return {move: logit for move, logit in logits.items() if logit >= least}
 
 
 def _hopeless(knowledge: TrickKnowledge, logits: dict[int, float], gap: float) -> set[int]:

@@ -113,11 +113,11 @@ cdef class TrickKnowledge(Knowledge):
     def drop_caution(self):
         self.stacked_share = 0
 
-    def logits(self):
+    def logits(self, bint forgets=True):
         """The policy's, for the legal moves, lowest first."""
         cdef float logits[MAX_OPTIONS]
         cdef uint64_t legal = self.info_set.game.turn(&self.recalled).legal
-        self.policy.rate(&self.recalled, legal, logits)
+        self.policy.rate(&self.recalled if forgets else &self.info_set.known, legal, logits)
         return [logits[option] for option in range(count(legal))]
 
     def doubt(self, uint64_t moves, uint64_t hopeless=0):

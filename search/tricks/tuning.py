@@ -31,6 +31,9 @@ LEAST_GAIN, LEAST_GAIN_OF_A_LEVEL = 0.01, 0.04
 THRIFT = 2.0
 """The logits by which the policy must prefer a much dearer card that does no more for the trick.
 By hand: it is all but indifferent to one in ten of the chances to trump its partner's ace."""
+BLUNDER = 10.0
+"""A card that the policy puts so many logits behind, with all the tricks in mind, is doubted even
+by a level that has forgotten them. By hand: it is the expert's own leeway."""
 FIRST_GLANCE, SECOND_LOOK = 4, 48
 """A level plays a doubted move out on the first number of deals. While the move is ahead it goes
 on, up to the second. By hand."""

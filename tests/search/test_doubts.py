@@ -48,14 +48,35 @@ def test_a_nil_is_covered_at_any_score(bot, scores):
 
 
 @pytest.mark.parametrize("bot", BOTS[:2])
-def test_a_nil_is_not_given_up_for_cards_that_the_level_has_forgotten(bot):
-    # Only with the spades that have gone still out would its own two be beyond saving.
-    cards = """H4 HA H6 HJ  DA D9 D2 D8  C9 C2 C3 CJ  C5 CK CA C8  H8 H2 HK H3  H5 S7 S8 HQ
-               C4 C6 CT C7  DJ D7 DT D3  H7 S2 S6 D4  DK D5 ST DQ  H9 S3 S5"""
-    moves = [f"bid:{bid}" for bid in (2, 5, 3, 0)] + [f"play:{card}" for card in cards.split()]
-    seen = {"seat": 0, "dealer": 0, "round": 1, "hand": ["D6", "S9", "SJ"], "moves": moves}
-    view = view_of({"spades": seen | {"scores": [143, 160], "bags": [3, 0]}})
-    assert {think(view, Bot(name=bot, seed=seed)).move for seed in range(10)} == {"play:D6"}
+@pytest.mark.parametrize(
+    ("seen", "hand", "bids", "cards", "right"),
+    [
+        pytest.param(
+            {"seat": 0, "dealer": 0, "round": 1, "scores": [143, 160], "bags": [3, 0]},
+            "D6 S9 SJ",
+            (2, 5, 3, 0),
+            """H4 HA H6 HJ  DA D9 D2 D8  C9 C2 C3 CJ  C5 CK CA C8  H8 H2 HK H3  H5 S7 S8 HQ
+               C4 C6 CT C7  DJ D7 DT D3  H7 S2 S6 D4  DK D5 ST DQ  H9 S3 S5""",
+            "play:D6",
+            id="its playouts would lose the nil anyway",
+        ),
+        pytest.param(
+            {"seat": 3, "dealer": 1, "round": 13, "scores": [380, -50], "bags": [1, 4]},
+            "C3 CJ D9 H9 HK S6 SJ",
+            (4, 0, 4, 1),
+            """DQ D5 DK D8  H7 HJ H5 H2  DT D2 D7 DJ  C5 C2 C9 C4  D3 D6 H8 DA  HQ CQ H6 HA
+               HT H4 D4""",
+            "play:H9",
+            id="its policy would like the king",
+        ),
+    ],
+)
+def test_a_nil_is_not_given_up_for_cards_that_the_level_has_forgotten(
+    bot, seen, hand, bids, cards, right
+):
+    moves = [f"bid:{bid}" for bid in bids] + [f"play:{card}" for card in cards.split()]
+    view = view_of({"spades": seen | {"hand": hand.split(), "moves": moves}})
+    assert {think(view, Bot(name=bot, seed=seed)).move for seed in range(10)} == {right}
 
 
 @pytest.mark.parametrize("bot", BOTS[:2])
