@@ -41,8 +41,15 @@ def _may_end(view: Any) -> bool:
     )
 
 
+def _holds_the_top_trump(view: Any) -> bool:
+    trumps = view.position.trumps & ~view.position.gone
+    return bool(trumps and view.hand >> trumps.bit_length() - 1 & 1)
+
+
 def loses_its_nil(view: Any) -> set[int]:
-    return _takers(view) if _is_last(view) and view.is_clean_nil(view.seat) else set()
+    """One that holds the top trump is lost already."""
+    is_alive = view.is_clean_nil(view.seat) and not _holds_the_top_trump(view)
+    return _takers(view) if _is_last(view) and is_alive else set()
 
 
 def leaves_a_nil_uncovered(view: Any) -> set[int]:
@@ -62,9 +69,7 @@ def trumps_its_partners_ace(view: Any) -> set[int]:
 
 
 def bids_nothing_with_the_top_trump(view: Any) -> set[int]:
-    trumps = view.position.trumps & ~view.position.gone
-    holds_it = view.phase == "bid" and trumps and view.hand >> trumps.bit_length() - 1 & 1
-    return {0} & set(view.moves) if holds_it else set()
+    return {0} & set(view.moves) if view.phase == "bid" and _holds_the_top_trump(view) else set()
 
 
 def gives_a_six_for_a_one(view: Any) -> set[int]:
