@@ -2,6 +2,7 @@
 
 cimport cython
 from libc.math cimport powf, sqrtf
+from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from facedown.search.network cimport Network
@@ -11,6 +12,14 @@ cdef enum:
     MAX_SHARDS = 64
 
 cdef float BETA1 = 0.9, BETA2 = 0.995
+
+
+cdef inline bint is_empty(const float* row, int width) noexcept nogil:
+    cdef uint32_t bits = 0
+    cdef int unit
+    for unit in range(width):
+        bits |= (<const uint32_t*>row)[unit]
+    return not bits
 
 
 @cython.final
@@ -59,7 +68,7 @@ cdef class Adam:
         memset(gradient, 0, width * sizeof(float))
         for shard in range(self.shards):
             part = self.shard_gradients[shard] + row * width
-            if self.shard_marks[shard][row]:
+            if self.shard_marks[shard][row] and not is_empty(part, width):
                 used, self.shard_marks[shard][row] = True, False
                 for unit in range(width):
                     gradient[unit] += part[unit]

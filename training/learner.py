@@ -106,11 +106,10 @@ class Learner:
         shipped = Network(course.rows, course.width)
         weights = np.asarray(shipped.array())
         weights[:] = exact = self._arrays["weights"]
-        if not self._plan.from_shipped:
+        if not self._refines:
             grain = course.grain / _QUANTA
             weights[:] = np.round(exact / grain) * grain
             weights[course.output_rows] = exact[course.output_rows]
-        if not self._refines:
             # A row that was never used holds only noise, and zeros take no room.
             weights[self._arrays["uses"] == 0] = 0
         return shipped.to_bytes(self.label, course.features)
