@@ -162,7 +162,9 @@ def play_out(call, **table):
     while not (events and events[-1]["view"].get("over")):
         news = call("TableService/PollEvents", after=len(events), waitMs=9000, **seat)
         events += news.get("events", [])
-        if turn := (view := events[-1]["view"]).get("turn"):
+        view = events[-1]["view"]
+        # Both seats move at the tip-off, and the order of their events would be a race.
+        if (turn := view.get("turn")) and len(view["description"]["toMove"]) == 1:
             call(
                 "TableService/PlayMove",
                 move=view["description"]["legalMoves"][0],
