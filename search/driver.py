@@ -92,10 +92,9 @@ class Search:
             return True
         cores = cores or (usable_cores() if self.budget.threads > 1 else 1)
         if self._started is None:
-            self._started = time.monotonic()
+            self._started = time.monotonic() - self._view.reading_seconds
             if self.budget.time_ms is not None:
                 self.time_up = self._started + self.budget.time_ms / 1000
-                self.time_up -= self._view.reading_seconds
             self._begin_beliefs()
         if not self._workers:
             if not self._refine_beliefs(pause_at, self._started, deadline):

@@ -8,6 +8,7 @@ import pytest
 
 import facedown
 from facedown.authoring.bots import worker
+from facedown.engine import registry
 from facedown.engine.registry import open_view
 from facedown.search import driver
 from facedown.v1.bot_service_pb2 import STOPPED_BY_NO_DEAL, STOPPED_BY_TIME, Bot
@@ -28,7 +29,8 @@ def clock(monkeypatch):
     """A millisecond passes whenever a search looks."""
     ticks = count()
     monkeypatch.setattr(worker, "monotonic", lambda: next(ticks) / 1000)
-    monkeypatch.setattr(driver, "time", type("time", (), {"monotonic": worker.monotonic}))
+    for module in (driver, registry):
+        monkeypatch.setattr(module, "time", type("time", (), {"monotonic": worker.monotonic}))
 
 
 @pytest.mark.parametrize("bot", ["ismcts", "expert"])
