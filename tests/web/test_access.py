@@ -72,7 +72,6 @@ def test_a_phone_shows_all_that_a_decision_needs(visit, game, rules, width, heig
 
 
 @pytest.mark.firefox
-@pytest.mark.firefox
 def test_a_phone_shows_the_names_of_hasps_teams_whole_beside_any_trumps(visit):
     visitor = visit("hasp", width=320, height=568).deal(players=4)
     visitor.decide(visitor.offered(), max)
@@ -82,6 +81,7 @@ def test_a_phone_shows_the_names_of_hasps_teams_whole_beside_any_trumps(visit):
     assert visitor.layout_faults() + visitor.out_of_sight() == []
 
 
+@pytest.mark.firefox
 def test_a_match_by_keyboard_alone_is_announced(visit):
     visitor = visit("oh_hell")
     page, keyboard = visitor.page, visitor.page.keyboard
