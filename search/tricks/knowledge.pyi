@@ -27,7 +27,6 @@ class TrickKnowledge(Knowledge):
         kept: tuple[int, Sequence[float]] = ...,
         stake: float = 1,
         margin_weight: float = 0,
-        pairs_equals: bool = True,
     ) -> None: ...
     @property
     def policy(self) -> Policy: ...

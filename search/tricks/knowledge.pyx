@@ -53,7 +53,6 @@ cdef class TrickKnowledge(Knowledge):
     kept                for `Inference`
     stake               the reward between a good round and a bad one
     margin_weight       the reward that a unit of margin counts for
-    pairs_equals        whether touching cards share one playout on each deal
     """
 
     cdef readonly Policy policy
@@ -78,7 +77,6 @@ cdef class TrickKnowledge(Knowledge):
         bint plans=True, int depth=99, bint blurs=False, int memory=99, float trust=tuning.TRUST,
         int solver_nodes=tuning.SOLVER_NODES, double least_gain=tuning.LEAST_GAIN,
         bint minds_trumps=True, stacked=(0, 0), kept=(0, ()), float stake=1, float margin_weight=0,
-        bint pairs_equals=True,
     ):
         self.stacked_seat, self.stacked_share = stacked
         if not 0 <= self.stacked_seat < info_set.game.seats:
@@ -93,8 +91,7 @@ cdef class TrickKnowledge(Knowledge):
         self.recalled = info_set.known
         self.horizon = max((<Play*>&info_set.known).tricks_left - depth, 0)
         self._forget(info_set, memory)
-        if pairs_equals:
-            self._find_plain_cards()
+        self._find_plain_cards()
         if opponent_types and not self.forgotten:
             self.inference = Inference(info_set, policy, opponent_types, partner_sharpening, kept)
         if plans and not self.horizon:
