@@ -28,6 +28,8 @@ cdef class Rivals(Policy):
         if not (ours.game is theirs.game is game and ours.network is network):
             raise ValueError("the policies are of another game")
         self.ours, self.theirs, self.seats, self.sharpness = ours, theirs, seats, 1
+        self.plain, self.noise = ours.plain, ours.noise
+        self.counts_tricks, self.signals = ours.counts_tricks, ours.signals
 
     def duel(self, Rng seed, int deals, int first_cards=0):
         """By deal: half of what our seats gain over the same seats with the policies swapped.

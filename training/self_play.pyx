@@ -10,17 +10,19 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from facedown.engine.bits cimport below, count, has, lowest, nth, only
-from facedown.engine.game cimport MAX_MOVES, News, State, Turn
+from facedown.engine.game cimport News, State, Turn
 from facedown.engine.rng cimport Rng, draw, draw_below, draw_fraction, draw_member, draw_members
 from facedown.engine.tricks.play cimport PLAYING, Play
 from facedown.engine.tricks.position cimport MAX_OPTIONS
 from facedown.search.network cimport MAX_WIDTH, Network, Unit
 from facedown.search.tricks.decision cimport Features
 from facedown.search.tricks.equals cimport lowest_equal
+from facedown.search.tricks.playouts cimport Playouts
 from facedown.search.tricks.policy cimport Policy
 
 # A move that the policy has given up on is still tried now and then, so that it can come back.
-cdef float MIN_WEIGHT = 0.04
+# At so many logits behind the best it is tried half as often, and ever less from there.
+cdef float MIN_WEIGHT = 0.04, FAR_BEHIND = 20
 cdef double RETRY_CHANCE = 0.25
 # How often a move is made at random, to meet the positions that odd players bring about.
 cdef double PLAY_EPSILON = 0.03
@@ -29,12 +31,10 @@ cdef double CALL_EPSILON = 0.06
 cdef float CALL_TEMPERATURE = 0.12
 # The share of the rounds that go on once only their margin is left to play for.
 cdef double DECIDED_ROUNDS = 0.25
-# The share of the decisions at which equal cards are played out apart, to learn what each tells a
-# partner.
-cdef double SIGNALS = 0.3
 
 
-cdef inline void softmax(const float* logits, int options, float* chances) noexcept nogil:
+cdef inline float softmax(const float* logits, int options, float* chances) noexcept nogil:
+    # Gives the highest logit.
     cdef float top = logits[0], total = 0
     cdef int i
     for i in range(options):
@@ -44,6 +44,13 @@ cdef inline void softmax(const float* logits, int options, float* chances) noexc
         total += chances[i]
     for i in range(options):
         chances[i] /= total
+    return top
+
+
+cdef inline int lowest_option(
+    const Play* play, uint64_t plain, uint64_t legal, int option
+) noexcept nogil:
+    return count(legal & below(lowest_equal(play, plain, lowest(nth(legal, option)))))
 
 
 cdef class SelfPlay:
@@ -54,6 +61,7 @@ cdef class SelfPlay:
     """
 
     cdef Policy policy
+    cdef Playouts playouts
     cdef Network gradient
     cdef int first_cards
     cdef uint64_t learners
@@ -69,7 +77,7 @@ cdef class SelfPlay:
         fits = (gradient.rows, gradient.width) == (policy.network.rows, policy.network.width)
         if not fits or not 0 <= first_cards <= policy.game.tricks:
             raise ValueError("these do not fit the policy")
-        self.policy = policy
+        self.policy, self.playouts = policy, Playouts(policy)
         self.gradient = gradient
         self.first_cards, self.learners = first_cards, learners
         self.call_exploration = call_exploration
@@ -113,64 +121,56 @@ cdef class SelfPlay:
         cdef float deltas[MAX_OPTIONS]
         cdef float weights[MAX_OPTIONS]
         cdef State ends[MAX_OPTIONS]
-        cdef int stand_ins[MAX_OPTIONS]
+        cdef int equals[MAX_OPTIONS]    # the option whose playout values it
+        cdef const Play* play = <const Play*>state
+        cdef uint64_t weighed = 0, plain = turn.legal & self.policy.plain
         cdef int options = count(turn.legal), i
-        cdef float stake = self.policy.stake(<const Play*>state), mean = 0, total = 0
+        cdef float stake = self.policy.stake(play), mean = 0, total = 0
         self.policy.rate(seen, turn.legal, logits)
         cdef int on_policy = count(
             turn.legal & below(self.policy.pick(seen, turn.legal, logits, self.playout_seed))
         )
+        self.knows_end &= lowest_option(play, plain, turn.legal, on_policy) == on_policy
         if not has(self.learners, turn.seat):
             return on_policy
-        cdef int chosen = self._choose(logits, options, on_policy, (<Play*>state).phase != PLAYING)
+        cdef int chosen = self._choose(logits, options, on_policy, play.phase != PLAYING)
         self._weigh(logits, options, weights)
-        if self._pair(<const Play*>state, turn.legal, weights, on_policy, stand_ins) < 2:
+        for i in range(options):
+            equals[i] = lowest_option(play, plain, turn.legal, i)
+            weighed |= only(equals[i]) * (weights[i] > 0)
+        if count(weighed) < 2:
             self.knows_end &= chosen == on_policy
             return chosen
         for i in range(options):
             if i == on_policy and self.knows_end:
                 ends[i] = self.end
-            elif weights[i] and stand_ins[i] == i:
+            elif has(weighed, i):
                 ends[i] = state[0]
                 self._play_out(&ends[i], lowest(nth(turn.legal, i)))
         for i in range(options):
             deltas[i] = -self.temperature * logits[i]
             if weights[i]:
-                deltas[i] += self.policy.merit(<Play*>&ends[stand_ins[i]], turn.seat) / stake
+                deltas[i] += self.policy.merit(<Play*>&ends[equals[i]], turn.seat) / stake
                 mean += weights[i] * deltas[i]
                 total += weights[i]
         for i in range(options):
             deltas[i] = weights[i] * (deltas[i] - mean / total)
         self._backpropagate(seen, turn.legal, deltas)
-        self.knows_end = weights[chosen] > 0 and stand_ins[chosen] == chosen
+        self.knows_end = has(weighed, chosen)
         if self.knows_end:
             self.end = ends[chosen]
         return chosen
 
-    cdef int _pair(
-        self, const Play* play, uint64_t legal, const float* weights, int first, int* stand_ins
-    ) noexcept nogil:
-        # Gives each weighted option the one whose playout values it, and says how many those are.
-        cdef int by_card[MAX_MOVES]
-        cdef uint64_t plain = legal & self.policy.plain, seen = 0
-        cdef int options = count(legal), step, option, card
-        if plain and self.policy.game.sides < play.seats and draw_fraction(&self.rng) < SIGNALS:
-            plain = 0
-        for step in range(options):
-            option = (first + step) % options
-            card = lowest_equal(play, plain, lowest(nth(legal, option)))
-            if weights[option] and not has(seen, card):
-                seen, by_card[card] = seen | only(card), option
-            stand_ins[option] = by_card[card] if weights[option] else option
-        return count(seen)
-
     cdef void _weigh(self, const float* logits, int options, float* weights) noexcept nogil:
         # Gives each option's weight in this decision's gradient.
+        cdef float top = softmax(logits, options, weights), gap
         cdef int i
-        softmax(logits, options, weights)
         for i in range(options):
             if weights[i] < MIN_WEIGHT:
-                weights[i] = MIN_WEIGHT * (draw_fraction(&self.rng) < RETRY_CHANCE)
+                gap = (top - logits[i]) / FAR_BEHIND
+                weights[i] = MIN_WEIGHT * (
+                    draw_fraction(&self.rng) * (1 + gap * gap) < RETRY_CHANCE
+                )
 
     cdef int _choose(
         self, const float* logits, int options, int on_policy, bint calling
@@ -196,7 +196,7 @@ cdef class SelfPlay:
         cdef News news
         cdef Rng rng = self.playout_seed
         cdef Turn turn = self.policy.game.apply(state, move, &rng, &news)
-        self.policy.play_on(state, turn, self.playout_seed, 0)
+        self.playouts.play_on(state, turn, self.playout_seed, 0)
         turn = self.policy.game.turn(state)
         while turn.legal:
             move = lowest(draw_member(&rng, turn.legal))

@@ -276,7 +276,7 @@ cdef class TeamPolicy(Policy):
         if network.rows < ROWS or game.seats != 4:
             raise ValueError("the weights are of another policy")
         self.basic, self.hasp = HaspPolicy(game, network), game
-        self.is_trained = self.network.has_row(LEADING)
+        self.is_trained = self.signals = self.network.has_row(LEADING)
         for points in range(game.total + 1):
             self.rescaled[points] = self.basic.rescaled(points)
 

@@ -26,6 +26,7 @@ from facedown.search.tricks.policy cimport FIRST_OPTION_ROW, HEAD_ROWS, Policy
 from facedown.search.tricks.reading cimport LOWS, READINGS, lows, magnitude, played_above, reading
 
 from facedown.games.hearts import tuning
+from facedown.search.tricks.tuning import QUIET
 
 # The heads: the pass, then leading, following and discarding for each state of the moon.
 cdef enum:
@@ -291,7 +292,7 @@ cdef class HeartsPolicy(Policy):
     def __cinit__(self, Hearts game not None, network):
         # The first row of a head's context is added at every decision.
         self.has_context = network.rows >= ROWS and self.network.has_row(FIRST_LEAD)
-        self.plain = game.deck & ~(only(SQ) | game.jack)
+        self.plain, self.noise = game.deck & ~(only(SQ) | game.jack), QUIET
 
     @classmethod
     def rows(cls):

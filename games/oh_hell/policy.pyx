@@ -100,7 +100,7 @@ cdef class OhHellPolicy(Policy):
     heads = HEADS
 
     def __cinit__(self, OhHell game not None, network):
-        self.plain = game.deck
+        self.plain, self.counts_tricks = game.deck, True
 
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
         cdef Decision decision

@@ -29,6 +29,7 @@ from facedown.search.tricks.reading cimport (
 )
 
 from facedown.games.spades import tuning
+from facedown.search.tricks.tuning import QUIET
 
 # The heads: the bid, then leading and following for each aim. Where cards are exchanged there are
 # two more, for the passes of a nil's partner and of a nil.
@@ -288,7 +289,7 @@ cdef class SpadesPolicy(Policy):
         # The first row of a head's context is added at every decision.
         self.has_context = network.rows >= 2 * CONTEXT and self.network.has_row(CONTEXT)
         self.swing, self.points_share = tuning.AIMS[game.partners]
-        self.plain = game.deck
+        self.plain, self.counts_tricks, self.noise = game.deck, True, QUIET
 
     @classmethod
     def rows(cls):

@@ -14,6 +14,7 @@ cdef class Endgame:
     cdef Policy policy
     cdef Deals deals
     cdef uint64_t legal, partners           # the seat is among its partners
+    cdef uint64_t undealt                   # the plain cards in no hand of the present deal
     cdef bint two_sided, finished
     cdef int size, solver_nodes
     cdef long long nodes, credit, solved    # `solved` counts deals

@@ -12,6 +12,7 @@ from facedown.engine.bits cimport below, count, has, highest, lowest, nth, only
 from facedown.engine.game cimport News, Outcome
 from facedown.engine.rng cimport Rng
 from facedown.engine.tricks.play cimport PLAYING, Play
+from facedown.search.tricks.equals cimport lowest_of_equals
 
 from facedown.search.tricks import tuning
 
@@ -64,6 +65,9 @@ cdef class Endgame:
             ):
                 self.info_set.game.playout(state, &unused, &outcome)
                 return min(max(outcome.reward[self.info_set.seat], alpha), beta)
+            turn.legal = lowest_of_equals(
+                turn.legal, self.policy.plain, (play.gone | self.undealt) & ~play.trick
+            )
             # Every move but the last is made on a copy.
             while turn.legal & (turn.legal - 1):
                 move = highest(turn.legal)
@@ -94,6 +98,9 @@ cdef class Endgame:
         cdef float highs[MAX_OPTIONS]
         cdef uint64_t alone = only(self.info_set.seat)
         cdef int a, b
+        self.undealt = self.policy.plain
+        for a in range(self.info_set.game.seats):
+            self.undealt &= ~(<const Play*>deal).hands[a]
         for a in range(self.size):
             lows[a] = highs[a] = self._after(deal, a, self.partners)
             if not self.two_sided and lows[a] < 1:

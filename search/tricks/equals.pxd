@@ -3,8 +3,8 @@
 
 from libc.stdint cimport uint64_t
 
-from facedown.engine.bits cimport below, has, highest
-from facedown.engine.tricks.play cimport PLAYING, Play, followers
+from facedown.engine.bits cimport below, has, highest, only
+from facedown.engine.tricks.play cimport PLAYING, SUIT_WIDTH, Play, followers
 
 
 cdef inline int lowest_equal(const Play* play, uint64_t cards, int card) noexcept nogil:
@@ -16,3 +16,11 @@ cdef inline int lowest_equal(const Play* play, uint64_t cards, int card) noexcep
             break
         card = highest(lower)
     return card
+
+
+cdef inline uint64_t lowest_of_equals(uint64_t cards, uint64_t plain, uint64_t gone) noexcept nogil:
+    # A carry runs up from each plain card through those that are gone, and stops at the next suit.
+    cdef uint64_t deuces = only(SUIT_WIDTH) | only(3 * SUIT_WIDTH)
+    deuces |= deuces << SUIT_WIDTH
+    gone &= ~deuces
+    return cards & ~((((cards & plain) << 1) + gone) & plain & ~deuces)

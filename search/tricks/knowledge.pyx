@@ -9,14 +9,15 @@ from facedown.engine.game cimport MAX_MOVES, MAX_SEATS, News, Outcome, State, Tu
 from facedown.engine.rng cimport Rng, draw, draw_fraction, draw_members
 from facedown.engine.tricks.passing cimport PASSED, PASSING, passable
 from facedown.engine.tricks.position cimport MAX_OPTIONS, TrickInfoSet
-from facedown.engine.tricks.play cimport PLAYING, Play
+from facedown.engine.tricks.play cimport Play
 from facedown.search.duel cimport add_deal, is_clear_gain, shows_promise
 from facedown.search.knowledge cimport Knowledge
 from facedown.search.tricks.endgame cimport Endgame
 from facedown.search.tricks.equals cimport lowest_equal
 from facedown.search.tricks.inference cimport Inference
-from facedown.search.tricks.seat_tree cimport SeatTree, policy_prior
+from facedown.search.tricks.playouts cimport Playouts
 from facedown.search.tricks.policy cimport Policy
+from facedown.search.tricks.seat_tree cimport SeatTree, policy_prior
 from facedown.search.tricks.stacking cimport stack_hand
 from facedown.search.worker cimport Sums, add_result
 
@@ -56,6 +57,7 @@ cdef class TrickKnowledge(Knowledge):
     """
 
     cdef readonly Policy policy
+    cdef Playouts playouts
     cdef Inference inference
     cdef Endgame endgame
     cdef readonly SeatTree tree
@@ -83,7 +85,7 @@ cdef class TrickKnowledge(Knowledge):
             raise ValueError("no such seat")
         if policy.game is not info_set.game or depth < 1 or memory < 0:
             raise ValueError("these settings do not fit the position")
-        self.policy = policy
+        self.policy, self.playouts = policy, Playouts(policy)
         self.batch = tuning.BATCH
         self.trust, self.margin_weight = trust, margin_weight
         self.spread *= stake
@@ -91,11 +93,13 @@ cdef class TrickKnowledge(Knowledge):
         self.recalled = info_set.known
         self.horizon = max((<Play*>&info_set.known).tricks_left - depth, 0)
         self._forget(info_set, memory)
-        self._find_plain_cards()
+        self.plain = info_set.game.turn(&self.recalled).legal & policy.plain
         if opponent_types and not self.forgotten:
             self.inference = Inference(info_set, policy, opponent_types, partner_sharpening, kept)
         if plans and not self.horizon:
-            self.tree = SeatTree(policy, info_set.seat, min(trust, tuning.TREE_TRUST))
+            self.tree = SeatTree(
+                self.playouts, info_set.seat, min(trust, tuning.TREE_TRUST), margin_weight
+            )
         self.tries_long_shots = solves
         self.decided = solves and self._was_decided_before_this_trick()
         if self.decided:
@@ -210,15 +214,6 @@ cdef class TrickKnowledge(Knowledge):
         for seat in range(play.seats):
             self.needs[seat] = info_set.position.held(seat) - count(play.hands[seat])
 
-    cdef _find_plain_cards(self):
-        cdef const Play* play = <const Play*>&self.recalled
-        cdef uint64_t legal = self.info_set.game.turn(&self.recalled).legal
-        self.plain = legal & self.policy.plain if play.phase == PLAYING else 0
-        logits = dict(zip(members(legal), self.logits())) if self.plain else {}
-        for card, logit in logits.items():
-            if abs(logit - logits[lowest_equal(play, self.plain, card)]) > tuning.SIGNAL:
-                self.plain ^= only(card)
-
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         cdef uint64_t pool = (<TrickInfoSet>self.info_set).unseen | self.forgotten
         cdef int seat
@@ -271,7 +266,7 @@ cdef class TrickKnowledge(Knowledge):
         while self.decided and turn.legal:
             move = self.policy.choose(state, turn.legal, luck)
             turn = self.info_set.game.apply(state, move, &luck, &news)
-        self.policy.play_on(state, turn, luck, horizon)
+        self.playouts.play_on(state, turn, luck, horizon)
         if horizon and self.blurs:
             deal_again(<Play*>state, ~((<Play*>state).trumps * self.minds_trumps), &luck)
         self.info_set.game.playout(state, &luck, outcome)

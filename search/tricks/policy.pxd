@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from facedown.engine.game cimport State, Turn
+from facedown.engine.game cimport State
 from facedown.engine.tricks.play cimport Play
 from facedown.engine.tricks.position cimport TrickGame
 from facedown.search.network cimport Network
@@ -20,6 +20,9 @@ cdef class Policy:
     cdef readonly Network network
     cdef bint fuses             # whether `rate` may add up the rows as it finds them
     cdef uint64_t plain         # the cards that differ from their neighbours in rank alone
+    cdef float noise            # of its choices: 1 draws from the softmax, and 0 takes the best
+    cdef bint counts_tricks     # the result turns on tricks, and not on the points in them
+    cdef bint signals           # partners tell each other things by the order of their cards
 
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil
     # Whether the rest of the round can change only its margin.
@@ -32,12 +35,10 @@ cdef class Policy:
 
     # One logit for each option.
     cdef void rate(self, const State* state, uint64_t legal, float* logits) noexcept nogil
-    # Draws one of the legal moves. The same luck makes the same cards attractive, whatever was
-    # played before.
+    # Draws one of the legal moves, and of equals the lowest. The same luck makes the same cards
+    # attractive, whatever was played before.
     cdef int choose(self, const State* state, uint64_t legal, uint64_t luck) noexcept nogil
-    # The same, from logits that are known.
+    # Draws any of them, from logits that are known.
     cdef int pick(
         self, const State* state, uint64_t legal, const float* logits, uint64_t luck
     ) noexcept nogil
-    # Plays every seat until the round is decided or so many tricks are left.
-    cdef void play_on(self, State* state, Turn turn, uint64_t luck, int tricks_left) noexcept nogil

@@ -1,14 +1,14 @@
-"""The base of every trick game's policy, and the playouts that it guides."""
+"""The base of every trick game's policy."""
 
 from libc.math cimport log
 
 from facedown.engine.bits cimport count, lowest
-from facedown.engine.game cimport MAX_MOVES, News
-from facedown.engine.rng cimport Rng
+from facedown.engine.game cimport MAX_MOVES
 from facedown.engine.tricks.play cimport PLAYING
 from facedown.engine.tricks.position cimport MAX_OPTIONS
 from facedown.search.lister cimport can_fuse
 from facedown.search.network cimport MAX_WIDTH, Unit
+from facedown.search.tricks.equals cimport lowest_of_equals
 
 cdef enum:
     NOISE_BITS = 10
@@ -24,13 +24,13 @@ cdef inline float gumbel(uint64_t luck, int key) noexcept nogil:
 
 
 cdef inline int most_appealing(
-    const Play* play, uint64_t legal, const float* logits, uint64_t luck
+    const Play* play, uint64_t legal, const float* logits, uint64_t luck, float noise
 ) noexcept nogil:
     cdef float best = -1e30, appeal
     cdef int move = lowest(legal), option
     cdef int key = MAX_MOVES * (play.tricks_left if play.phase == PLAYING else 32 + play.seat)
     for option in range(count(legal)):
-        appeal = logits[option] + gumbel(luck, key + lowest(legal))
+        appeal = logits[option] + noise * gumbel(luck, key + lowest(legal))
         move += (lowest(legal) - move) & -<int>(appeal > best)
         best = max(best, appeal)
         legal &= legal - 1
@@ -44,7 +44,7 @@ cdef class Policy:
         if network.rows < self.heads * HEAD_ROWS:
             raise ValueError("the weights are of another policy")
         self.game = game
-        self.network = network
+        self.network, self.noise = network, 1
         self.fuses = can_fuse() and network.layer.planes == 1
 
     @classmethod
@@ -81,21 +81,15 @@ cdef class Policy:
 
     cdef int choose(self, const State* state, uint64_t legal, uint64_t luck) noexcept nogil:
         cdef float logits[MAX_OPTIONS]
+        cdef const Play* play = <const Play*>state
+        if play.phase == PLAYING:
+            legal = lowest_of_equals(legal, self.plain, play.gone & ~play.trick)
         if not legal & (legal - 1):
             return lowest(legal)
         self.rate(state, legal, logits)
-        return most_appealing(<const Play*>state, legal, logits, luck)
+        return most_appealing(play, legal, logits, luck, self.noise)
 
     cdef int pick(
         self, const State* state, uint64_t legal, const float* logits, uint64_t luck
     ) noexcept nogil:
-        return most_appealing(<const Play*>state, legal, logits, luck)
-
-    cdef void play_on(self, State* state, Turn turn, uint64_t luck, int tricks_left) noexcept nogil:
-        cdef const Play* play = <const Play*>state
-        cdef News news
-        cdef Rng unused = 0
-        while turn.legal and play.tricks_left > tricks_left:
-            if play.in_trick == 0 and self.is_decided(play):
-                return
-            turn = self.game.apply(state, self.choose(state, turn.legal, luck), &unused, &news)
+        return most_appealing(<const Play*>state, legal, logits, luck, self.noise)

@@ -7,6 +7,7 @@ from facedown.engine.game cimport MAX_SEATS, News, Outcome, State, Turn
 from facedown.engine.rng cimport Rng, draw
 from facedown.engine.tricks.play cimport Play
 from facedown.engine.tricks.position cimport MAX_OPTIONS, TrickGame, TrickInfoSet
+from facedown.search.tricks.playouts cimport Playouts
 from facedown.search.tricks.policy cimport Policy
 
 
@@ -35,7 +36,7 @@ def deal_luck(
         move = _likeliest(policy, &start)
         for seat in range(seats):
             play.hands[seat] = hands[(seat + shift) % seats]
-        _play_out(policy, &start, move, seed, playouts, rewards)
+        _play_out(Playouts(policy), &start, move, seed, playouts, rewards)
         for seat in range(seats):
             luck[seat] += rewards[seat] / playouts * ((shift == 0) - 1.0 / seats)
     return luck
@@ -63,7 +64,7 @@ cdef int _likeliest(Policy policy, const State* state) noexcept nogil:
 
 
 cdef void _play_out(
-    Policy policy, const State* start, int move, Rng rng, int playouts, double* rewards
+    Playouts player, const State* start, int move, Rng rng, int playouts, double* rewards
 ) noexcept nogil:
     cdef State state
     cdef Outcome outcome
@@ -71,12 +72,12 @@ cdef void _play_out(
     cdef Turn turn
     cdef Rng luck
     cdef int seat, _playout
-    for seat in range(policy.game.seats):
+    for seat in range(player.policy.game.seats):
         rewards[seat] = 0
     for _playout in range(playouts):
         state, luck = start[0], draw(&rng)
-        turn = policy.game.apply(&state, move, &luck, &news)
-        policy.play_on(&state, turn, luck, 0)
-        policy.game.playout(&state, &luck, &outcome)
-        for seat in range(policy.game.seats):
+        turn = player.policy.game.apply(&state, move, &luck, &news)
+        player.play_on(&state, turn, luck, 0)
+        player.policy.game.playout(&state, &luck, &outcome)
+        for seat in range(player.policy.game.seats):
             rewards[seat] += outcome.reward[seat]

@@ -2,8 +2,8 @@ cimport cython
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from facedown.engine.game cimport Outcome, State, Turn
-from facedown.engine.rng cimport Rng
 from facedown.engine.tricks.position cimport MAX_OPTIONS
+from facedown.search.tricks.playouts cimport Playouts
 from facedown.search.tricks.policy cimport Policy
 
 
@@ -18,28 +18,20 @@ cdef struct Node:
     # By option: the policy's prior, and what it has since gained on the option preferred.
     float merits[MAX_OPTIONS]
 
-# A playout that has been made already.
-cdef struct Played:
-    uint64_t key
-    Outcome outcome
-
 
 @cython.final
 cdef class SeatTree:
     cdef Policy policy
+    cdef Playouts playouts
     cdef int seat
-    cdef float trust
+    cdef float trust, margin_weight
     cdef Slot* slots
     cdef Node* nodes
     cdef readonly int size
-    cdef Played played[256]
 
     # Makes the move, and plays the round out. `path` is a hash of what the seat has seen so far.
     cdef void follow(
         self, State* state, int move, uint64_t path, uint64_t luck, bint learns, Outcome* outcome
-    ) noexcept nogil
-    cdef void _play_out(
-        self, State* state, Turn turn, uint64_t luck, Rng dice, Outcome* outcome
     ) noexcept nogil
     cdef Node* _find(self, const State* state, Turn turn, uint64_t path) noexcept nogil
     cdef void _decide(

@@ -14,9 +14,10 @@ from libc.string cimport memset
 
 from facedown.engine.bits cimport count, has, lowest, nth, only
 from facedown.engine.game cimport CONCEALED, MAX_MOVES, News
-from facedown.engine.rng cimport draw
+from facedown.engine.rng cimport Rng
 from facedown.engine.tricks.play cimport Play
 from facedown.search.tricks.equals cimport lowest_equal
+from facedown.search.tricks.playouts cimport mixed
 
 from facedown.search.tricks import tuning
 
@@ -41,17 +42,13 @@ cdef void policy_prior(
         prior[option] = max(REWARD_PER_LOGIT * (prior[option] - top), -MAX_PRIOR_GAP)
 
 
-cdef inline uint64_t mixed(uint64_t path, uint64_t fact) noexcept nogil:
-    cdef Rng rng = path ^ fact * 0xd6e8feb86659fd93ULL
-    return draw(&rng)
-
-
 @cython.final
 cdef class SeatTree:
     """`trust` is how many trials the prior is worth."""
 
-    def __cinit__(self, Policy policy not None, int seat, float trust):
-        self.policy, self.seat, self.trust = policy, seat, trust
+    def __cinit__(self, Playouts playouts not None, int seat, float trust, float margin_weight):
+        self.playouts, self.policy, self.seat = playouts, playouts.policy, seat
+        self.trust, self.margin_weight = trust, margin_weight
         self.slots = <Slot*>calloc(1 << SLOT_BITS, sizeof(Slot))
         self.nodes = <Node*>malloc((1 + MAX_NODES) * sizeof(Node))
         if not self.slots or not self.nodes:
@@ -73,33 +70,18 @@ cdef class SeatTree:
         while True:
             ours = turn.seat == self.seat
             turn = self.policy.game.apply(state, move, &dice, &news)
-            path = mixed(path, move + 1 if ours or news.size != CONCEALED else 0)
+            path = mixed(path, 1 + (move + 1) * (ours or news.size != CONCEALED))
             if not turn.legal or (play.in_trick == 0 and self.policy.is_decided(play)):
                 break
             if turn.seat == self.seat and turn.legal & (turn.legal - 1):
                 node = self._find(state, turn, mixed(path, play.hands[self.seat]))
                 if node:
                     self._decide(node, state, turn.legal, path, luck, learns, outcome)
-                else:
-                    self._play_out(state, turn, luck, dice, outcome)
-                return
+                    return
+                self.playouts.play_on(state, turn, luck, 0)
+                break
             move = self.policy.choose(state, turn.legal, luck)
         self.policy.game.playout(state, &dice, outcome)
-
-    cdef void _play_out(
-        self, State* state, Turn turn, uint64_t luck, Rng dice, Outcome* outcome
-    ) noexcept nogil:
-        # The same cards can be passed in any order, and on one deal they lead to the same round.
-        cdef const Play* play = <const Play*>state
-        cdef uint64_t key = 0
-        if self.policy.game.pass_to and play.tricks_left == self.policy.game.tricks:
-            key = mixed(mixed(luck, play.hands[self.seat]), play.trick)
-        cdef Played* played = &self.played[key & 255]
-        if not key or played.key != key:
-            played.key = key
-            self.policy.play_on(state, turn, luck, 0)
-            self.policy.game.playout(state, &dice, &played.outcome)
-        outcome[0] = played.outcome
 
     cdef Node* _find(self, const State* state, Turn turn, uint64_t path) noexcept nogil:
         cdef Slot* slot = &self.slots[path >> (64 - SLOT_BITS)]
@@ -159,4 +141,7 @@ cdef class SeatTree:
                 copy, tried = before, tried | only(equal)
                 self.follow(&copy, lowest(nth(legal, option)), path, luck, False, &other)
                 gains[equal] = other.reward[self.seat] - outcome.reward[self.seat]
+                gains[equal] += self.margin_weight * (
+                    other.margin[self.seat] - outcome.margin[self.seat]
+                )
             node.merits[option] += gains[equal]

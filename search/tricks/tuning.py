@@ -19,8 +19,10 @@ TRUST_BY_STAKE = 220.0
 """The same for a policy that has learned to play to the score, if a good round and a bad one were
 a whole reward apart. Its logits shrink and grow with that stake. At 700 iterations, a second search
 rated the moves best with 120 to 250, in Spades and in Hearts, and within a tenth from 60 to 500."""
-SIGNAL = 1.0
-"""Equal cards share a playout, unless the policy puts them so many logits apart. By hand."""
+QUIET = 0.25
+"""The noise in playouts of a policy that needs none to hide its hand, as a share of its softmax's.
+In Spades the full noise costs a side 7 points a round, and in Hearts it adds a fifth to the
+variance between two moves. The rest keeps a search from counting on the policy's close choices."""
 BATCH, ENDGAME_BATCH = 32, 4
 """Iterations between looks at the clock, without the solver and with it: about 0.1 ms."""
 

@@ -13,9 +13,10 @@ def margins(position):
     return {view.moves[e.move][5:]: e.margin.value for e in race.estimates()}
 
 
-def second_trick(hand, lead):
-    moves = [f"play:{card}" for card in ("C2", "CA", "C8", "C3", lead)]
-    return {"hearts": {"seat": 2, "round": 3, "leader": 0, "hand": hand.split(), "moves": moves}}
+def second_trick(hand, *trick):
+    moves = [f"play:{card}" for card in ("C2", "CA", "C8", "C3", *trick)]
+    seen = {"seat": (1 + len(trick)) % 4, "round": 3, "leader": 0, "hand": hand.split()}
+    return {"hearts": seen | {"moves": moves}}
 
 
 def test_touching_cards_are_equals_across_a_card_that_has_gone_but_not_one_that_is_out():
@@ -24,8 +25,8 @@ def test_touching_cards_are_equals_across_a_card_that_has_gone_but_not_one_that_
 
 
 def test_the_card_to_beat_parts_them():
-    found = margins(second_trick("C4 C6 D2 D3 D8 DK H4 H9 HQ S2 S7 S9", "C5"))
-    assert found["C4"] != found["C6"]
+    found = margins(second_trick("C4 C6 D4 D6 H2 H3 H4 H9 HQ S2 S7 S9", "D5", "D2", "D3"))
+    assert found["D4"] != found["D6"]
 
 
 def test_the_queen_of_spades_has_no_equal():
