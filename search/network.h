@@ -3,7 +3,7 @@
 #ifndef FACEDOWN_NETWORK_H
 #define FACEDOWN_NETWORK_H
 
-#include "cpu.h"
+#include "intrinsics.h"
 
 enum { FD_STEPS = 128, FD_PLANE_WIDTH = 64, FD_MAX_WIDTH = 256 };
 
@@ -68,8 +68,6 @@ FD_INLINE int32_t fd_total(__m128i sums) {
 #define TARGET
 #else
 #define TARGET __attribute__((target("avx2")))
-/* Otherwise GCC puts a run of sums off to its end, and spills their addresses meanwhile. */
-#define IN_TURN(units) __asm__("" : "+x"(units))
 #endif
 #define LANES 16
 #define UNITS __m256i
@@ -138,25 +136,21 @@ FD_INLINE int32_t fd_total(v128_t sums) {
 #define FD_ON_BEST_PATH(name) fd_##name##_scalar
 #endif
 
-/* A function that is marked FD_FUSED may add up rows while it works out which they are, if
- * fd_can_fuse. It is compiled for the best path alone, with all that it calls. */
+/* A function that is marked FD_TUNED is compiled, with all that it calls, for the processors on
+ * which fd_runs_tuned. Elsewhere the usual code already has the instructions that count bits. */
 #if defined(FD_X86) && !defined(FD_MSVC)
-#define FD_FUSED __attribute__((target("avx2,popcnt,bmi,bmi2,lzcnt"), flatten))
-#define FD_FUSED_PATH(name) fd_##name##_avx2
-#define fd_can_fuse() FD_HAS(FD_AVX2 | FD_POPCNT)
-#elif defined(FD_ARM) && !defined(FD_MSVC)
-#define FD_FUSED __attribute__((flatten))
-#define FD_FUSED_PATH(name) fd_##name##_neon
-#define fd_can_fuse() FD_HAS(FD_NEON)
-#elif defined(FD_WASM)
-#define FD_FUSED __attribute__((flatten))
-#define FD_FUSED_PATH(name) fd_##name##_wasm
-#define fd_can_fuse() 1
+#define FD_TUNED __attribute__((target("avx2,popcnt,bmi,bmi2,lzcnt"), flatten))
+#define fd_runs_tuned() FD_HAS(FD_AVX2 | FD_POPCNT)
 #else
-#define FD_FUSED
-#define FD_FUSED_PATH(name) fd_##name##_scalar
-#define fd_can_fuse() 0
+#define FD_TUNED
+#define fd_runs_tuned() 0
 #endif
+
+/* One plane's part of a row. */
+FD_INLINE void fd_fetch_units(uintptr_t address) {
+    fd_prefetch(address);
+    fd_prefetch(address + 64);
+}
 
 #define fd_add_rows FD_ON_BEST_PATH(add_rows)
 #define fd_score FD_ON_BEST_PATH(score)

@@ -4,9 +4,6 @@
 #ifndef LOAD_ALIGNED
 #define LOAD_ALIGNED LOAD
 #endif
-#ifndef IN_TURN
-#define IN_TURN(units) (void)0
-#endif
 /* Unless these loops unroll, the sums stay in memory. The scalar ones are left to the compiler. */
 #if LANES > 1
 #define EACH_VECTOR FD_UNROLL for (int v = 0; v < VECTORS; v++)
@@ -55,29 +52,6 @@ TARGET FD_INLINE void PATH(score_planes)(
     }
 }
 
-/* The same sums a row at a time, for one plane. The caller keeps them in its registers. */
-typedef struct { UNITS vectors[VECTORS]; } PATH(hidden);
-
-TARGET static inline void PATH(clear)(PATH(hidden) *sum) {
-    static const int16_t zeros[LANES];
-    EACH_VECTOR sum->vectors[v] = LOAD(zeros);
-}
-
-TARGET static inline void PATH(copy)(PATH(hidden) *sum, const PATH(hidden) *from) {
-    EACH_VECTOR sum->vectors[v] = from->vectors[v];
-}
-
-TARGET static inline void PATH(add_row)(PATH(hidden) *sum, const int16_t *row) {
-    EACH_VECTOR sum->vectors[v] = ADD(sum->vectors[v], LOAD_ALIGNED(row + v * LANES));
-    EACH_VECTOR IN_TURN(sum->vectors[v]);
-}
-
-TARGET static inline float PATH(output)(const PATH(hidden) *sum, const int16_t *last) {
-    SUMS sums = NO_SUMS;
-    EACH_VECTOR sums = ADD_RELU_TIMES(sums, sum->vectors[v], LOAD_ALIGNED(last + v * LANES));
-    return (float)TOTAL(sums) * (1.0f / (FD_STEPS * FD_STEPS));
-}
-
 /* The usual shapes get constants, and so lose their inner loops. The rest are kept apart, where
  * the registers that they need cost the usual ones nothing. */
 TARGET FD_APART void PATH(add_rows_wide)(
@@ -111,6 +85,7 @@ TARGET FD_APART void PATH(score)(
     else if (rows_each == 6) WITH_ROWS(6);
     else if (rows_each == 7) WITH_ROWS(7);
     else if (rows_each == 8) WITH_ROWS(8);
+    else if (rows_each == 9) WITH_ROWS(9);
     else WITH_ROWS(rows_each);
 #undef WITH_ROWS
 }
@@ -123,7 +98,6 @@ TARGET FD_APART void PATH(score)(
 #undef NO_SUMS
 #undef LOAD
 #undef LOAD_ALIGNED
-#undef IN_TURN
 #undef STORE
 #undef ADD
 #undef ADD_RELU_TIMES

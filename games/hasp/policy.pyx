@@ -4,17 +4,16 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from facedown.engine.bits cimport above, below, has, if_any, lowest, only, plain_count as count
-from facedown.engine.game cimport State
 from facedown.games.hasp.rules cimport ALL, NAMING, PREDICTING, V7, VILLAGE, Hasp
 from facedown.engine.tricks.play cimport (
     NO_CALL, PLAYING, SUIT_WIDTH, TRUMP_CLASS, Play, followers, next_seat, ruled_out,
 )
 from facedown.search.lister cimport (
-    Fused, Inlined, Lister, capped, clamped, note, put, repeat, skip, turn_to,
+    Inlined, Lister, Tuned, capped, clamped, note, put, repeat, runs_tuned, skip, turn_to,
 )
 from facedown.search.tricks.counting cimport Counts, count_cards, count_out, note_card, note_hand
 from facedown.search.tricks.decision cimport (
-    Decision, Features, close_option, close_shared, open_head, start_features, start_logits,
+    Decision, Features, close_option, close_shared, open_head, start_decision,
 )
 from facedown.search.tricks.policy cimport FIRST_OPTION_ROW, HEAD_ROWS, Policy
 
@@ -109,11 +108,13 @@ cdef inline Inlined note_taker(
 
 
 cdef inline Inlined describe(
-    Decision* decision, HaspPolicy policy, const Play* play, uint64_t legal
+    HaspPolicy policy, const Play* play, uint64_t legal, Features* features
 ) noexcept nogil:
+    cdef Decision decision
     cdef Lister* lister = &decision.lister
+    start_decision(&decision, features, policy.network)
     if play.phase == NAMING:
-        describe_naming(decision, play)
+        describe_naming(&decision, play)
         return
     cdef Counts counts
     count_cards(&counts, play, 256)
@@ -124,7 +125,7 @@ cdef inline Inlined describe(
     cdef int ours = play.in_trick != 0 and policy.hasp.side[play.winner] == side
     cdef uint64_t partners = 0, rivals = 0, shown
     cdef int head = HEAD_ROWS * head_for(policy, play, side)
-    open_head(decision, head)
+    open_head(&decision, head)
     note_hand(lister, play, &counts)
     for _step in range(1, play.seats):
         seat = next_seat(play, seat)
@@ -147,7 +148,7 @@ cdef inline Inlined describe(
     cdef bint alone = play.seats < 4
     if alone:
         note_rivals(lister, policy, play)
-    close_shared(decision)
+    close_shared(&decision)
 
     cdef uint64_t suit
     cdef int wins, trump, points, settles
@@ -157,7 +158,7 @@ cdef inline Inlined describe(
         turn_to(lister, head + FIRST_OPTION_ROW)
         if play.phase == PREDICTING:
             note(lister, card, 5)
-            close_option(decision)
+            close_option(&decision)
             continue
         note_card(lister, play, &counts, card)
         suit = followers(play, card)
@@ -173,15 +174,13 @@ cdef inline Inlined describe(
         note(lister, 8 * points + 4 * trump + call, 80)
         if alone:
             note_taker(lister, policy, play, wins, in_trick + policy.hasp.values[card], at_stake)
-        close_option(decision)
+        close_option(&decision)
 
 
-cdef Fused rate_fused(
-    HaspPolicy policy, const Play* play, uint64_t legal, float* logits
+cdef Tuned describe_tuned(
+    HaspPolicy policy, const Play* play, uint64_t legal, Features* features
 ) noexcept nogil:
-    cdef Decision decision
-    start_logits(&decision, policy.network.layer.units, logits)
-    describe(&decision, policy, play, legal)
+    describe(policy, play, legal, features)
 
 
 @cython.final
@@ -196,15 +195,10 @@ cdef class HaspPolicy(Policy):
             self.grade[card] = capped(self.rescaled(game.values[card]), 9)
 
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
-        cdef Decision decision
-        start_features(&decision, features)
-        describe(&decision, self, play, legal)
-
-    cdef void rate(self, const State* state, uint64_t legal, float* logits) noexcept nogil:
-        if self.fuses:
-            rate_fused(self, <const Play*>state, legal, logits)
+        if runs_tuned():
+            describe_tuned(self, play, legal, features)
         else:
-            Policy.rate(self, state, legal, logits)
+            describe(self, play, legal, features)
 
     cdef bint is_decided(self, const Play* play) noexcept nogil:
         cdef int most = max(play.points[0], play.points[1], play.points[2])

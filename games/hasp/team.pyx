@@ -14,9 +14,11 @@ from facedown.engine.tricks.play cimport NO_CALL, PLAYING, SUIT_WIDTH, TRUMP_CLA
 from facedown.engine.tricks.position cimport MAX_OPTIONS
 from facedown.games.hasp.policy cimport HEADS, HaspPolicy
 from facedown.games.hasp.rules cimport GREAT, MINOR, NONE, V7, VALUE_BITS, VILLAGE, Hasp
-from facedown.search.lister cimport Fused, Inlined, Lister, add, capped, put, skip, turn_to
+from facedown.search.lister cimport (
+    Inlined, Lister, Tuned, add, capped, put, runs_tuned, skip, turn_to,
+)
 from facedown.search.tricks.decision cimport (
-    Decision, Features, close_option, close_shared, open_head, start_features, start_logits,
+    Decision, Features, close_option, close_shared, open_head, start_decision,
 )
 from facedown.search.tricks.policy cimport HEAD_ROWS, Policy
 
@@ -225,12 +227,14 @@ cdef inline Inlined note_answer(
 
 
 cdef inline Inlined describe(
-    Decision* decision, TeamPolicy policy, const Play* play, uint64_t legal
+    TeamPolicy policy, const Play* play, uint64_t legal, Features* features
 ) noexcept nogil:
+    cdef Decision decision
     cdef Lister* lister = &decision.lister
+    start_decision(&decision, features, policy.network)
     cdef Outlook outlook
     cdef int head = FOLLOWING if play.in_trick else LEADING, step, points, beaten_by
-    open_head(decision, head)
+    open_head(&decision, head)
     outlook.named, outlook.voids = lowest(play.trumps) // SUIT_WIDTH, 0
     for step in range(3):
         outlook.voids |= play.voids[(play.seat + 1 + step) & 3] << 8 * step
@@ -241,27 +245,25 @@ cdef inline Inlined describe(
         points = policy.hasp.points_in(play.trick)
         beaten_by = capped(count(outlook.suits[play.led_class].out & play.beats), 3)
         note_trick(lister, policy, play, &outlook, points, beaten_by)
-        close_shared(decision)
+        close_shared(&decision)
         while legal:
             turn_to(lister, FOLLOWING + SHARED_ROWS)
             note_answer(lister, policy, play, &outlook, points, beaten_by, lowest(legal))
-            close_option(decision)
+            close_option(&decision)
             legal &= legal - 1
     else:
-        close_shared(decision)
+        close_shared(&decision)
         while legal:
             turn_to(lister, LEADING + SHARED_ROWS)
             note_lead(lister, policy, play, &outlook, lowest(legal))
-            close_option(decision)
+            close_option(&decision)
             legal &= legal - 1
 
 
-cdef Fused rate_fused(
-    TeamPolicy policy, const Play* play, uint64_t legal, float* logits
+cdef Tuned describe_tuned(
+    TeamPolicy policy, const Play* play, uint64_t legal, Features* features
 ) noexcept nogil:
-    cdef Decision decision
-    start_logits(&decision, policy.network.layer.units, logits)
-    describe(&decision, policy, play, legal)
+    describe(policy, play, legal, features)
 
 
 @cython.final
@@ -292,20 +294,12 @@ cdef class TeamPolicy(Policy):
         return play.phase != PLAYING or play.caller != NO_CALL or not self.is_trained
 
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
-        cdef Decision decision
         if self._is_basic(play):
             self.basic.describe(play, legal, features)
+        elif runs_tuned():
+            describe_tuned(self, play, legal, features)
         else:
-            start_features(&decision, features)
-            describe(&decision, self, play, legal)
-
-    cdef void rate(self, const State* state, uint64_t legal, float* logits) noexcept nogil:
-        if self._is_basic(<const Play*>state):
-            self.basic.rate(state, legal, logits)
-        elif self.fuses:
-            rate_fused(self, <const Play*>state, legal, logits)
-        else:
-            Policy.rate(self, state, legal, logits)
+            describe(self, play, legal, features)
 
     cdef int choose(self, const State* state, uint64_t legal, uint64_t luck) noexcept nogil:
         cdef float logits[MAX_OPTIONS]

@@ -17,10 +17,10 @@ from facedown.games.hearts.rules cimport (
     SPADES, SPARED_QUEEN, SQ, SUBTRACT, Hearts, penalty,
 )
 from facedown.search.lister cimport (
-    Fused, Inlined, Lister, add, capped, note, put, repeat, skip, turn_to,
+    Inlined, Lister, Tuned, add, capped, note, put, repeat, runs_tuned, skip, turn_to,
 )
 from facedown.search.tricks.decision cimport (
-    Decision, Features, close_option, close_shared, open_head, start_features, start_logits,
+    Decision, Features, close_option, close_shared, open_head, start_decision,
 )
 from facedown.search.tricks.policy cimport FIRST_OPTION_ROW, HEAD_ROWS, Policy
 from facedown.search.tricks.reading cimport LOWS, READINGS, lows, magnitude, played_above, reading
@@ -205,9 +205,11 @@ cdef inline Inlined note_card_context(
 
 
 cdef inline Inlined describe(
-    Decision* decision, HeartsPolicy policy, Hearts game, const Play* play, uint64_t legal
+    HeartsPolicy policy, Hearts game, const Play* play, uint64_t legal, Features* features
 ) noexcept nogil:
+    cdef Decision decision
     cdef Lister* lister = &decision.lister
+    start_decision(&decision, features, policy.network)
     cdef bint passing = play.phase == PASSING
     cdef int seat = play.seat, shooter = shooter_of(play), moon, role, where, move, suit, step
     # Left, across and right are 0, 1 and 2.
@@ -227,7 +229,7 @@ cdef inline Inlined describe(
     role = 0 if play.in_trick == 0 else 1 if legal & play.led else 2
     cdef int head = PASS if passing else FIRST_PLAY + 3 * moon + role
 
-    open_head(decision, HEAD_ROWS * head)
+    open_head(&decision, HEAD_ROWS * head)
     note_hand(lister, &cards, trick)
     if passing:
         note(lister, 3 * direction + count(trick), 9)
@@ -255,7 +257,7 @@ cdef inline Inlined describe(
         for step in range(1, 4 if play.in_trick else 0):
             where = seat_after(play, seat, min(step, play.seats - 1))
             add(lister, reading(play, where, play.led_class, cards.out & play.led), READINGS)
-    close_shared(decision)
+    close_shared(&decision)
 
     while legal:
         move = lowest(legal)
@@ -272,15 +274,13 @@ cdef inline Inlined describe(
             add(lister, holding(&cards, suit, cards.hand ^ only(move)), 3 * LOWS)
             if not passing:
                 note_card_context(lister, play, &cards, move)
-        close_option(decision)
+        close_option(&decision)
 
 
-cdef Fused rate_fused(
-    HeartsPolicy policy, const Play* play, uint64_t legal, float* logits
+cdef Tuned describe_tuned(
+    HeartsPolicy policy, const Play* play, uint64_t legal, Features* features
 ) noexcept nogil:
-    cdef Decision decision
-    start_logits(&decision, policy.network.layer.units, logits)
-    describe(&decision, policy, <Hearts>policy.game, play, legal)
+    describe(policy, <Hearts>policy.game, play, legal, features)
 
 
 @cython.final
@@ -304,19 +304,17 @@ cdef class HeartsPolicy(Policy):
         return CONTEXT
 
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
-        cdef Decision decision
         if play.phase == SHOOTING:
             Policy.describe(self, play, legal, features)
+        elif runs_tuned():
+            describe_tuned(self, play, legal, features)
         else:
-            start_features(&decision, features)
-            describe(&decision, self, <Hearts>self.game, play, legal)
+            describe(self, <Hearts>self.game, play, legal, features)
 
     cdef void rate(self, const State* state, uint64_t legal, float* logits) noexcept nogil:
         if (<const Play*>state).phase == SHOOTING:
             logits[ADD] = logits[SUBTRACT] = WORSE_MOON
             logits[(<Hearts>self.game).moon_of(<const Play*>state)] = 0
-        elif self.fuses:
-            rate_fused(self, <const Play*>state, legal, logits)
         else:
             Policy.rate(self, state, legal, logits)
 

@@ -4,15 +4,14 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from facedown.engine.bits cimport has, if_any, lowest, plain_count as count
-from facedown.engine.game cimport State
 from facedown.games.oh_hell.rules cimport BIDDING, BONUS, OhHell
 from facedown.engine.tricks.play cimport NO_CALL, TRUMP_CLASS, Play, followers, next_seat
 from facedown.search.lister cimport (
-    Fused, Inlined, Lister, capped, clamped, note, repeat, skip, turn_to,
+    Inlined, Lister, Tuned, capped, clamped, note, repeat, runs_tuned, skip, turn_to,
 )
 from facedown.search.tricks.counting cimport Counts, count_cards, count_out, note_card, note_hand
 from facedown.search.tricks.decision cimport (
-    Decision, Features, close_option, close_shared, open_head, start_features, start_logits,
+    Decision, Features, close_option, close_shared, open_head, start_decision,
 )
 from facedown.search.tricks.policy cimport FIRST_OPTION_ROW, HEAD_ROWS, Policy
 
@@ -32,9 +31,11 @@ cdef inline int distance(const Play* play, int seat) noexcept nogil:
 
 
 cdef inline Inlined describe(
-    Decision* decision, Policy policy, const Play* play, uint64_t legal
+    Policy policy, const Play* play, uint64_t legal, Features* features
 ) noexcept nogil:
+    cdef Decision decision
     cdef Lister* lister = &decision.lister
+    start_decision(&decision, features, policy.network)
     cdef int seat = play.seat, need = play.calls[seat] - play.taken[seat], step, move
     cdef int held = (play.seats - 1) * play.tricks_left - play.in_trick
     cdef int wanted = 0, bidders = 0, theirs, where, wins, spare
@@ -45,7 +46,7 @@ cdef inline Inlined describe(
         BID if play.phase == BIDDING
         else FIRST_PLAY + 2 * distance(play, seat) + (play.in_trick != 0)
     )
-    open_head(decision, head)
+    open_head(&decision, head)
     note_hand(lister, play, &counts)
     for step in range(1, play.seats):
         seat = next_seat(play, seat)
@@ -67,7 +68,7 @@ cdef inline Inlined describe(
     if not (<OhHell>policy.game).is_usual:
         where = 2 * ((<OhHell>policy.game).scoring - 1) + policy.game.turns_up
         note(lister, 6 * clamped(need + 2, 6) + where, 36)
-    close_shared(decision)
+    close_shared(&decision)
 
     while legal:
         move = lowest(legal)
@@ -76,7 +77,7 @@ cdef inline Inlined describe(
         if play.phase == BIDDING:
             note(lister, move, 18)
             note(lister, clamped(move - count(counts.hand & play.trumps) + 6, 13), 13)
-            close_option(decision)
+            close_option(&decision)
             continue
         note_card(lister, play, &counts, move)
         wins = 2 * has(play.beats, move) + has(play.trumps, move)
@@ -84,15 +85,13 @@ cdef inline Inlined describe(
         note(lister, 20 * spare + 4 * clamped(need, 5) + wins, 160)
         theirs = count_out(&counts, followers(play, move), 12)
         note(lister, 12 * capped(count(counts.hand & followers(play, move)), 5) + theirs, 60)
-        close_option(decision)
+        close_option(&decision)
 
 
-cdef Fused rate_fused(
-    Policy policy, const Play* play, uint64_t legal, float* logits
+cdef Tuned describe_tuned(
+    Policy policy, const Play* play, uint64_t legal, Features* features
 ) noexcept nogil:
-    cdef Decision decision
-    start_logits(&decision, policy.network.layer.units, logits)
-    describe(&decision, policy, play, legal)
+    describe(policy, play, legal, features)
 
 
 @cython.final
@@ -103,15 +102,10 @@ cdef class OhHellPolicy(Policy):
         self.plain, self.counts_tricks = game.deck, True
 
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
-        cdef Decision decision
-        start_features(&decision, features)
-        describe(&decision, self, play, legal)
-
-    cdef void rate(self, const State* state, uint64_t legal, float* logits) noexcept nogil:
-        if self.fuses:
-            rate_fused(self, <const Play*>state, legal, logits)
+        if runs_tuned():
+            describe_tuned(self, play, legal, features)
         else:
-            Policy.rate(self, state, legal, logits)
+            describe(self, play, legal, features)
 
     cdef bint has_kept_bid(self, const Play* play, int seat) noexcept nogil:
         return play.calls[seat] == play.taken[seat]

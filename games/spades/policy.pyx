@@ -17,11 +17,11 @@ from facedown.games.spades.rules cimport (
     BIDDING, BLIND, BLIND_NIL, EXCHANGING, LOOK, NIL, SPADES, TRICK_POINTS, Line, Spades,
 )
 from facedown.search.lister cimport (
-    Fused, Inlined, Lister, add, capped, clamped, note, put, skip, turn_to,
+    Inlined, Lister, Tuned, add, capped, clamped, note, put, runs_tuned, skip, turn_to,
 )
 from facedown.search.tricks.counting cimport Counts, count_cards, count_out, note_card, note_hand
 from facedown.search.tricks.decision cimport (
-    Decision, Features, close_option, close_shared, open_head, start_features, start_logits,
+    Decision, Features, close_option, close_shared, open_head, start_decision,
 )
 from facedown.search.tricks.policy cimport FIRST_OPTION_ROW, HEAD_ROWS, Policy
 from facedown.search.tricks.reading cimport (
@@ -200,9 +200,11 @@ cdef inline Inlined note_card_context(
 
 
 cdef inline Inlined describe(
-    Decision* decision, SpadesPolicy policy, Spades game, const Play* play, uint64_t legal
+    SpadesPolicy policy, Spades game, const Play* play, uint64_t legal, Features* features
 ) noexcept nogil:
+    cdef Decision decision
     cdef Lister* lister = &decision.lister
+    start_decision(&decision, features, policy.network)
     cdef int nil = nil_step(play), aim, head, move, step, seat
     cdef int ours = lacking(game, play, game.side_of(play.seat)), theirs = rivals_lack(game, play)
     cdef bint bidding = play.phase == BIDDING, partners = partner_is_winning(game, play)
@@ -222,7 +224,7 @@ cdef inline Inlined describe(
     else:
         head = BID if bidding else FIRST_PLAY + 2 * aim + (play.in_trick != 0)
     head *= HEAD_ROWS
-    open_head(decision, head)
+    open_head(&decision, head)
     note_hand(lister, play, &counts)
     note_table(lister, play, &counts, ours, theirs, partners)
     if game.nil_pass and play.phase != PLAYING:
@@ -240,7 +242,7 @@ cdef inline Inlined describe(
             # A bid's options need few rows, which leaves room for how the suits would serve a nil.
             turn_to(lister, CONTEXT + head + HEAD_ROWS - 2 * LOWS)
             note_suits(lister, play, &counts, True)
-    close_shared(decision)
+    close_shared(&decision)
 
     # For a bid: the seat's turn, with the dealer's as 3, and the bids so far, of 13 tricks.
     cdef int order = seat_after(play, play.seat, play.seats - 1 - play.dealer)
@@ -263,15 +265,13 @@ cdef inline Inlined describe(
                 note_bid_context(lister, game, play, &outlook, order, move)
             else:
                 note_card_context(lister, play, &counts, move, aim == MOVERS_NIL)
-        close_option(decision)
+        close_option(&decision)
 
 
-cdef Fused rate_fused(
-    SpadesPolicy policy, const Play* play, uint64_t legal, float* logits
+cdef Tuned describe_tuned(
+    SpadesPolicy policy, const Play* play, uint64_t legal, Features* features
 ) noexcept nogil:
-    cdef Decision decision
-    start_logits(&decision, policy.network.layer.units, logits)
-    describe(&decision, policy, <Spades>policy.game, play, legal)
+    describe(policy, <Spades>policy.game, play, legal, features)
 
 
 @cython.final
@@ -305,20 +305,18 @@ cdef class SpadesPolicy(Policy):
         return HEAD_ROWS * (EXCHANGE_HEADS if exchanges else HEADS)
 
     cdef void describe(self, const Play* play, uint64_t legal, Features* features) noexcept nogil:
-        cdef Decision decision
         if play.phase == BLIND:
             Policy.describe(self, play, legal, features)
+        elif runs_tuned():
+            describe_tuned(self, play, legal, features)
         else:
-            start_features(&decision, features)
-            describe(&decision, self, <Spades>self.game, play, legal)
+            describe(self, <Spades>self.game, play, legal, features)
 
     cdef void rate(self, const State* state, uint64_t legal, float* logits) noexcept nogil:
         if (<const Play*>state).phase == BLIND:
             logits[LOOK], logits[BLIND_NIL] = 0, BLIND_NIL_LOGIT
             if (<Spades>self.game).nil_pass:
                 logits[BLIND_NIL] = BLIND_NIL_LOGIT_WITH_PASS
-        elif self.fuses:
-            rate_fused(self, <const Play*>state, legal, logits)
         else:
             Policy.rate(self, state, legal, logits)
 

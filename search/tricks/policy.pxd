@@ -18,7 +18,6 @@ cdef enum:
 cdef class Policy:
     cdef TrickGame game
     cdef readonly Network network
-    cdef bint fuses             # whether `rate` may add up the rows as it finds them
     cdef uint64_t plain         # the cards that differ from their neighbours in rank alone
     cdef float noise            # of its choices: 1 draws from the softmax, and 0 takes the best
     cdef bint counts_tricks     # the result turns on tricks, and not on the points in them

@@ -6,7 +6,6 @@ from facedown.engine.bits cimport count, lowest
 from facedown.engine.game cimport MAX_MOVES
 from facedown.engine.tricks.play cimport PLAYING
 from facedown.engine.tricks.position cimport MAX_OPTIONS
-from facedown.search.lister cimport can_fuse
 from facedown.search.network cimport MAX_WIDTH, Unit
 from facedown.search.tricks.equals cimport lowest_of_equals
 
@@ -45,7 +44,6 @@ cdef class Policy:
             raise ValueError("the weights are of another policy")
         self.game = game
         self.network, self.noise = network, 1
-        self.fuses = can_fuse() and network.layer.planes == 1
 
     @classmethod
     def output_rows(cls):

@@ -40,28 +40,17 @@ static void check_bounds(void) {
 
 enum { ROWS = 16, OPTIONS = 3, PLANE = ROWS * FD_PLANE_WIDTH };
 
-/* The first option's score, a row at a time. */
-FD_FUSED static float fused_score(const int16_t *units, const int *rows, int each) {
-    FD_FUSED_PATH(hidden) shared, sum;
-    FD_FUSED_PATH(clear)(&shared);
-    for (int i = 0; i < 5; i++) FD_FUSED_PATH(add_row)(&shared, units + rows[i] * FD_PLANE_WIDTH);
-    FD_FUSED_PATH(copy)(&sum, &shared);
-    for (int i = 0; i < each; i++) FD_FUSED_PATH(add_row)(&sum, units + rows[i] * FD_PLANE_WIDTH);
-    return FD_FUSED_PATH(output)(&sum, units + FD_PLANE_WIDTH);
-}
-
 static void check_network(void) {
     static _Alignas(64) int16_t units[ROWS * FD_MAX_WIDTH];
     int16_t zeros[FD_MAX_WIDTH] = {0}, shared[FD_MAX_WIDTH];
     fd_layer layer = {units, PLANE, below(2) ? 1 : 1 + below(4)};
     /* The largest weights make the sums wrap. */
-    int rows[OPTIONS * 8], each = below(9), limit = below(4) ? 200 : 32767;
+    int rows[OPTIONS * 12], each = below(13), limit = below(4) ? 200 : 32767;
     float scores[OPTIONS];
     for (int i = 0; i < layer.planes * PLANE; i++) units[i] = (int16_t)(below(2 * limit) - limit);
-    for (int i = 0; i < OPTIONS * 8; i++) rows[i] = below(ROWS);
+    for (int i = 0; i < OPTIONS * 12; i++) rows[i] = below(ROWS);
     fd_add_rows(&layer, shared, zeros, rows, 5);
     fd_score(&layer, scores, shared, 1, rows, each, OPTIONS);
-    if (layer.planes == 1 && fd_can_fuse()) CHECK(fused_score(units, rows, each) == scores[0]);
     for (int option = 0; option < OPTIONS; option++) {
         int64_t total = 0;
         for (int unit = 0; unit < layer.planes * FD_PLANE_WIDTH; unit++) {
