@@ -19,9 +19,12 @@ cdef class Evaluator:
     cdef list rounds            # a result and each side's gain, of past rounds and of playouts
     cdef double swing_squares, swings
     cdef double rounds_left, forecasts
-    # What the rules added to `table.scores` as they returned, over the forecasts that got so far.
-    cdef double extras[SEATS]
-    cdef double endings
+    # Over the forecasts that got to the end: the sums of `table.scores`, and of what was returned.
+    cdef double points[SEATS]
+    cdef double returned[SEATS]
+    cdef double ended
+    cdef object endings
+    cdef int direction          # -1 if they show that the two run against each other
     cdef double lowest, highest     # rewards so far
 
     # Reads a run that has stopped, and learns from it what a point is worth. It may play it on.

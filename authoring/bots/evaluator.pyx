@@ -12,6 +12,7 @@ from libc.math cimport INFINITY, exp, sqrt
 from facedown.engine.rng cimport draw
 
 from facedown.authoring.bots import tuning
+from facedown.authoring.rules.penalties import Endings
 from facedown.errors import RulesError
 
 # The logistic curve with this slope is closest to the normal one.
@@ -24,6 +25,7 @@ cdef class Evaluator:
         setup = view.setup
         self.sides, self.sign = setup.side_count, -1 if setup.lowest_wins else 1
         self.for_score, self.keeps_score = setup.plays_for_score, view.layout.keeps_score
+        self.endings, self.direction = Endings(), 1
         self.lowest, self.highest = INFINITY, -INFINITY
         self.start, self.rounds, before = view.layout.opening, [], [0] * self.sides
         for result, scores in view.layout.sheet:
@@ -74,26 +76,30 @@ cdef class Evaluator:
             # The rules may rightly choke on a round that could not happen.
             pass
         if run.scores is not None:
-            self.endings += 1
+            self.ended += 1
             for side in range(self.sides):
-                self.extras[<int>side] += self.sign * (run.scores[side] - run.totals[side])
+                self.points[<int>side] += self.sign * run.totals[side]
+                self.returned[<int>side] += self.sign * run.scores[side]
+            self.endings.add(run.totals, run.scores)
+            self.direction = -1 if self.endings.show_penalties() else 1
         self.rounds_left, self.forecasts = self.rounds_left + max(left, 1), self.forecasts + 1
         return 0
 
     cdef double reward(self, const Ending* ending, int side) noexcept:
         cdef double ours = ending.scores[side], total = 0, scale = 0
-        cdef int other
+        cdef int direction = 1 if ending.over else self.direction, other
         if self.for_score:
-            return ours if ending.over or not self.endings else (
-                ours + self.extras[side] / self.endings
+            return ours if ending.over or not self.ended else (
+                direction * (ours - self.points[side] / self.ended)
+                + self.returned[side] / self.ended
             )
         if not ending.over and self.swings:
             scale = self.rounds_left / self.forecasts if self.forecasts else 1
             scale = sqrt(scale * self.swing_squares / self.swings) / SLOPE
         for other in range(self.sides):
             if scale:
-                total += exp(min((ending.scores[other] - ours) / scale, 50.0))
-            elif ending.scores[other] > ours:
+                total += exp(min(direction * (ending.scores[other] - ours) / scale, 50.0))
+            elif direction * (ending.scores[other] - ours) > 0:
                 return 0
             else:
                 total += ending.scores[other] == ours
@@ -106,8 +112,8 @@ cdef class Evaluator:
 
     cdef double margin(self, const Ending* ending, int side) noexcept:
         cdef double best = -INFINITY
-        cdef int other
+        cdef int direction = 1 if ending.over else self.direction, other
         for other in range(self.sides):
             if other != side:
-                best = max(best, ending.scores[other])
-        return 0 if self.for_score else ending.scores[side] - best
+                best = max(best, direction * ending.scores[other])
+        return 0 if self.for_score else direction * ending.scores[side] - best

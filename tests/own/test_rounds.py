@@ -217,6 +217,25 @@ def test_a_match_that_ends_is_valued_on_the_scale_of_one_that_goes_on():
     assert [(c.move, c.value) for c in found] == [("5", 105), ("-20", 80)]
 
 
+@pytest.mark.parametrize("bot", ["ismcts", "expert"])
+@pytest.mark.parametrize("seats", [1, 2, 3])
+def test_points_are_avoided_if_the_rules_return_them_as_penalties(bot, seats):
+    def hand(table):
+        for seat in range(seats):
+            table.score(seat, int((yield table.ask(seat, ["1", "6"]))) + table.roll(3))
+
+    def forfeits(table):
+        while max(table.scores) < 30:
+            yield from table.round(hand)
+        return [100 - points for points in table.scores]
+
+    seen = start(forfeits, seats).observation(0)
+    for seed in range(3):
+        best, other = facedown.best_move(seen, bot, iterations=300, seed=seed).candidates
+        assert best.move == "1"
+        assert best.value > other.value
+
+
 def test_fractions_that_add_up_alike_are_a_tie():
     def tenths(table):
         for side, points in ((0, 0.1), (0, 0.2), (1, 0.3)):
