@@ -23,8 +23,8 @@ cdef class Evaluator:
     cdef double points[SEATS]
     cdef double returned[SEATS]
     cdef double ended
-    cdef object endings
-    cdef int direction          # -1 if they show that the two run against each other
+    cdef set endings            # each side's pair of the two
+    cdef int direction          # -1 if the rules return the points negated, or taken from a number
     cdef double lowest, highest     # rewards so far
 
     # Reads a run that has stopped, and learns from it what a point is worth. It may play it on.

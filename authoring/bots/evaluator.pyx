@@ -12,7 +12,6 @@ from libc.math cimport INFINITY, exp, sqrt
 from facedown.engine.rng cimport draw
 
 from facedown.authoring.bots import tuning
-from facedown.authoring.rules.penalties import Endings
 from facedown.errors import RulesError
 
 # The logistic curve with this slope is closest to the normal one.
@@ -25,7 +24,7 @@ cdef class Evaluator:
         setup = view.setup
         self.sides, self.sign = setup.side_count, -1 if setup.lowest_wins else 1
         self.for_score, self.keeps_score = setup.plays_for_score, view.layout.keeps_score
-        self.endings, self.direction = Endings(), 1
+        self.endings, self.direction = set(), 1
         self.lowest, self.highest = INFINITY, -INFINITY
         self.start, self.rounds, before = view.layout.opening, [], [0] * self.sides
         for result, scores in view.layout.sheet:
@@ -80,8 +79,10 @@ cdef class Evaluator:
             for side in range(self.sides):
                 self.points[<int>side] += self.sign * run.totals[side]
                 self.returned[<int>side] += self.sign * run.scores[side]
-            self.endings.add(run.totals, run.scores)
-            self.direction = -1 if self.endings.show_penalties() else 1
+            # Nothing looser will do, since made-up points need not fit a made-up round's result.
+            self.endings.update(zip(run.totals, run.scores))
+            sums = {round(points + score, 6) for points, score in self.endings}
+            self.direction = -1 if len(sums) == 1 < len(self.endings) else 1
         self.rounds_left, self.forecasts = self.rounds_left + max(left, 1), self.forecasts + 1
         return 0
 

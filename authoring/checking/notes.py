@@ -43,8 +43,8 @@ def on_scoring(games: Sequence[Scoring]) -> Iterator[Fault]:
     agreements = [game.agreement for game in games if game.agreement]
     if agreements and max(agreements) < 0:
         yield Fault(
-            "The scores that the game returns run against those of table.score, which players "
-            "see during the match",
+            "The scores that the game returns run against those of table.score, which can "
+            "mislead players and bots during the match",
             advice="If points are bad, declare lowest_wins=True and return table.scores.",
         )
 

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
-from statistics import pstdev
+from statistics import StatisticsError, correlation, fmean, pstdev
 
 from facedown.authoring.learning.glossary import Glossary, find_owners
 from facedown.authoring.learning.model import Habits
 from facedown.authoring.rules.blame import TooLongError
 from facedown.authoring.rules.events import ASKED, BEGAN, FINISHED, LAID, SCORED, Event
 from facedown.authoring.rules.options import Setup
-from facedown.authoring.rules.penalties import Endings
 from facedown.authoring.rules.policy import ask_policy
 from facedown.authoring.rules.recording import Recording
 from facedown.base.child import pulse
@@ -34,7 +33,8 @@ class Survey:
         self._asks_outside = self._in_round = False
         self._longest = self._asked = 0
         self._spreads, self._follows_policy = [0.0, 0.0], follows_policy
-        self._endings = Endings()
+        self._endings: list[tuple[float, float]] = []
+        """Each side's points and its final score, less the means of their match."""
         tables = [(setup, self._play_matches(setup, _MOVES // len(setups))) for setup in setups]
         owners = find_owners((setup.seats, setup.side_count, piles) for setup, piles in tables)
         named = Glossary(owners=owners)
@@ -55,7 +55,7 @@ class Survey:
             has_rounds and self._asks_outside,
             self._spreads[1] >= self._spreads[0] / 2,
             self._longest,
-            self._endings.show_penalties(),
+            self._runs_against(),
         )
 
     def before_round(self) -> None:
@@ -63,6 +63,13 @@ class Survey:
 
     def after_round(self) -> None:
         pass
+
+    def _runs_against(self) -> bool:
+        points, scores = ([ending[part] for ending in self._endings] for part in (0, 1))
+        try:
+            return correlation(points, scores) < -0.5
+        except StatisticsError:
+            return False
 
     def _play_matches(self, setup: Setup, moves: int) -> dict[str, int]:
         """Gives the seats that see each pile."""
@@ -93,7 +100,9 @@ class Survey:
         if run.scores:
             self._spreads[0] += pstdev(run.totals)
             self._spreads[1] += pstdev(run.scores)
-            self._endings.add(run.totals, run.scores)
+            means = (fmean(run.totals), fmean(run.scores)) if len(run.scores) > 1 else (0, 0)
+            pairs = zip(run.totals, run.scores, strict=True)
+            self._endings += [(points - means[0], score - means[1]) for points, score in pairs]
         run.close()
         return moves
 

@@ -236,6 +236,25 @@ def test_points_are_avoided_if_the_rules_return_them_as_penalties(bot, seats):
         assert best.value > other.value
 
 
+def test_points_are_not_taken_for_penalties_where_the_results_of_rounds_decide():
+    def hand(table):
+        got = []
+        for seat in range(2):
+            got.append(int((yield table.ask(seat, ["1", "6"]))) + table.roll(8))
+            table.score(seat, got[seat])
+        return int(got[1] > got[0])
+
+    def first_to_five(table):
+        wins = [0, 0]
+        while max(wins) < 5:
+            wins[(yield from table.round(hand))] += 1
+        return wins
+
+    seen = start(first_to_five, 2).observation(0)
+    moves = {facedown.best_move(seen, iterations=100, seed=seed).move for seed in range(200)}
+    assert moves == {"6"}
+
+
 def test_fractions_that_add_up_alike_are_a_tie():
     def tenths(table):
         for side, points in ((0, 0.1), (0, 0.2), (1, 0.3)):
