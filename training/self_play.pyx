@@ -2,7 +2,7 @@
 
 At each decision of a round, the legal moves are played out on the same cards with the same luck.
 The policy moves towards a softmax of what they earned. The round itself is played with that luck
-too, so the end of the move that the policy makes is known from the decision before.
+too, so the end of the move that the policy makes is mostly known from the decision before.
 """
 
 from libc.math cimport expf
@@ -69,6 +69,7 @@ cdef class SelfPlay:
     cdef Rng rng, playout_seed
     cdef State end                  # of this round, if all follow the policy from here
     cdef bint knows_end
+    cdef int known_until            # the tricks left when that end became another playout's
 
     def __cinit__(
         self, Policy policy not None, Network gradient not None, int first_cards=0,
@@ -121,6 +122,7 @@ cdef class SelfPlay:
         cdef float deltas[MAX_OPTIONS]
         cdef float weights[MAX_OPTIONS]
         cdef State ends[MAX_OPTIONS]
+        cdef int met_at[MAX_OPTIONS]
         cdef int equals[MAX_OPTIONS]    # the option whose playout values it
         cdef const Play* play = <const Play*>state
         cdef uint64_t weighed = 0, plain = turn.legal & self.policy.plain
@@ -131,6 +133,7 @@ cdef class SelfPlay:
             turn.legal & below(self.policy.pick(seen, turn.legal, logits, self.playout_seed))
         )
         self.knows_end &= lowest_option(play, plain, turn.legal, on_policy) == on_policy
+        self.knows_end &= play.tricks_left > self.known_until
         if not has(self.learners, turn.seat):
             return on_policy
         cdef int chosen = self._choose(logits, options, on_policy, play.phase != PLAYING)
@@ -143,10 +146,11 @@ cdef class SelfPlay:
             return chosen
         for i in range(options):
             if i == on_policy and self.knows_end:
-                ends[i] = self.end
+                ends[i], met_at[i] = self.end, self.known_until
             elif has(weighed, i):
                 ends[i] = state[0]
                 self._play_out(&ends[i], lowest(nth(turn.legal, i)))
+                met_at[i] = self.playouts.met_at
         for i in range(options):
             deltas[i] = -self.temperature * logits[i]
             if weights[i]:
@@ -158,7 +162,7 @@ cdef class SelfPlay:
         self._backpropagate(seen, turn.legal, deltas)
         self.knows_end = has(weighed, chosen)
         if self.knows_end:
-            self.end = ends[chosen]
+            self.end, self.known_until = ends[chosen], met_at[chosen]
         return chosen
 
     cdef void _weigh(self, const float* logits, int options, float* weights) noexcept nogil:

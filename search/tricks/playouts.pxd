@@ -20,6 +20,7 @@ cdef struct Visit:
 cdef class Playouts:
     cdef Policy policy
     cdef uint64_t made
+    cdef int met_at             # the tricks left when the last playout met an earlier one, or 0
     cdef Visit visits[1 << POSITION_BITS]
     cdef State ends[ENDS]       # of the latest playouts
 

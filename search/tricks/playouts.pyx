@@ -44,7 +44,7 @@ cdef class Playouts:
         cdef uint64_t key
         cdef News news
         cdef Rng unused = 0
-        self.made += 1
+        self.made, self.met_at = self.made + 1, 0
         while turn.legal and play.tricks_left > tricks_left:
             if play.in_trick == 0 and self.policy.is_decided(play):
                 break
@@ -52,6 +52,7 @@ cdef class Playouts:
                 key = self._key(play, luck + tricks_left)
                 visit = &self.visits[key >> (64 - POSITION_BITS)]
                 if visit.key == key and self.made - visit.playout < ENDS:
+                    self.met_at = play.tricks_left
                     state[0] = self.ends[visit.playout % ENDS]
                     break
                 visit[0] = Visit(key, self.made)
@@ -71,7 +72,8 @@ cdef class Playouts:
             for suit in range(1, 5):
                 lengths = lengths << 8 | count(live & below(SUIT_WIDTH * suit))
             key = mixed(mixed(mixed(key, lengths), live & ~plain), ranks_among(live & ~plain, live))
-        key = mixed(mixed(key, play.trumps), play.seat | play.blind << 8 | <uint8_t>play.caller << 16)
+        key = mixed(key, play.trumps)
+        key = mixed(key, play.seat | play.blind << 8 | <uint8_t>play.caller << 16)
         key = with_bytes(key, play.calls, sizeof(play.calls))
         key = with_bytes(key, play.voids, sizeof(play.voids))
         if self.policy.signals:
