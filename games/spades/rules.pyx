@@ -1,6 +1,7 @@
 """The rules of one round of Spades, valued by what its result does to the match."""
 
 cimport cython
+from libc.math cimport sqrtf
 
 from facedown.engine.bits cimport below, count, either, has, lowest, only
 from facedown.engine.game cimport CONCEALED, News, State, Turn
@@ -17,6 +18,9 @@ from facedown.engine.tricks.tells cimport leave_tell
 from facedown.games.spades import tuning
 
 MOST_PASSED = 2
+
+cdef float BAGS_A_ROUND = tuning.BAGS_A_ROUND, BAG_SPREAD = tuning.BAG_SPREAD
+cdef float BAG_HORIZON = tuning.BAG_HORIZON
 
 
 cdef inline int order_of(const Play* play, int seat) noexcept nogil:
@@ -114,12 +118,17 @@ cdef class Spades(TrickGame):
         return self.bag_penalty * (bags // self.bag_limit) if self.bag_limit else 0
 
     cdef float _owed_for(self, int bags, float rounds) noexcept nogil:
-        # Over many rounds each bag costs its share of the penalty. Near the end, only the last do.
+        # The penalties to expect: a smooth step for each limit that the bags to come may reach.
         if not (self.bag_limit and rounds):
             return 0
-        cdef float fullness = <float>(bags % self.bag_limit) / self.bag_limit
-        cdef float square = fullness * fullness
-        return self.bag_penalty * fullness * (rounds + 3 * square * square) / (rounds + 3)
+        rounds = min(rounds, BAG_HORIZON)
+        cdef float width = BAG_SPREAD * sqrtf(rounds), owed = 0, share
+        cdef float beyond = bags % self.bag_limit + BAGS_A_ROUND * rounds + (1 + width) / 2
+        while beyond > self.bag_limit:
+            beyond -= self.bag_limit
+            share = min(beyond / width, <float>1)
+            owed += share * share * (3 - 2 * share)
+        return self.bag_penalty * owed
 
     cdef void begin(self, Play* play, int turned_up) noexcept nogil:
         play.trumps = self.trumps

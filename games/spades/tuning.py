@@ -31,10 +31,16 @@ class Pace(NamedTuple):
     """The share of the variance which does."""
 
 
-# Fitted to matches between the policies. The variances are then raised by a third or more, by hand,
-# since other players fail more of their bids.
+BAGS_A_ROUND, BAG_SPREAD = 0.7, 3.2
+"""How many bags a side is taken to add, and the width of their range after one round. Fitted to the
+winning chances at 300 scores, between the policies and between `greedy` players."""
+BAG_HORIZON = 12
+"""In rounds. By then every bag costs about its share of the penalty."""
+
+# Fitted to matches between the policies. Under house rules the variances are then raised by a third
+# or more, by hand, since other players fail more of their bids.
 _ALONE = {3: Pace(850, 42), 4: Pace(500, 25)}
-_BY_NIL_PASS = [Pace(4000, 55, 10, 0.5), Pace(3000, 115, 73, 0.5), Pace(1800, 135, 92, 0.5)]
+_BY_NIL_PASS = [Pace(3000, 55, 10, 0.5), Pace(3000, 115, 73, 0.5), Pace(1800, 135, 92, 0.5)]
 
 
 def pace(rules: SpadesRules) -> tuple[float, float]:

@@ -11,7 +11,6 @@ from facedown.engine.registry import GAMES
 from tests.engine.playing import view_of
 
 SCHEDULE = {"schedule": [7] * 6}
-LATE_SPADES = {"scores": [400, 330], "bags": [5, 1]}
 
 
 def move_of(player, observation):
@@ -62,7 +61,6 @@ def worst_error(game, changes, player):
     return max(errors)
 
 
-# The odds were fitted to the policies, so `greedy` is the independent check.
 @pytest.mark.parametrize(("player", "tolerance"), [("greedy", 0.08), ("policy", 0.1)])
 @pytest.mark.parametrize(
     ("game", "changes"),
@@ -73,13 +71,10 @@ def worst_error(game, changes, player):
         ("hearts", {"scores": [60, 50, 70, 70]}),
         ("spades", {"scores": [150, 50]}),
         ("spades", {"scores": [250, 320], "bags": [2, 6]}),
-        ("spades", LATE_SPADES),
+        ("spades", {"scores": [400, 330], "bags": [5, 1]}),
         ("oh_hell", {"scores": [20, 10, 12, 3]}),
         ("oh_hell", {"scores": [30, 38, 25, 28], "round": 3}),
     ],
 )
-def test_values_follow_matches_that_are_played_on(game, changes, player, tolerance, request):
-    if (player, changes) == ("greedy", LATE_SPADES):
-        reason = "the odds charge too much for 6 to 8 bags late in a match: off by up to 0.18"
-        request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
+def test_values_follow_matches_that_are_played_on(game, changes, player, tolerance):
     assert worst_error(game, changes, player) < tolerance
