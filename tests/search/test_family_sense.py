@@ -9,7 +9,9 @@ import pytest
 import facedown
 from facedown.games.hearts.moon import suspect
 from facedown.search.bots import knowledge_of
+from facedown.search.estimate import Standing
 from facedown.search.knowledge import Knowledge
+from facedown.search.race import Race
 from tests.engine.dealing import hearts_match, play
 from tests.engine.playing import view_of
 from tests.search import situations
@@ -119,12 +121,22 @@ def test_spades_leaves_its_partners_trick_alone_unless_a_long_search_would_not(b
         assert facedown.best_move(position, iterations=30_000, seed=99).move == move
 
 
+def undoubted(position):
+    """One deal is too few to clear any doubt."""
+    view = view_of(position)
+    race = Race(view.info_set, 0, knowledge_of(view, "expert"))
+    race.run(len(view.moves), 99, facedown.Cancel())
+    return {view.moves[e.move] for e in race.estimates() if e.standing != Standing.DOUBTED}
+
+
 def test_spades_trumps_its_partners_trick_only_for_a_clear_gain():
     for seed, case in enumerate(islice(situations.partners_sure_tricks(), 90)):
         answer = facedown.best_move(case.position, iterations=4000, seed=seed)
         values = {candidate.move: candidate.value for candidate in answer.candidates}
-        gain = values[answer.move] - max(values[move] for move in case.right)
-        assert answer.move in case.right or gain > 0.01, case.position
+        if answer.move not in case.right:
+            # The gain is over what it would play instead, which is not another doubted card.
+            instead = case.right & undoubted(case.position) or case.right
+            assert values[answer.move] - max(map(values.get, instead)) > 0.01, case.position
 
 
 @pytest.mark.parametrize("jack", [False, True])
