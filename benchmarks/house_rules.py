@@ -15,7 +15,7 @@ from facedown import run_tournament
 
 # A blind nil needs an earlier round, and the ways to score a moon differ only in when a match ends.
 TWO_ROUNDS, SHORT_MATCH = {"rounds": 2}, {"targetScore": 20}
-# Without partners, a single round goes mostly to the boldest bid that happens to be made.
+# Among many sides, a single round goes mostly to the boldest try that happens to come off.
 FOUR_ROUNDS = {"rounds": 4}
 RULES: dict[str, tuple[str, dict[str, Any]]] = {
     "no-partners": ("spades", FOUR_ROUNDS | {"partners": False}),
@@ -30,7 +30,7 @@ RULES: dict[str, tuple[str, dict[str, Any]]] = {
     "ten-for-200": ("spades", ONE_ROUND | {"tenForTwoHundred": True}),
     "bags": ("spades", ONE_ROUND | {"bagLimit": 3, "bagPenalty": 50}),
     "hearts-for-three": ("hearts", ONE_ROUND | {"players": 3}),
-    "hearts-for-five": ("hearts", ONE_ROUND | {"players": 5}),
+    "hearts-for-five": ("hearts", FOUR_ROUNDS | {"players": 5}),
     "moon-subtract": ("hearts", SHORT_MATCH | {"moon": "subtract"}),
     "moon-choose": ("hearts", SHORT_MATCH | {"moon": "choose"}),
 }

@@ -137,7 +137,7 @@ FD_INLINE int32_t fd_total(v128_t sums) {
 #endif
 
 /* A function that is marked FD_TUNED is compiled, with all that it calls, for the processors on
- * which fd_runs_tuned. Elsewhere the usual code already has the instructions that count bits. */
+ * which fd_runs_tuned. ARM and WebAssembly need none, and MSVC cannot make one. */
 #if defined(FD_X86) && !defined(FD_MSVC)
 #define FD_TUNED __attribute__((target("avx2,popcnt,bmi,bmi2,lzcnt"), flatten))
 #define fd_runs_tuned() FD_HAS(FD_AVX2 | FD_POPCNT)
