@@ -12,15 +12,13 @@ from libc.stdint cimport uintptr_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
+from facedown.engine.prefetch cimport prefetch
+
 import struct
 import zlib
 from contextlib import suppress
 from functools import cache
 from importlib import resources
-
-
-cdef extern from "intrinsics.h" nogil:
-    void fd_prefetch(uintptr_t address) noexcept
 
 cdef enum:
     ALIGNMENT = 64
@@ -160,7 +158,7 @@ cdef class Network:
         # A gradient is far larger than the caches.
         for i in range(count):
             for unit in range(0, self.width, 16):
-                fd_prefetch(<uintptr_t>(self.exact + rows[i] * self.width + unit))
+                prefetch(<uintptr_t>(self.exact + rows[i] * self.width + unit))
         for i in range(count):
             row, self.marks[rows[i]] = self.exact + rows[i] * self.width, True
             for unit in range(self.width):

@@ -4,10 +4,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint32_t, uint64_t, uintptr_t
 
 from facedown.engine.bits cimport below, count
-
-
-cdef extern from "intrinsics.h" nogil:
-    void fd_prefetch(uintptr_t address) noexcept
+from facedown.engine.prefetch cimport prefetch as fetch_line
 
 # Where a node starts, in words of 8 bytes. Link 0 is a node without edges that is never written.
 ctypedef uint32_t Link
@@ -53,7 +50,7 @@ cdef class Tree:
     cdef inline void prefetch(self, Link link) noexcept nogil:
         cdef int line
         for line in range(3):
-            fd_prefetch(<uintptr_t>self.node(link) + 64 * line)
+            fetch_line(<uintptr_t>self.node(link) + 64 * line)
 
     # Makes room for so many more words if the cap allows. It moves every node.
     cdef void reserve(self, size_t words) noexcept nogil

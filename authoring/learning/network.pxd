@@ -3,7 +3,7 @@
 # hidden features + the second context  -> 64 units -> 64 units -> two values for each side
 
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t, uintptr_t
+from libc.stdint cimport uint8_t, uint32_t
 
 from facedown.authoring.learning.inputs cimport Input, Inputs
 from facedown.authoring.learning.keys cimport KeyMap
@@ -11,7 +11,6 @@ from facedown.authoring.learning.keys cimport KeyMap
 
 cdef extern from "kernels.h" nogil:
     enum: WIDTH "FD_WIDTH"
-    void fetch "fd_prefetch"(uintptr_t address)
     void fetch_row "fd_fetch_row"(const float* row)
     void gather "fd_gather"(float* sums, const float* rows, const Input* inputs, int count)
     void scatter "fd_scatter"(

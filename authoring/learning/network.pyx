@@ -2,7 +2,10 @@
 
 cimport cython
 from libc.math cimport lrintf
+from libc.stdint cimport uintptr_t
 from libc.string cimport memcpy
+
+from facedown.engine.prefetch cimport prefetch
 
 cdef enum:
     ALIGNMENT = 64
@@ -120,7 +123,7 @@ cdef inline int look_up(
     cdef uint32_t feature, row, mask = network.mask
     cdef int place, kept = first
     for place in range(first, inputs.count):
-        fetch(<uintptr_t>&index[items[place].row >> 8 & mask])
+        prefetch(<uintptr_t>&index[items[place].row >> 8 & mask])
     for place in range(first, inputs.count):
         feature = feature_of(items[place].row, kind)
         if row := listing_of(index, mask, feature).row:
