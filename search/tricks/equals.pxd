@@ -3,19 +3,8 @@
 
 from libc.stdint cimport uint64_t
 
-from facedown.engine.bits cimport below, has, highest, only
-from facedown.engine.tricks.play cimport PLAYING, SUIT_WIDTH, Play, followers
-
-
-cdef inline int lowest_equal(const Play* play, uint64_t cards, int card) noexcept nogil:
-    # Among `cards`. It may be the card itself.
-    cdef uint64_t lower
-    while play.phase == PLAYING and has(cards, card):
-        lower = followers(play, card) & below(card) & (~play.gone | play.trick)
-        if not (lower and has(cards, highest(lower))):
-            break
-        card = highest(lower)
-    return card
+from facedown.engine.bits cimport above, has, highest, only
+from facedown.engine.tricks.play cimport PLAYING, SUIT_WIDTH, Play
 
 
 cdef inline uint64_t lowest_of_equals(uint64_t cards, uint64_t plain, uint64_t gone) noexcept nogil:
@@ -24,3 +13,10 @@ cdef inline uint64_t lowest_of_equals(uint64_t cards, uint64_t plain, uint64_t g
     deuces |= deuces << SUIT_WIDTH
     gone &= ~deuces
     return cards & ~((((cards & plain) << 1) + gone) & plain & ~deuces)
+
+
+cdef inline int lowest_equal(const Play* play, uint64_t cards, int card) noexcept nogil:
+    # Among `cards`. It may be the card itself.
+    if play.phase != PLAYING or not has(cards, card):
+        return card
+    return highest(lowest_of_equals(cards, cards, play.gone & ~play.trick) & ~above(card))

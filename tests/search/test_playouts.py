@@ -7,6 +7,7 @@ import pytest
 
 import facedown
 from facedown.games.hearts.policy import HeartsPolicy
+from facedown.games.oh_hell.policy import OhHellPolicy
 from facedown.games.spades.policy import SpadesPolicy
 from facedown.search.network import Network
 from facedown.search.race import Race
@@ -14,7 +15,7 @@ from facedown.search.tricks.knowledge import TrickKnowledge
 from tests.engine.playing import view_of
 from tests.search.solving import after, endings
 
-POLICIES = {"hearts": HeartsPolicy, "spades": SpadesPolicy}
+POLICIES = {"hearts": HeartsPolicy, "oh_hell": OhHellPolicy, "spades": SpadesPolicy}
 # Too short for any move to rest.
 RACES, DEALS = 150, 7
 
@@ -35,7 +36,9 @@ def margin(state, seat, special):
     if state.movers():
         moves = different_moves(state, special)
         return fmean(margin(after(state, move), seat, special) for move in moves)
-    gains = state.gains()
+    gains = list(state.gains())
+    if len(gains) == 3:  # Oh Hell
+        return gains[seat]
     if len(gains) == 2:
         return gains[seat % 2] - gains[1 - seat % 2]
     return (sum(gains) - 4 * gains[seat]) / 3
@@ -51,11 +54,16 @@ def raced(view, blank, seed):
 
 @pytest.mark.parametrize(
     ("game", "rules", "special"),
-    [("spades", {"bagLimit": 0}, set()), ("hearts", {"jackOfDiamonds": True}, {"SQ", "DJ"})],
+    [
+        ("spades", {"rounds": 1, "bagLimit": 0}, set()),
+        ("hearts", {"rounds": 1, "jackOfDiamonds": True}, {"SQ", "DJ"}),
+        # It deals the whole pack, so that few deals fit.
+        ("oh_hell", {"players": 3, "tricks": 17}, set()),
+    ],
 )
 def test_a_race_of_random_players_finds_the_exact_margins(game, rules, special):
     blank, apart = Network(POLICIES[game].rows()), 0
-    found = endings(game, rules | {"rounds": 1}, range(400), cards=3, most_deals=12)
+    found = endings(game, rules, range(400), cards=3, most_deals=12)
     for position, seat, states in islice(found, 40):
         view = view_of(position)
         first, *others = moves = list(view.moves.values())
