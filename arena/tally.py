@@ -18,8 +18,8 @@ RESULTS_VERSION = 1
 _CLOCK = ("moves", "iterations", "ms", "longestMs")
 _OUTCOMES = ("wins", "draws", "losses", "forfeits")
 _FORFEIT = (False, False, 0)
-# The bots that every release plays alike.
-_BASELINES = ("random", "greedy", "ismcts")
+# Every release plays these alike. Not so `ismcts`, whose rewards are a game's match odds.
+_BASELINES = ("random", "greedy")
 _MOST_FAILURES = 20
 
 

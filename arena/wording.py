@@ -86,7 +86,7 @@ def notes(results: Results) -> list[str]:
     if game.lowest_wins:
         lines.append("The lowest score wins, so a negative difference of scores is a lead.")
     if mixed := results["mixedReleases"]:
-        lines.append(f"Played by more than one release, whose bots differ: {', '.join(mixed)}")
+        lines.append(f"Played by more than one release, whose bots may differ: {', '.join(mixed)}")
     if stopped := results["stoppedAtMoveLimit"]:
         lines.append(f"Stopped after {MAX_MOVES:,} moves and judged on score: {stopped:,} matches")
     return lines

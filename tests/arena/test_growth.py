@@ -105,10 +105,11 @@ def test_a_folder_of_version_1_grows(tmp_path, fresh, entrants):
     assert play(grown, entrants, 4, **HASP)["deals"] == 4
 
 
-def test_a_learned_bot_that_two_releases_played_is_pointed_out(tmp_path):
-    options = {"bots": ["casual", "greedy"], "out": tmp_path, "seed": 0, "jobs": 1} | OH_HELL
+@pytest.mark.parametrize("bot", ["casual", "ismcts:iterations=20"])
+def test_a_searching_bot_that_two_releases_played_is_pointed_out(tmp_path, bot):
+    options = {"bots": [bot, "greedy"], "out": tmp_path, "seed": 0, "jobs": 1} | OH_HELL
     assert run_tournament(deals=1, **options)["mixedReleases"] == []
     file = tmp_path / "matches.jsonl"
     file.write_text(file.read_text().replace('"facedown":"', '"facedown":"0.0.'))
-    assert run_tournament(deals=2, **options)["mixedReleases"] == ["casual"]
+    assert run_tournament(deals=2, **options)["mixedReleases"] == [bot]
     assert "more than one release" in (tmp_path / "report.html").read_text()
