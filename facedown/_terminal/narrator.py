@@ -188,7 +188,7 @@ def _likeliest(beliefs: Sequence[Belief]) -> Iterator[str]:
     copies = Counter(belief.card for belief in beliefs)
     chances: dict[str, dict[str, float]] = defaultdict(dict)
     for belief in beliefs:
-        label = belief.card + (f"x{copies[belief.card]}" if copies[belief.card] > 1 else "")
+        label = belief.card + (f" x{copies[belief.card]}" if copies[belief.card] > 1 else "")
         for place in belief.places:
             chances[place.name][label] = place.chance
     for name, cards in sorted(chances.items()):

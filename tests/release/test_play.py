@@ -143,7 +143,7 @@ def test_beliefs_list_the_likeliest_cards_unless_all_are_alike():
         "Best first, with your expected score:",
         "  bid:1    8.5",
         "The likeliest cards in each place:",
-        "  Seat 1: B9x2 90%, B8 80%, B7 70%, B6 60%, B5 50%, B4 40%, B3 30%, B2 20%",
+        "  Seat 1: B9 x2 90%, B8 80%, B7 70%, B6 60%, B5 50%, B4 40%, B3 30%, B2 20%",
         "  Stock: any of 9 cards, each about 10%",
     ]
 
