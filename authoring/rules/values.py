@@ -19,7 +19,9 @@ def plain(value: Any, what: str, depth: int = _DEEPEST) -> Any:
         return value
     if isinstance(value, str):
         return str.__str__(value)
-    if isinstance(value, Real) and math.isfinite(value):
+    if isinstance(value, Real):
+        if not math.isfinite(value):
+            raise MisuseError(f"{what} must be finite")
         return int(value) if isinstance(value, Integral) else float(value)
     if isinstance(value, Sequence) and depth:
         return [plain(item, what, depth - 1) for item in value]
