@@ -2,17 +2,18 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
 from facedown.base.text import quote
 from facedown.engine.registry import BUILT_IN, GAMES
+from facedown.engine.spec import GameSpec
 from facedown.errors import InvalidArgumentError
 from facedown.search.network import Network, load_network
-from facedown.search.skills import courses_of
+from facedown.search.skills import SkilledGame, courses_of
 
 AUTHORED_NAME = "bot"
 _LARGEST_FILE = 64 << 20
@@ -41,7 +42,7 @@ NONE = "none"
 
 
 def read_weights(folder: str | os.PathLike[str] | None, game: str = "") -> Weights:
-    """Reads and checks each `GAME/NAME.weights`. The folder may also be that of one game.
+    """Reads and checks each `GAME/NAME.weights`. The path may also be of one game, or one file.
 
     If they are for one authored `game` to play with, those of others alone are refused.
     """
@@ -52,15 +53,27 @@ def read_weights(folder: str | os.PathLike[str] | None, game: str = "") -> Weigh
     with _as_refusal(folder):
         weights = _read_files(tuple((f, f.stat().st_mtime_ns) for f in weights_files(folder)))
         if game and game not in (*BUILT_IN, *weights.files) and not weights.networks:
-            raise ValueError(f"it has none for {game}, only for {', '.join(weights.files)}")
+            others = ", ".join(weights.files)
+            raise ValueError(f"it has none for {game}, only for {others}, by the folders' names")
         return weights
+
+
+def with_carried(weights: Weights, games: Iterable[GameSpec]) -> Weights:
+    """Adds those that the games carry, as they are now. Training may replace the files later."""
+    for game in games if weights is not UNTRAINED else ():
+        if isinstance(game, SkilledGame) and game.carried and game.id not in weights.files:
+            carried = read_weights(game.carried)
+            files = {**weights.files, game.id: carried.files[game.id]}
+            digest = "+".join(filter(None, [weights.digest, carried.digest]))
+            weights = replace(weights, files=files, digest=digest)
+    return weights
 
 
 def weights_files(folder: str | os.PathLike[str]) -> list[Path]:
     """Those that `read_weights` reads. Each is in a folder with the name of its game."""
     with _as_refusal(folder):
         root = Path(folder).expanduser().resolve()
-        for files in (root.iterdir(), root.glob("*/*")):
+        for files in ([root] if root.is_file() else root.iterdir(), root.glob("*/*")):
             # An archive made on a Mac has a hidden twin of every file.
             if found := [f for f in files if f.suffix == ".weights" and f.name[0] != "."]:
                 return sorted(found)

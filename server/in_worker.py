@@ -10,7 +10,7 @@ from facedown.engine.loading import load
 from facedown.engine.registry import authored_games, open_view
 from facedown.errors import FacedownError, InternalError, RulesError
 from facedown.search.driver import Search
-from facedown.search.weights import SHIPPED, Weights
+from facedown.search.weights import SHIPPED, UNTRAINED, Weights
 from facedown.v1.bot_service_pb2 import GetMoveRequest, GetMoveResponse
 
 _searches: dict[int, Search] = {}
@@ -56,13 +56,13 @@ def serve(
     raise OutOfMemoryError("out of memory")
 
 
-def use_weights(files: Mapping[str, bytes]) -> None:
+def use_weights(files: Mapping[str, bytes] | None) -> None:
     """They are those that the server read, whatever training has written since."""
     global _weights
-    _weights = Weights(files=files)
+    _weights = UNTRAINED if files is None else Weights(files=files)
 
 
-def start(sources: Sequence[str], memory_mb: int, weights: Mapping[str, bytes]) -> None:
+def start(sources: Sequence[str], memory_mb: int, weights: Mapping[str, bytes] | None) -> None:
     use_weights(weights)
     # Imported later, they would count against the time of the first call.
     for module in ("search.calls", "search.review", "server.tables.dealers"):

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from facedown.engine.registry import authored_games, game_of, open_view
@@ -11,7 +11,7 @@ from facedown.errors import FacedownError
 from facedown.search.bots import find_bot
 from facedown.search.budget import read_budget
 from facedown.search.driver import Search
-from facedown.search.weights import read_weights
+from facedown.search.weights import UNTRAINED, read_weights, with_carried
 from facedown.search.worker import Cancel
 from facedown.server.batch import Lane, as_result
 from facedown.server.errands import Errand, RemoteSearch, Workers
@@ -34,7 +34,13 @@ class Runner:
         # Weights that do not fit their game are refused now, and not at a player's first move.
         for game in authored_games().values():
             find_bot(game, "expert", self.weights)
+        self.weights = with_carried(self.weights, authored_games().values())
         self.scheduler, self._workers = self._start(settings)
+
+    @property
+    def authored_weights(self) -> Mapping[str, bytes] | None:
+        """What a worker is given. With None, games do without even the weights that they carry."""
+        return None if self.weights is UNTRAINED else self.weights.files
 
     def _start(self, settings: Settings) -> tuple[Scheduler, Workers]:
         """Threads and processes. A browser has neither, and cannot even import the latter."""
@@ -45,7 +51,7 @@ class Runner:
             most=2 * scheduler.cores + 2,
             longest_request=settings.rules_seconds,
             memory_mb=2 * settings.search_memory_mb + _RULES_MEMORY_MB,
-            weights=self.weights.files,
+            weights=self.authored_weights,
         )
 
     def close(self) -> None:

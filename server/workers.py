@@ -115,7 +115,7 @@ class Workers:
     """
 
     def __init__(
-        self, most: int, longest_request: float, memory_mb: int, weights: Mapping[str, bytes]
+        self, most: int, longest_request: float, memory_mb: int, weights: Mapping[str, bytes] | None
     ) -> None:
         self._most = most
         self._most_for_a_game = most - (len(authored_games()) > 1)

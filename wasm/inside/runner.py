@@ -53,7 +53,7 @@ class LocalRunner(Runner):
                 await fetch_missed(self._page, miss)
 
     def _start(self, settings: Settings) -> tuple[Scheduler, "_Here"]:
-        in_worker.use_weights(self.weights.files)
+        in_worker.use_weights(self.authored_weights)
         return _LoopScheduler(settings, self._page, self._faults), _Here()
 
 
