@@ -17,6 +17,15 @@ from tests.own.training import FILES, practised, save
 from tests.server.helpers import serving, untimed
 from tests.tables.seats import PERSON, over_grpc, sit
 
+CARRIER = """\
+import facedown
+
+
+@facedown.game(seats=1, weights="carried")
+def carrier(table):
+    return [int((yield table.ask(0, ["1", "2", "3"]))) * table.roll(6)]
+"""
+
 
 def results(model, against_policy, deals):
     game = GAMES[model.header.game]
@@ -71,14 +80,14 @@ def test_the_author_s_features_teach_what_the_log_does_not_spell_out():
     assert score() > 0.95
 
 
-def answers(game, seed, moves, weights, **bot):
+def answers(game, seed, moves, weights, times=300, **bot):
     """How often each move is made there, over many seeds."""
     match = facedown.new_match(game, seed=seed)
     for move in moves:
         match.play(move)
     seen = match.observation(match.turn)
     return Counter(
-        facedown.best_move(seen, seed=n, weights=weights, **bot).move for n in range(300)
+        facedown.best_move(seen, seed=n, weights=weights, **bot).move for n in range(times)
     )
 
 
@@ -139,6 +148,22 @@ def test_the_search_starts_from_instinct_and_mends_its_mistakes(trained):
     assert wins["instinct", 1] < 10 < 24 == wins["expert", 400]
 
 
+@pytest.mark.parametrize("level", ["casual", "strong"])
+def test_a_level_does_not_take_a_secret_move_to_be_random(trained, level):
+    @facedown.game(seats=2, goal="score")
+    def ambush(table):
+        """The first always hides in the cave. Against a random one, the second should stay."""
+        table.roll(1_000_000)
+        place = yield table.ask(0, ["cave", "hill", "wood", "lake"], secret=True)
+        is_there = place == "cave"
+        if (yield table.ask(1, ["stay", "raid"])) == "stay":
+            return [is_there, 0]
+        return [is_there, 1 if is_there else -3]
+
+    made = answers("ambush", 0, ["hill"], trained("ambush", 30_000), bot=level, times=20)
+    assert made["raid"] >= 18
+
+
 def test_without_a_deal_the_trained_policy_moves(trained, monkeypatch):
     monkeypatch.setattr(AuthoredView, "look_for_deal", lambda _view: True)
     weights, match = trained("whist", 3000), facedown.new_match("whist", seed=1)
@@ -181,6 +206,8 @@ def test_instinct_needs_weights_and_the_weights_must_be_this_game_s(trained):
         facedown.best_move(seen, "instinct")
     with pytest.raises(facedown.InvalidArgumentError, match="none for leduc, only for kuhn"):
         facedown.best_move(seen, weights=weights)
+    kuhn = facedown.new_match("kuhn").observation(0)
+    assert facedown.best_move(kuhn, "instinct", weights=weights / "kuhn/bot.weights").move
     (weights / "kuhn").rename(weights / "leduc")
     with pytest.raises(facedown.InvalidArgumentError, match="trained on the game 'kuhn'"):
         facedown.best_move(seen, weights=weights)
@@ -201,6 +228,25 @@ def test_a_server_s_workers_and_tables_play_with_the_weights(trained, tmp_path):
         players = [PERSON, *[{"bot": {"name": "instinct"}}] * 3]
         rules = {"own": {"options": {"target": 1}}}
         assert sit(over_grpc(server.address), "whist", players, rules=rules)[0].play_out().over
+
+
+@pytest.mark.parametrize("flags", [[], ["--weights", "none"]])
+def test_a_server_keeps_to_the_carried_weights_that_it_began_with(tmp_path, flags):
+    file = tmp_path / "carrier.py"
+    file.write_text(CARRIER)
+    load_file(file)
+    weights = save(practised("carrier", 3000), tmp_path / "carried")
+    seen, budget = (
+        facedown.new_match("carrier", seed=1).observation(0),
+        {"iterations": 9, "seed": 3},
+    )
+    here = facedown.best_move(seen, weights=flags[1] if flags else None, **budget)
+    with (
+        serving(tmp_path / "data", "--load", file, "--cores", "1", *flags) as server,
+        facedown.Client(server.address) as client,
+    ):
+        weights.write_bytes(b"as good as those of other rules")
+        assert untimed(client.best_move(seen, **budget)) == untimed(here)
 
 
 def test_a_server_refuses_weights_of_other_rules_before_it_listens(trained, tmp_path, start_server):
