@@ -33,7 +33,7 @@ from facedown.v1.own_pb2 import OwnObservation
 
 class AuthoredView(View):
     def __init__(self, definition: Definition, message: OwnObservation) -> None:
-        self.game = definition.id
+        self.game, self.definition = definition.id, definition
         self.setup = setup = definition.setup(message.rules)
         self.values_are_scores = setup.plays_for_score
         self.seat = required_seat(message, "seat", setup.seats)

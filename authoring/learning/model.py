@@ -11,7 +11,7 @@ import struct
 import zlib
 from array import array
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, field
 from typing import Any, Self
 
 from facedown.authoring.learning.glossary import Glossary, Owner
@@ -64,6 +64,8 @@ class Header:
     goal: str = "win"
     solved_by_standing: bool = False
     """A solved round is played according to the scores."""
+    solved: Mapping[str, str] = field(default_factory=dict)
+    """For the `key_of` each setup that is solved, its `transcript_of`."""
     features: int = FEATURES
 
     @classmethod
@@ -84,7 +86,8 @@ class Header:
         habits = Habits(**fields["habits"])
         if not all(isinstance(habit, int) for habit in astuple(habits)):
             raise ValueError("no such habits")
-        return cls(**{**fields, "glossary": glossary, "habits": habits, "units": (chance, lead)})
+        checked = {"glossary": glossary, "habits": habits, "units": (chance, lead)}
+        return cls(**{**fields, **checked, "solved": dict(fields.get("solved", {}))})
 
 
 class Model:

@@ -11,6 +11,7 @@ import facedown
 from facedown.authoring.learning.model import Model
 from facedown.engine.loading import load_file
 from facedown.training.authored import workers
+from facedown.training.authored.progress import Strength
 from facedown.training.authored.pupil import Pupil
 from tests.own.helpers import forget_games  # noqa: F401
 from tests.server.helpers import COMMAND, wait_until
@@ -38,6 +39,18 @@ def duel(table, cards):
 POLICY = (
     "\n\n@duel.policy\ndef lowest(seen):\n    return min(seen.moves, key=lambda card: card[1])\n"
 )
+RARELY_SCORED = """\
+import facedown
+
+
+@facedown.game(seats=1)
+def duel(table):
+    for _ in range(12):
+        if (yield table.ask(0, list("abcdefgh"))) != "a":
+            return [0]
+    table.score(0, 1)
+    return table.scores
+"""
 TRAIN = ["train", "duel", "--load", "duel.py", "--jobs", "1"]
 BRIEF = [*TRAIN, "--effort", "0.0005", "--deals", "0"]
 WEIGHTS, CHECKPOINT = Path("weights/duel/bot.weights"), Path("weights/duel/bot.checkpoint")
@@ -153,6 +166,78 @@ def test_seats_that_the_rules_refuse_are_left_out(run, write):
     done = run(*BRIEF)
     assert (done.code, "3 seats with these options are refused" in done.err) == (0, True)
     assert run(*BRIEF, "--rule", "players=3").code == 2
+
+
+WAGER = """\
+import facedown
+
+
+@facedown.game(seats=[2, 6], goal="score", version="1")
+def duel(table):
+    deck = table.pile("deck", "JQK" if table.seats == 2 else map(str, range(99)))
+    hands = [table.pile(f"hand {seat}", seen_by=seat) for seat in range(table.seats)]
+    deck.shuffle()
+    stakes = []
+    for seat, hand in enumerate(hands):
+        deck.deal(hand, table.seats - 1)
+        stakes.append(int((yield table.ask(seat, ["1", "2"]))))
+        table.announce("Next")
+    best = max(hands, key=max)
+    return [sum(stakes) * (hand is best) - stake for hand, stake in zip(hands, stakes)]
+"""
+
+
+def test_a_small_table_is_solved_beside_a_large_one_and_again_when_its_words_change(run, write):
+    write(WAGER)
+    assert "small enough to solve" in run(*BRIEF).err
+    assert len(Model.from_bytes(WEIGHTS.read_bytes()).header.solved) == 1
+    write(WAGER.replace("best", "highest"))
+    assert facedown.best_move(opening(), "instinct", weights="weights").move
+    assert "It goes on from" in run(*BRIEF).err
+    write(WAGER.replace("Next", "Who is next?"))
+    with pytest.raises(facedown.InvalidArgumentError, match="a solution for other words"):
+        facedown.best_move(opening(), "instinct", weights="weights")
+    assert "small enough to solve" in run(*BRIEF).err
+    assert facedown.best_move(opening(), "instinct", weights="weights").move
+
+
+def test_a_reading_that_may_be_chance_does_not_tie_the_weights_to_the_policy(
+    run, write, monkeypatch
+):
+    write(GAME + POLICY)
+    for name, strength in {"": (3, 0.33, 0.03, 0.9), "tied": (90, 0.2, 0.1, 0.3)}.items():
+        monkeypatch.setattr(Strength, "of", lambda _results, of=strength: Strength(*of))
+        assert run(*BRIEF, "--out", f"weights{name}").code == 0
+        model = Model.from_bytes(Path(f"weights{name}/duel/bot.weights").read_bytes())
+        assert bool(model.header.policy) == bool(name)
+
+
+def test_without_the_policy_the_weights_are_as_if_the_game_had_none(run, write):
+    # Only the policy would ever show the survey a score.
+    write(RARELY_SCORED)
+    assert run(*TRAIN, "--effort", 1e-6, "--deals", 0, "--out", "without").code == 0
+    write(RARELY_SCORED + "\n\n@duel.policy\ndef first(seen):\n    return seen.moves[0]\n")
+    assert run(*TRAIN, "--effort", 1e-6, "--deals", 0, "--no-policy").code == 0
+    assert WEIGHTS.read_bytes() == Path("without/duel/bot.weights").read_bytes()
+
+
+def test_the_game_s_own_folder_may_be_given_as_the_place_to_write(run):
+    assert run(*BRIEF).code == 0
+    assert "It goes on from" in run(*BRIEF, "--out", WEIGHTS.parent).err
+    assert list(Path().rglob("*.weights")) == [WEIGHTS]
+
+
+def test_a_print_in_the_rules_does_not_bury_the_progress(write):
+    write(GAME.replace("    deck.shuffle()", "    deck.shuffle()\n    print('dealing')"))
+    done = subprocess.run([*COMMAND, *BRIEF], capture_output=True, text=True, check=True)
+    assert (done.stderr.count("dealing"), "left out" in done.stderr) == (10, True)
+
+
+def test_luck_that_is_not_the_table_s_is_refused_before_any_practice(run, write):
+    write("import random\n" + GAME.replace("worth * int", "random.randint(1, 6) * int"))
+    done = run(*BRIEF)
+    assert (done.code, "check-game finds the line" in " ".join(done.err.split())) == (2, True)
+    assert not WEIGHTS.exists()
 
 
 SCORING = "            table.score("

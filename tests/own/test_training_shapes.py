@@ -110,6 +110,24 @@ def test_points_that_the_final_scores_count_against_are_avoided(returned):
     assert learned(forfeits, seats=2, version=returned)[1] > 0.9
 
 
+def test_rounds_count_even_if_the_first_look_never_saw_them_score():
+    def tightrope(table):
+        for _ in range(25):
+            if (yield table.ask(0, ["step", "jump", "dance"])) != "step":
+                return
+        table.score(0, 1)
+
+    def circus(table):
+        for _ in range(5):
+            yield from table.round(tightrope)
+        return table.scores
+
+    model, score = learned(circus, 60_000)
+    assert not practised("circus", 1).header.habits.by_rounds
+    assert model.header.habits.by_rounds
+    assert score > 4.5
+
+
 def test_without_rounds_the_piles_of_earlier_hands_are_not_taken_for_the_new_ones():
     def longest_suit(table):
         for _ in range(8):

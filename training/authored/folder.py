@@ -15,14 +15,17 @@ from facedown.training.train import set_aside
 
 class Folder:
     def __init__(self, out: Path, game: AuthoredGame, note: Callable[[str], None]) -> None:
-        self.weights = out / game.id / f"{AUTHORED_NAME}.weights"
+        name = f"{AUTHORED_NAME}.weights"
+        # `--weights` takes the game's own folder too, and would not look below it.
+        is_own = out.resolve().name == game.id and (out / name).exists()
+        self.weights = out / name if is_own else out / game.id / name
         self.report = self.weights.with_name("report.html")
         self._checkpoint, self._note = self.weights.with_suffix(".checkpoint"), note
         self._holds_others = self.weights.exists()
         self.weights.parent.mkdir(parents=True, exist_ok=True)
 
-    def resume(self, plan: str) -> tuple[Pupil, Progress] | None:
-        """The run that is here, if it has this plan."""
+    def resume(self, is_same: Callable[[Pupil, Progress], bool]) -> tuple[Pupil, Progress] | None:
+        """The run that is here, if it is the same."""
         try:
             pupil, saved = Pupil.resume(self._checkpoint.read_bytes())
             progress = Progress.from_json(saved)
@@ -31,7 +34,8 @@ class Folder:
         except (KeyError, TypeError, ValueError):
             self._note(f"{self._checkpoint} is damaged or of another release, so a new run begins")
             return None
-        if progress.plan != plan:
+        if not is_same(pupil, progress):
+            self._note("The last run here had another game file, other options or another start")
             return None
         # Weights that were put here by hand are kept.
         self._holds_others &= not self._is_ours(pupil)

@@ -8,8 +8,10 @@ from random import Random
 from typing import Any, NamedTuple
 
 from facedown.authoring.declaring import AuthoredGame
+from facedown.authoring.learning.agent import key_of
 from facedown.authoring.learning.model import Header, Model
 from facedown.authoring.learning.survey import Survey
+from facedown.authoring.learning.transcript import transcript_of
 from facedown.authoring.rules.options import Setup
 from facedown.engine.match import new_match
 from facedown.engine.registry import open_view
@@ -25,6 +27,7 @@ from facedown.v1.game_pb2 import Observation
 from facedown.v1.own_pb2 import OwnRules
 
 RANDOM, POLICY = "random", "the policy"
+_MOVES_TO_REPEAT = 6000
 
 
 class Trial(NamedTuple):
@@ -68,8 +71,13 @@ def enrol(
 ) -> Pupil:
     """Surveys the game. `start` is a file of weights, for any rules."""
     setups = _setups(game, rules)
-    distinct = {setup.rules.SerializeToString(deterministic=True): setup for setup in setups}
-    survey, edition = Survey(list(distinct.values())), game.edition
+    distinct = list({key_of(setup): setup for setup in setups}.values())
+    if len({transcript_of(setups[0], _MOVES_TO_REPEAT) for _ in range(2)}) > 1:
+        raise RulesError(
+            f"{game.id} gave another game for the same cards and moves: take all luck from the "
+            "table. facedown check-game finds the line"
+        )
+    survey, edition = Survey(distinct, consults), game.edition
     habits = survey.habits
     if not survey.offers_choice:
         raise RulesError(
@@ -92,18 +100,25 @@ def enrol(
     if habits.has_rounds and not habits.by_rounds:
         return pupil
     hashing = Model(header, pupil.features, pupil.weights, {})
-    if solver.is_small(hashing, setups, False, seed):
+    if small := _small_ones(hashing, distinct, seed):
         scores_matter = habits.has_rounds and not setups[0].plays_for_score
-        pupil.start_solving(scores_matter and solver.is_small(hashing, setups, True, seed))
+        by_standing = scores_matter and solver.is_small(hashing, small, True, seed)
+        pupil.start_solving(_transcripts(small), by_standing)
     return pupil
+
+
+def is_outdated(game: AuthoredGame, rules: Sequence[OwnRules], header: Header) -> bool:
+    """Whether a solution is for other words, as after an edit that kept the `version`."""
+    return header.solved != _transcripts(_solved(header, _setups(game, rules)))
 
 
 def practise(game: AuthoredGame, rules: Sequence[OwnRules], pupil: Pupil, leg: Leg) -> Outcome:
     began, setups, model = time.process_time(), _setups(game, rules), pupil.model()
     regrets, share, solved = [], 1.0, 0
     if pupil.regrets is not None:
-        share -= tuning.SOLVING_SHARE
-        solving = solver.Solver(model, pupil.regrets.tolist(), setups, leg.seed)
+        small = _solved(pupil.header, setups)
+        share -= tuning.SOLVING_SHARE * len(small) / len(setups)
+        solving = solver.Solver(model, pupil.regrets.tolist(), small, leg.seed)
         solving.run(leg.seconds * (1 - share), leg.decisions * (1 - share))
         regrets, solved = solving.to_list(), solving.made
     squares = pupil.squares.copy()
@@ -120,6 +135,7 @@ def practise(game: AuthoredGame, rules: Sequence[OwnRules], pupil: Pupil, leg: L
         practice.episodes,
         (practice.swings[0], practice.swings[1]),
         time.process_time() - began,
+        practice.keeps_score,
     )
 
 
@@ -149,6 +165,25 @@ def closing_match(
     players = partial(expert, Weights(files={game.id: file})), partial(expert, UNTRAINED)
     seeds = (luck.getrandbits(64) for _ in range(trial.deals))
     return duel(game, rules[0], players, seeds, trial.seconds, tuning.DUEL_GRACE)
+
+
+def _small_ones(model: Model, setups: Sequence[Setup], seed: int) -> list[Setup]:
+    """Those that can be solved together. Solving takes most of the time, so the first must be."""
+    small: list[Setup] = []
+    for setup in setups:
+        if solver.is_small(model, [*small, setup], False, seed):
+            small.append(setup)
+        elif not small:
+            break
+    return small
+
+
+def _solved(header: Header, setups: Sequence[Setup]) -> list[Setup]:
+    return [setup for setup in setups if str(key_of(setup)) in header.solved]
+
+
+def _transcripts(setups: Sequence[Setup]) -> dict[str, str]:
+    return {str(key_of(setup)): transcript_of(setup) for setup in setups}
 
 
 def _setups(game: AuthoredGame, rules: Sequence[OwnRules]) -> list[Setup]:

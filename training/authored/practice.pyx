@@ -60,6 +60,7 @@ cdef class Practice:
     cdef readonly KeyMap unknown
     cdef public double spread   # the running mean square of an advantage
     cdef readonly long long made, episodes
+    cdef readonly bint keeps_score      # the rules have called `table.score`
     cdef readonly double swings[2]      # over the episodes: the squares of each worth's change
 
     def __cinit__(self, model, squares, setups, Rng seed):
@@ -123,6 +124,7 @@ cdef class Practice:
                 break
         if run.scores is not None and not agent.equity.for_score:
             self._learn_equity(agent, end.worth[CHANCE])
+        self.keeps_score |= any(run.totals)
         run.close()
         return 0
 

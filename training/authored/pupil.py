@@ -5,7 +5,7 @@ import json
 import math
 import zipfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from io import BytesIO
 from typing import Any, Self
@@ -37,6 +37,7 @@ class Outcome:
     swings: tuple[float, float]
     seconds: float
     """Of its processor."""
+    keeps_score: bool
 
 
 @dataclass
@@ -76,8 +77,8 @@ class Pupil:
             solution = dict(zip(self.regrets["key"].tolist(), map(int, shares), strict=True))
         return Model(self.header, self.features, self.weights, solution)
 
-    def start_solving(self, by_standing: bool) -> None:
-        self.header = replace(self.header, solved_by_standing=by_standing)
+    def start_solving(self, solved: Mapping[str, str], by_standing: bool) -> None:
+        self.header = replace(self.header, solved=solved, solved_by_standing=by_standing)
         self.regrets = np.zeros(0, _ENTRY)
 
     def merge(self, outcomes: Sequence[Outcome], progress: float) -> None:
@@ -85,6 +86,9 @@ class Pupil:
         self.weights = _mean([outcome.weights for outcome in outcomes])
         self.squares = _mean([outcome.squares for outcome in outcomes])
         self.spread = sum(outcome.spread for outcome in outcomes) / len(outcomes)
+        # The survey may have played too badly ever to score.
+        if any(outcome.keeps_score for outcome in outcomes):
+            self.header = replace(self.header, habits=replace(self.header.habits, keeps_score=True))
         self._rescale(outcomes)
         self._admit(outcomes, progress)
         if self.regrets is not None:

@@ -20,6 +20,7 @@ from facedown.training.authored import lessons, tuning
 from facedown.training.authored.folder import Folder
 from facedown.training.authored.lessons import POLICY, RANDOM, Leg, Trial
 from facedown.training.authored.progress import Progress, Reading, Strength
+from facedown.training.authored.pupil import Pupil
 from facedown.training.authored.report import report
 from facedown.training.authored.workers import Workers
 from facedown.training.train import lock
@@ -92,7 +93,7 @@ class _Run:
         workers.rules = [rules for rules, why in zip(plan.rules, refusals, strict=True) if not why]
         for why in filter(None, refusals):
             display.note(f"{why}, so it does not practise them")
-        if resumed := folder.resume(_name_of(game, plan)):
+        if resumed := folder.resume(self._is_same_run):
             self._pupil, self.progress = resumed
             self._go_on()
         else:
@@ -110,15 +111,11 @@ class _Run:
             last_read = progress.curve[-1].seconds if progress.curve else 0
             if copied or progress.spent >= min(last_read + between, progress.planned):
                 began = time.monotonic()
-                self._read()
+                self._read(tuning.DECIDING_READING if copied else 1)
                 # Where even one deal takes longer than is allowed, there are fewer readings.
-                if not plan.counted:
+                if not (plan.counted or copied):
                     between = max(between, (time.monotonic() - began) / tuning.READING_SHARE / 3)
-            if (
-                copied
-                and not self._pupil.header.policy
-                and _is_poor(progress.curve[-1], self._game)
-            ):
+            if copied and not self._pupil.header.policy and self._is_clearly_poor():
                 self._consult_policy()
             self._display.update(progress)
             if time.monotonic() - saved_at >= plan.checkpoint_seconds:
@@ -141,6 +138,12 @@ class _Run:
         self._display.note("No deal of it was finished in time. facedown tournament can play one")
         return None
 
+    def _is_same_run(self, pupil: Pupil, progress: Progress) -> bool:
+        if progress.plan != _name_of(self._game, self._plan):
+            return False
+        [is_outdated] = self._workers.give(lessons.is_outdated, [(pupil.header,)])
+        return not is_outdated
+
     def _begin(self) -> None:
         game, plan = self._game, self._plan
         start = self._folder.start(game.id, plan.start)
@@ -160,6 +163,12 @@ class _Run:
         """Against the policy, which may be newer than the weights."""
         self._read()
         return not _is_poor(self.progress.curve[-1], self._game)
+
+    def _is_clearly_poor(self) -> bool:
+        """Chance must not tie the weights to the policy."""
+        reading = self.progress.curve[-1]
+        is_behind = reading.strengths[POLICY].is_behind(self._game.lowest_wins)
+        return is_behind and _is_poor(reading, self._game)
 
     def _go_on(self) -> None:
         progress, seconds = self.progress, self._plan.seconds
@@ -196,9 +205,9 @@ class _Run:
         progress.core_seconds += sum(outcome.seconds for outcome in outcomes)
         return seconds
 
-    def _read(self) -> None:
-        seconds = self._plan.seconds / tuning.READINGS * tuning.READING_SHARE
-        limits = (math.inf, _COUNTED_DEALS) if self._plan.counted else (seconds, 2000)
+    def _read(self, length: int = 1) -> None:
+        seconds = length * self._plan.seconds / tuning.READINGS * tuning.READING_SHARE
+        limits = (math.inf, length * _COUNTED_DEALS) if self._plan.counted else (seconds, 2000)
         trials = (Trial(self._seed("gauge", n), *limits) for n in range(self._workers.count()))
         parts = self._workers.give(lessons.measure, ((self._pupil, trial) for trial in trials))
         strengths = {

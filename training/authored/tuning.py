@@ -31,6 +31,8 @@ GUIDANCE, GUIDED_SHARE = 0.3, 0.5
 POOR_COPY_AHEAD, POOR_COPY_SHORTFALL = 0.35, 0.05
 """If the copy is ahead of the policy less often, or falls further short of its score, the policy
 knows what the features cannot say. Its move then becomes a feature."""
+DECIDING_READING = 4
+"""The reading that decides this is so many times as long as the others."""
 
 # Features.
 MOST_ROWS = 27_000

@@ -1,5 +1,7 @@
 """Gives lessons to workers, here or on a cluster. Each runs the rules in a guarded process."""
 
+import io
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
@@ -21,6 +23,7 @@ from facedown.v1.own_pb2 import OwnRules
 
 _Result = TypeVar("_Result")
 _HANG_SECONDS = 10.0
+_PRINTED_LINES = 10
 
 
 class _Edition(NamedTuple):
@@ -125,12 +128,26 @@ def _give(run: str, edition: _Edition, features: str, *call: Any) -> Any:
 # The rest runs in the game's process.
 
 
+class _FirstLines(io.TextIOBase):
+    """A `print` that is left in the rules would run millions of times."""
+
+    def __init__(self) -> None:
+        self._left = _PRINTED_LINES
+
+    def write(self, text: str) -> int:
+        if self._left > 0:
+            self._left -= text.count("\n")
+            sys.stderr.write(text + "The game's further output is left out\n" * (self._left <= 0))
+        return len(text)
+
+
 def _open(edition: _Edition, features: str) -> str:
     file, game = load_game(*edition), GAMES[edition.game]
     if not isinstance(game, AuthoredGame) or game.edition.features != features:
         raise InvalidArgumentError(f"{edition.source} has other features for {game.id}", "game")
     import facedown.training.authored.lessons  # noqa: F401
 
+    sys.stdout = _FirstLines()
     limit_memory(MEMORY_BYTES)
     return file
 
