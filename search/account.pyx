@@ -112,7 +112,12 @@ cdef class Account:
         cdef double trust = self.trust / self.deals
         trust += 0 if self.is_saturated(other) else LASTING_TRUST
         trust *= min(self._openness(option), self._openness(other))
-        cdef double lead = (gap.reward + self.margin_weight * gap.margin) / gap.visits
+        cdef double margin = self.margin_weight * gap.margin
+        # Points may console for a loss, but must not cost a sure win.
+        cdef int poorer = other if margin > 0 else option
+        if 2 * self.results(poorer).reward > self.results(poorer).visits:
+            margin *= self._openness(poorer)
+        cdef double lead = (gap.reward + margin) / gap.visits
         lead += trust * (self.entries[option].prior - self.entries[other].prior)
         return lead + self._handicap(other) - self._handicap(option) if self.evidence else lead
 

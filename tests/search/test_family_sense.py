@@ -12,6 +12,7 @@ from facedown.search.bots import knowledge_of
 from facedown.search.estimate import Standing
 from facedown.search.knowledge import Knowledge
 from facedown.search.race import Race
+from facedown.search.ranking import rank
 from tests.engine.dealing import hearts_match, play
 from tests.engine.playing import view_of
 from tests.search import situations
@@ -131,12 +132,15 @@ def undoubted(position):
 
 def test_spades_trumps_its_partners_trick_only_for_a_clear_gain():
     for seed, case in enumerate(islice(situations.partners_sure_tricks(), 90)):
-        answer = facedown.best_move(case.position, iterations=4000, seed=seed)
-        values = {candidate.move: candidate.value for candidate in answer.candidates}
-        if answer.move not in case.right:
+        view = view_of(case.position)
+        race = Race(view.info_set, seed, knowledge_of(view, "expert"))
+        race.run(4000, 99, facedown.Cancel())
+        # An answer's values would not do, as they are pooled with those of doubted cards.
+        values = {view.moves[e.move]: e.reward.value for e in race.estimates()}
+        if (move := view.moves[rank(view, [race])[0].move]) not in case.right:
             # The gain is over what it would play instead, which is not another doubted card.
             instead = case.right & undoubted(case.position) or case.right
-            assert values[answer.move] - max(map(values.get, instead)) > 0.01, case.position
+            assert values[move] - max(map(values.get, instead)) > 0.01, case.position
 
 
 @pytest.mark.parametrize("jack", [False, True])
