@@ -34,6 +34,15 @@ RULES: dict[str, tuple[str, dict[str, Any]]] = {
     "moon-subtract": ("hearts", SHORT_MATCH | {"moon": "subtract"}),
     "moon-choose": ("hearts", SHORT_MATCH | {"moon": "choose"}),
 }
+USUAL_DEALS = 40
+DEALS = {
+    "no-partners": 60,
+    "spades-for-three": 50,
+    "hearts-for-three": 30,
+    "hearts-for-five": 24,
+    "moon-subtract": 60,
+    "moon-choose": 60,
+}
 
 
 def main() -> None:
@@ -41,7 +50,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help=f"of {', '.join(RULES)}; default all")
     parser.add_argument("--out", type=Path, default=Path("tournaments/house-rules"))
     parser.add_argument("--jobs", type=int)
-    parser.add_argument("--deals", type=int, default=400)
+    parser.add_argument("--deals", type=int, help="in place of each row's own number")
     parser.add_argument("--ms", type=float, default=10, help="for each move")
     parser.add_argument("--seed", type=int, default=SEED)
     options = parser.parse_args()
@@ -52,7 +61,7 @@ def main() -> None:
         results = run_tournament(
             game,
             bots,
-            deals=options.deals,
+            deals=options.deals or DEALS.get(name, USUAL_DEALS),
             seed=options.seed,
             rules=rules,
             out=options.out / f"{name}-{options.ms:g}ms",

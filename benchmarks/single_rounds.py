@@ -27,11 +27,11 @@ class Duel(NamedTuple):
 
 
 DUELS = {
-    "hearts": Duel("hearts", ONE_ROUND, ISMCTS, 300),
+    "hearts": Duel("hearts", ONE_ROUND, ISMCTS, 200),
     "hearts-openspiel": Duel("hearts", ONE_ROUND, f"{__file__}:openspiel:ms=100", 50),
-    "spades": Duel("spades", ONE_ROUND, ISMCTS, 150),
-    "oh-hell-exact": Duel("oh_hell", {"scoring": "exact"}, ISMCTS, 300),
-    "oh-hell-penalty": Duel("oh_hell", {"scoring": "penalty"}, ISMCTS, 300),
+    "spades": Duel("spades", ONE_ROUND, ISMCTS, 100),
+    "oh-hell-exact": Duel("oh_hell", {"scoring": "exact"}, ISMCTS, 200),
+    "oh-hell-penalty": Duel("oh_hell", {"scoring": "penalty"}, ISMCTS, 200),
 }
 _seconds_each: dict[tuple[int, int], float] = {}
 
