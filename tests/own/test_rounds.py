@@ -212,7 +212,7 @@ def idle(table):
         (lambda t: t.round(lambda _, pile: len(pile), t.pile("outer")), "may not touch 'outer'"),
         (lambda t: t.round(lambda t, to: idle(t).deal(to), t.pile("outer")), "may not touch"),
         (lambda t: t.round(lambda _: {1}), "result must be None, numbers"),
-        (lambda t: t.round(lambda _: float("nan")), "result must be None, numbers"),
+        (lambda t: t.round(lambda _: float("nan")), "result must be finite"),
         (lambda t: t.round(lambda _: "x" * 1000), "1,000 characters"),
         (lambda t: t.round(idle(t)), "the function itself"),
         (lambda t: t.round(idle) and (), "never played"),
