@@ -1,6 +1,7 @@
 """An entrant whose budget is processor time, so that a busy machine favours nobody.
 
-With `python`, the bot is that of another installation, such as an earlier release.
+With `python`, the bot is that of another installation, such as an earlier release. With
+`iterations`, those are its budget.
 """
 
 import subprocess
@@ -9,6 +10,7 @@ import time
 import zlib
 from functools import cache
 
+from facedown import best_move
 from facedown.engine.registry import open_view
 from facedown.search.driver import Search
 from facedown.search.weights import SHIPPED, Weights
@@ -28,21 +30,33 @@ def begin(observation: Observation, bot: str, seed: int, weights: Weights = SHIP
     return Search(open_view(observation), budget, weights=weights)
 
 
-def play(observation: Observation, bot: str = "expert", ms: float = 10, python: str = "") -> str:
+def play(
+    observation: Observation,
+    bot: str = "expert",
+    ms: float = 10,
+    python: str = "",
+    iterations: int = 0,
+) -> str:
     if python:
         other = _installation(python)
         assert other.stdin
         assert other.stdout
-        print(observation.SerializeToString().hex(), bot, ms, file=other.stdin, flush=True)
+        data = observation.SerializeToString().hex()
+        print(data, bot, ms, iterations, file=other.stdin, flush=True)
         return str(other.stdout.readline()).strip()
+    if iterations:
+        return best_move(observation, bot, iterations=iterations, seed=_seed_of(observation)).move
     return play_with(SHIPPED, observation, bot, ms)
 
 
 def play_with(weights: Weights, observation: Observation, bot: str, ms: float) -> str:
-    seed = zlib.crc32(observation.SerializeToString(deterministic=True))
-    search = begin(observation, bot, seed, weights)
+    search = begin(observation, bot, _seed_of(observation), weights)
     run_until(search, time.thread_time() + ms / 1000)
     return search.answer().move
+
+
+def _seed_of(observation: Observation) -> int:
+    return zlib.crc32(observation.SerializeToString(deterministic=True))
 
 
 @cache
@@ -53,5 +67,6 @@ def _installation(python: str) -> "subprocess.Popen[str]":
 
 if __name__ == "__main__":
     for line in sys.stdin:
-        data, name, budget = line.split()
-        print(play(Observation.FromString(bytes.fromhex(data)), name, float(budget)), flush=True)
+        data, name, ms, iterations = line.split()
+        seen = Observation.FromString(bytes.fromhex(data))
+        print(play(seen, name, float(ms), iterations=int(iterations)), flush=True)

@@ -77,17 +77,29 @@ def summary(results: dict[str, Any]) -> str:
     return line + (f", SPRT: {results['sprt']}" if results["sprt"] else "")
 
 
+def entrants(duel: Duel, options: argparse.Namespace) -> dict[str, Any]:
+    if duel.second != EARLIER:
+        return {"first": duel.first, "second": duel.second}
+    earlier = {"bot": CLOCKED, "python": options.earlier}
+    if not options.iterations:
+        return {"first": duel.first, "second": earlier | {"ms": 10}}
+    budget = {"iterations": options.iterations}
+    weights = {"weights": str(options.weights)} if options.weights else {}
+    return {"first": {"bot": "expert"} | budget | weights, "second": earlier | budget}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"of {', '.join(DUELS)}; default all")
     parser.add_argument("--earlier", metavar="PYTHON", help="of an installation to compare with")
+    parser.add_argument("--iterations", type=int, help="for both, against an earlier one")
+    parser.add_argument("--weights", type=Path, help="for this one, with --iterations")
     parser.add_argument("--out", type=Path, default=Path("tournaments/strength"))
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--deals", type=int, help="in place of each row's own number")
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--sprt", type=float, metavar="ELO", help="stop at a verdict on this gain")
     options = parser.parse_args()
-    earlier = {"bot": CLOCKED, "ms": 10, "python": options.earlier}
     for name in options.names or DUELS:
         duel = DUELS[name]
         if duel.second == EARLIER and not options.earlier:
@@ -95,7 +107,7 @@ def main() -> None:
             continue
         results = run_tournament(
             duel.game,
-            {"first": duel.first, "second": earlier if duel.second == EARLIER else duel.second},
+            entrants(duel, options),
             deals=options.deals or duel.deals,
             seed=options.seed,
             rules=duel.rules,
