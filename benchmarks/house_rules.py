@@ -6,7 +6,7 @@ A run that is cut short resumes. It exits with 1 unless every interval lies abov
 import argparse
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from single_rounds import CLOCKED, ONE_ROUND, SEED
 from strength import interval
@@ -17,31 +17,30 @@ from facedown import run_tournament
 TWO_ROUNDS, SHORT_MATCH = {"rounds": 2}, {"targetScore": 20}
 # Among many sides, a single round goes mostly to the boldest try that happens to come off.
 FOUR_ROUNDS = {"rounds": 4}
-RULES: dict[str, tuple[str, dict[str, Any]]] = {
-    "no-partners": ("spades", FOUR_ROUNDS | {"partners": False}),
-    "spades-for-three": ("spades", FOUR_ROUNDS | {"players": 3}),
-    "jokers": ("spades", ONE_ROUND | {"trumps": "jokers"}),
-    "jokers-deuce": ("spades", ONE_ROUND | {"trumps": "jokers_deuce"}),
-    "nil-value": ("spades", ONE_ROUND | {"nilValue": 50}),
-    "blind-nil": ("spades", TWO_ROUNDS | {"blindNil": True}),
-    "nil-pass-1": ("spades", ONE_ROUND | {"nilPass": 1}),
-    "nil-pass-2": ("spades", ONE_ROUND | {"nilPass": 2}),
-    "minimum-contract": ("spades", ONE_ROUND | {"minimumContract": 4}),
-    "ten-for-200": ("spades", ONE_ROUND | {"tenForTwoHundred": True}),
-    "bags": ("spades", ONE_ROUND | {"bagLimit": 3, "bagPenalty": 50}),
-    "hearts-for-three": ("hearts", ONE_ROUND | {"players": 3}),
-    "hearts-for-five": ("hearts", FOUR_ROUNDS | {"players": 5}),
-    "moon-subtract": ("hearts", SHORT_MATCH | {"moon": "subtract"}),
-    "moon-choose": ("hearts", SHORT_MATCH | {"moon": "choose"}),
-}
-USUAL_DEALS = 40
-DEALS = {
-    "no-partners": 60,
-    "spades-for-three": 50,
-    "hearts-for-three": 30,
-    "hearts-for-five": 24,
-    "moon-subtract": 60,
-    "moon-choose": 60,
+
+
+class Row(NamedTuple):
+    game: str
+    rules: dict[str, Any]
+    deals: int = 40
+
+
+RULES = {
+    "no-partners": Row("spades", FOUR_ROUNDS | {"partners": False}, 60),
+    "spades-for-three": Row("spades", FOUR_ROUNDS | {"players": 3}, 50),
+    "jokers": Row("spades", ONE_ROUND | {"trumps": "jokers"}),
+    "jokers-deuce": Row("spades", ONE_ROUND | {"trumps": "jokers_deuce"}),
+    "nil-value": Row("spades", ONE_ROUND | {"nilValue": 50}),
+    "blind-nil": Row("spades", TWO_ROUNDS | {"blindNil": True}),
+    "nil-pass-1": Row("spades", ONE_ROUND | {"nilPass": 1}),
+    "nil-pass-2": Row("spades", ONE_ROUND | {"nilPass": 2}),
+    "minimum-contract": Row("spades", ONE_ROUND | {"minimumContract": 4}),
+    "ten-for-200": Row("spades", ONE_ROUND | {"tenForTwoHundred": True}),
+    "bags": Row("spades", ONE_ROUND | {"bagLimit": 3, "bagPenalty": 50}),
+    "hearts-for-three": Row("hearts", ONE_ROUND | {"players": 3}, 30),
+    "hearts-for-five": Row("hearts", FOUR_ROUNDS | {"players": 5}, 24),
+    "moon-subtract": Row("hearts", SHORT_MATCH | {"moon": "subtract"}, 60),
+    "moon-choose": Row("hearts", SHORT_MATCH | {"moon": "choose"}, 60),
 }
 
 
@@ -57,11 +56,11 @@ def main() -> None:
     bots = {bot: f"{CLOCKED}:bot={bot},ms={options.ms:g}" for bot in ("expert", "ismcts")}
     unproved = []
     for name in options.names or RULES:
-        game, rules = RULES[name]
+        game, rules, deals = RULES[name]
         results = run_tournament(
             game,
             bots,
-            deals=options.deals or DEALS.get(name, USUAL_DEALS),
+            deals=options.deals or deals,
             seed=options.seed,
             rules=rules,
             out=options.out / f"{name}-{options.ms:g}ms",
