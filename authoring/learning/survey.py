@@ -7,14 +7,11 @@ from statistics import StatisticsError, correlation, fmean, pstdev
 
 from facedown.authoring.learning.glossary import Glossary, find_owners
 from facedown.authoring.learning.model import Habits
-from facedown.authoring.rules.blame import TooLongError
+from facedown.authoring.learning.trial import TrialMatch
 from facedown.authoring.rules.events import ASKED, BEGAN, FINISHED, LAID, SCORED, Event
 from facedown.authoring.rules.options import Setup
 from facedown.authoring.rules.policy import ask_policy
 from facedown.authoring.rules.recording import Recording
-from facedown.base.child import pulse
-from facedown.engine.chance import Chance
-from facedown.errors import RulesError
 
 _MOVES, _MOVES_A_MATCH, _MOST_MATCHES = 12_000, 3000, 400
 _MOST_PILES = 200
@@ -24,7 +21,6 @@ class Survey:
     """It gives the same result every time. Every other match follows the policy, if any."""
 
     def __init__(self, setups: Sequence[Setup], follows_policy: bool = True) -> None:
-        self.log: list[Event] = []
         self.moves: Counter[str] = Counter()
         """How often each was on offer."""
         self.offers_choice = False
@@ -58,12 +54,6 @@ class Survey:
             self._runs_against(),
         )
 
-    def before_round(self) -> None:
-        """With `log` and `after_round`, this makes it a `Recording`'s observer."""
-
-    def after_round(self) -> None:
-        pass
-
     def _runs_against(self) -> bool:
         points, scores = ([ending[part] for ending in self._endings] for part in (0, 1))
         try:
@@ -77,34 +67,30 @@ class Survey:
         for seed in range(_MOST_MATCHES):
             if moves <= 0 and seed >= 2:
                 break
-            moves -= self._play(setup, seed)
-            self._asked, self._in_round = 0, False
-            for event in self.log:
+            match = self._play(setup, seed)
+            moves, self._asked, self._in_round = moves - match.moves, 0, False
+            for event in match.log:
                 self._read(event, piles)
-            self.log.clear()
+            if match.scores:
+                self._read_ending(match.totals, match.scores)
         return piles
 
-    def _play(self, setup: Setup, seed: int) -> int:
-        rng, moves, run = Random(seed), 0, Recording(setup, Chance(seed), self)
-        try:
-            while run.scores is None and moves < _MOVES_A_MATCH:
-                pulse()
-                if setup.policy and self._follows_policy and seed % 2 and rng.random() < 0.9:
-                    run.play(ask_policy(setup.policy, run))
-                else:
-                    run.play(rng.choice(sorted(run.log[-1].text)))
-                moves += 1
-        except RulesError as error:
-            if not isinstance(error.__cause__, TooLongError):
-                raise
-        if run.scores:
-            self._spreads[0] += pstdev(run.totals)
-            self._spreads[1] += pstdev(run.scores)
-            means = (fmean(run.totals), fmean(run.scores)) if len(run.scores) > 1 else (0, 0)
-            pairs = zip(run.totals, run.scores, strict=True)
-            self._endings += [(points - means[0], score - means[1]) for points, score in pairs]
-        run.close()
-        return moves
+    def _play(self, setup: Setup, seed: int) -> TrialMatch:
+        rng, policy = Random(seed), setup.policy if self._follows_policy and seed % 2 else None
+
+        def choose(run: Recording) -> str:
+            if policy and rng.random() < 0.9:
+                return ask_policy(policy, run)
+            return str(rng.choice(sorted(run.log[-1].text)))
+
+        return TrialMatch(setup, seed, choose, _MOVES_A_MATCH)
+
+    def _read_ending(self, totals: Sequence[float], scores: Sequence[float]) -> None:
+        self._spreads[0] += pstdev(totals)
+        self._spreads[1] += pstdev(scores)
+        means = (fmean(totals), fmean(scores)) if len(scores) > 1 else (0, 0)
+        pairs = zip(totals, scores, strict=True)
+        self._endings += [(points - means[0], score - means[1]) for points, score in pairs]
 
     def _read(self, event: Event, piles: dict[str, int]) -> None:
         self._kinds.add(event.kind)
