@@ -115,7 +115,7 @@ class _Run:
                 # Where even one deal takes longer than is allowed, there are fewer readings.
                 if not (plan.counted or copied):
                     between = max(between, (time.monotonic() - began) / tuning.READING_SHARE / 3)
-            if copied and not self._pupil.header.policy and self._is_clearly_poor():
+            if copied and not self._pupil.header.policy and self._is_poor(clearly=True):
                 self._consult_policy()
             self._display.update(progress)
             if time.monotonic() - saved_at >= plan.checkpoint_seconds:
@@ -162,13 +162,17 @@ class _Run:
     def _holds_its_own(self) -> bool:
         """Against the policy, which may be newer than the weights."""
         self._read()
-        return not _is_poor(self.progress.curve[-1], self._game)
+        return not self._is_poor()
 
-    def _is_clearly_poor(self) -> bool:
-        """Chance must not tie the weights to the policy."""
-        reading = self.progress.curve[-1]
-        is_behind = reading.strengths[POLICY].is_behind(self._game.lowest_wins)
-        return is_behind and _is_poor(reading, self._game)
+    def _is_poor(self, clearly: bool = False) -> bool:
+        """As a copy of the policy, by the latest reading. `clearly` rules out chance."""
+        copy, lowest_wins = self.progress.curve[-1].strengths[POLICY], self._game.lowest_wins
+        if clearly and not copy.is_behind(lowest_wins):
+            return False
+        if copy.rival is None:
+            return copy.value < tuning.POOR_COPY_AHEAD
+        shortfall = copy.low - copy.rival if lowest_wins else copy.rival - copy.high
+        return shortfall > tuning.POOR_COPY_SHORTFALL * abs(copy.rival)
 
     def _go_on(self) -> None:
         progress, seconds = self.progress, self._plan.seconds
@@ -228,14 +232,6 @@ class _Run:
 
     def _seed(self, purpose: str, worker: int) -> int:
         return derive(self._plan.seed, f"{purpose}/{self._pupil.legs}/{worker}")
-
-
-def _is_poor(reading: Reading, game: AuthoredGame) -> bool:
-    copy = reading.strengths[POLICY]
-    if copy.rival is None:
-        return copy.value < tuning.POOR_COPY_AHEAD
-    shortfall = copy.low - copy.rival if game.lowest_wins else copy.rival - copy.high
-    return shortfall > tuning.POOR_COPY_SHORTFALL * abs(copy.rival)
 
 
 def _name_of(game: AuthoredGame, plan: Plan) -> str:
