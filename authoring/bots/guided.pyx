@@ -15,7 +15,6 @@ from facedown.authoring.learning.agent cimport Agent, Forecast
 from facedown.authoring.learning.equity cimport CHANCE, LEAD, Standing
 from facedown.authoring.learning.inputs cimport octaves
 from facedown.authoring.rules.hashes cimport mix
-from facedown.authoring.rules.policy cimport Guesser
 from facedown.authoring.rules.run cimport SEATS, Run
 from facedown.engine.rng cimport Rng, draw
 from facedown.search.account cimport Account, scatter
@@ -25,19 +24,6 @@ from facedown.authoring.rules.blame import TooLongError
 from facedown.errors import RulesError
 from facedown.search import estimate
 from facedown.search.seeds import luck_of
-
-
-@cython.final
-cdef class _SecretGuesser(Guesser):
-    """It finds any open move likely, but does not take a secret one to be random."""
-
-    cdef Agent agent
-
-    def __cinit__(self, Agent agent not None):
-        self.agent = agent
-
-    cpdef double chance_of(self, Run run, str move) except -1:
-        return self.agent.chance_of(run, move) if run.question.secret else 1
 
 
 @cython.final
@@ -56,8 +42,9 @@ cdef class GuidedWorker(Worker):
     cdef Standing opening       # of the present playout
 
     def __init__(self, view, _seed, _memory, model, int blur=0, bint reads_moves=True):
-        self.agent = Agent(model, view.setup)
-        self.guesser = self.agent if reads_moves else _SecretGuesser(self.agent)
+        self.guesser = self.agent = Agent(model, view.setup)
+        # Even a level that reads nobody must not take a sealed bid to be random.
+        self.agent.only_secrets = not reads_moves
         self.unit = self.agent.equity.units[self.agent.equity.for_score]
         self.fading, self.horizon = tuning.FADING, tuning.HORIZON
         self.by_rounds = self.agent.habits.by_rounds

@@ -102,7 +102,8 @@ cdef class Replay(Run):
         if answer not in moves:
             self._differ(&missing, moves)
         if line >= self.reads_from and self.question.seat != self.script.seat:
-            self._read(answer)
+            if self.question.secret or not self.guesser.only_secrets:
+                self._read(answer)
         return answer
 
     cdef int _read(self, str answer) except -1:
