@@ -9,7 +9,7 @@ from facedown.arena.entrants import Entrant
 from facedown.arena.values import printable
 from facedown.base.child import pulse
 from facedown.engine.registry import open_view
-from facedown.errors import RulesError
+from facedown.errors import InvalidArgumentError, RulesError
 from facedown.search.driver import Search
 from facedown.v1.game_pb2 import Observation
 
@@ -75,6 +75,10 @@ class BuiltinPlayer(Player):
     def __init__(self, entrant: Entrant) -> None:
         self._bot = entrant.request_bot()
         self._weights = entrant.weights()
+        # A process may start, or start again, after training has replaced the files.
+        if self._weights.digest != entrant.source:
+            reason = f"those of {entrant.name} changed during the tournament: play with a copy"
+            raise InvalidArgumentError(reason, "weights")
 
     def choose(self, observation: Observation, seed: int) -> Choice:
         self._bot.seed = seed

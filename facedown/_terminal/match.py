@@ -15,11 +15,11 @@ from facedown.engine.match import Match, replay
 from facedown.engine.registry import GAMES, open_view
 from facedown.engine.turns import MAX_MOVES, Turn, turns
 from facedown.errors import InvalidArgumentError
-from facedown.search.bots import check_bot
+from facedown.search.bots import carried_weights, check_bot
 from facedown.search.driver import think
 from facedown.search.review import review
 from facedown.search.seeds import derive
-from facedown.search.weights import read_weights
+from facedown.search.weights import read_weights, with_carried
 from facedown.v1.bot_service_pb2 import Bot
 from facedown.v1.game_pb2 import Observation
 
@@ -56,6 +56,8 @@ class TerminalMatch:
         self._ask = ask
         self._game = game = GAMES[match.game]
         self._level = check_bot(game, bot, self._weights).name
+        if carried_weights(game, self._level):
+            self._weights = with_carried(self._weights, [game])
         self._sight = _sight(match.observation(seat))
         self._narrator = Narrator.of(game, getattr(match.rules, game.field), seat, match.sides)
         self._totals = _scores_before_each_round(match)

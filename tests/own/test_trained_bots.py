@@ -1,17 +1,23 @@
 """What training teaches, and the bots that play with it."""
 
+import io
 import math
 import random
 from collections import Counter
 from statistics import fmean
 
 import pytest
+from rich.console import Console
 
 import facedown
+from facedown._terminal.match import TerminalMatch
+from facedown.arena.entrants import read_entrant
+from facedown.arena.player import BuiltinPlayer
 from facedown.authoring.view import AuthoredView
 from facedown.engine.loading import load_file
 from facedown.engine.registry import GAMES, complete_rules
 from facedown.training.authored.gauge import gauge
+from facedown.v1.bot_service_pb2 import Bot
 from tests.own.helpers import forget_games  # noqa: F401
 from tests.own.training import FILES, practised, save
 from tests.server.helpers import serving, untimed
@@ -230,12 +236,18 @@ def test_a_server_s_workers_and_tables_play_with_the_weights(trained, tmp_path):
         assert sit(over_grpc(server.address), "whist", players, rules=rules)[0].play_out().over
 
 
-@pytest.mark.parametrize("flags", [[], ["--weights", "none"]])
-def test_a_server_keeps_to_the_carried_weights_that_it_began_with(tmp_path, flags):
+@pytest.fixture
+def carried(tmp_path):
+    """Loads the game that carries its weights, and gives their file."""
     file = tmp_path / "carrier.py"
     file.write_text(CARRIER)
     load_file(file)
-    weights = save(practised("carrier", 3000), tmp_path / "carried")
+    return save(practised("carrier", 3000), tmp_path / "carried")
+
+
+@pytest.mark.parametrize("flags", [[], ["--weights", "none"]])
+def test_a_server_keeps_to_the_carried_weights_that_it_began_with(tmp_path, carried, flags):
+    file = tmp_path / "carrier.py"
     seen, budget = (
         facedown.new_match("carrier", seed=1).observation(0),
         {"iterations": 9, "seed": 3},
@@ -245,8 +257,26 @@ def test_a_server_keeps_to_the_carried_weights_that_it_began_with(tmp_path, flag
         serving(tmp_path / "data", "--load", file, "--cores", "1", *flags) as server,
         facedown.Client(server.address) as client,
     ):
-        weights.write_bytes(b"as good as those of other rules")
+        carried.write_bytes(b"as good as those of other rules")
         assert untimed(client.best_move(seen, **budget)) == untimed(here)
+
+
+def test_a_terminal_match_keeps_to_the_carried_weights_that_it_began_with(carried):
+    match = facedown.new_match("carrier", seed=1)
+    screen, typed = io.StringIO(), iter(["hint", "3"])
+    terminal = TerminalMatch(
+        match, 0, Bot(), console=Console(file=screen), ask=lambda _: next(typed)
+    )
+    carried.write_bytes(b"as good as those of other rules")
+    assert terminal.play()
+
+
+def test_a_tournament_s_process_refuses_weights_that_have_changed(carried):
+    entrant = read_entrant("instinct", carried.parent).with_weights(carried.parents[1])
+    BuiltinPlayer(entrant)
+    save(practised("carrier", 1), carried.parents[1])
+    with pytest.raises(facedown.InvalidArgumentError, match="changed during the tournament"):
+        BuiltinPlayer(entrant)
 
 
 def test_a_server_refuses_weights_of_other_rules_before_it_listens(trained, tmp_path, start_server):
