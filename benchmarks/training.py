@@ -16,10 +16,12 @@ from strength import SEED
 
 import facedown
 from facedown.authoring.declaring import AuthoredGame
+from facedown.authoring.learning.model import Model
 from facedown.engine.loading import load_file
 from facedown.engine.registry import authored_games
 from facedown.search.weights import UNTRAINED, Weights, read_weights
 from facedown.training.authored.duel import Player, duel
+from facedown.training.authored.gauge import gauge
 from facedown.training.authored.progress import Strength
 from facedown.v1.game_pb2 import Observation
 from facedown.v1.own_pb2 import OwnRules
@@ -67,6 +69,14 @@ def strength_of(game: str, players: tuple[Player, Player], deals: int, seconds: 
     return Strength.of(duel(spec, OwnRules(), players, seeds, seconds, clock=time.process_time))
 
 
+def instinct(game: str, weights: Weights, deals: int) -> None:
+    """Against the game's policy. It builds no observations, so it is far quicker than a duel."""
+    setup = cast(AuthoredGame, authored_games()[game]).definition.setup(OwnRules())
+    model = Model.from_bytes(weights.files[game])
+    strength = Strength.of(gauge(model, setup, setup.policy, SEED, math.inf, deals))
+    print(f"{game}: instinct {strength.against('the policy')}, {deals} deals", flush=True)
+
+
 def compiled_ismcts(ms: float, observation: Observation) -> str:
     """The compiled game's search, in a position of `plain_oh_hell`."""
     log, seat = observation.own.log, observation.own.seat
@@ -83,9 +93,9 @@ def compiled_ismcts(ms: float, observation: Observation) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="train passes other flags on")
-    parser.add_argument("figure", choices=["train", "latency", "duel"])
+    parser.add_argument("figure", choices=["train", "latency", "instinct", "duel"])
     parser.add_argument("games", nargs="+")
-    parser.add_argument("--bots", nargs=2, default=["instinct", "greedy"], help=player.__doc__)
+    parser.add_argument("--bots", nargs=2, default=["expert@100", "greedy"], help=player.__doc__)
     parser.add_argument("--deals", type=int, default=200)
     parser.add_argument("--seconds", type=float, default=math.inf, help="of a duel, at most")
     parser.add_argument("--load", type=Path, action="append", default=[])
@@ -98,6 +108,8 @@ def main() -> None:
             train(game, options.weights, flags)
         elif options.figure == "latency":
             latency(game, options.weights)
+        elif options.figure == "instinct":
+            instinct(game, read_weights(options.weights), options.deals)
         else:
             first, second = (player(bot, read_weights(options.weights)) for bot in options.bots)
             strength = strength_of(game, (first, second), options.deals, options.seconds)
