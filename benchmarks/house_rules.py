@@ -27,7 +27,8 @@ class Row(NamedTuple):
 
 RULES = {
     "no-partners": Row("spades", FOUR_ROUNDS | {"partners": False}, 60),
-    "spades-for-three": Row("spades", FOUR_ROUNDS | {"players": 3}, 50),
+    "spades-for-three": Row("spades", {"players": 3}, 50),
+    "spades-for-three-short": Row("spades", FOUR_ROUNDS | {"players": 3}, 80),
     "jokers": Row("spades", ONE_ROUND | {"trumps": "jokers"}),
     "jokers-deuce": Row("spades", ONE_ROUND | {"trumps": "jokers_deuce"}),
     "nil-value": Row("spades", ONE_ROUND | {"nilValue": 50}),
