@@ -80,12 +80,10 @@ def summary(results: dict[str, Any]) -> str:
 def entrants(duel: Duel, options: argparse.Namespace) -> dict[str, Any]:
     if duel.second != EARLIER:
         return {"first": duel.first, "second": duel.second}
-    earlier = {"bot": CLOCKED, "python": options.earlier}
-    if not options.iterations:
-        return {"first": duel.first, "second": earlier | {"ms": 10}}
-    budget = {"iterations": options.iterations}
-    weights = {"weights": str(options.weights)} if options.weights else {}
-    return {"first": {"bot": "expert"} | budget | weights, "second": earlier | budget}
+    # Both seed a search by the position, so they part only where they really differ.
+    budget = {"iterations": options.iterations} if options.iterations else {"ms": 10}
+    ours = {"bot": CLOCKED} | budget
+    return {"first": ours, "second": ours | {"python": options.earlier}}
 
 
 def main() -> None:
@@ -93,7 +91,6 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help=f"of {', '.join(DUELS)}; default all")
     parser.add_argument("--earlier", metavar="PYTHON", help="of an installation to compare with")
     parser.add_argument("--iterations", type=int, help="for both, against an earlier one")
-    parser.add_argument("--weights", type=Path, help="for this one, with --iterations")
     parser.add_argument("--out", type=Path, default=Path("tournaments/strength"))
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--deals", type=int, help="in place of each row's own number")
