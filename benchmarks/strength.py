@@ -35,8 +35,8 @@ class Duel(NamedTuple):
 
 DUELS = {
     "hasp": Duel("hasp", EXPERT, ISMCTS, 150),
-    "hasp-3": Duel("hasp", EXPERT, ISMCTS, 100, {"players": 3}),
-    "hasp-2": Duel("hasp", EXPERT, ISMCTS, 300, {"players": 2}),
+    "hasp-3": Duel("hasp", EXPERT, ISMCTS, 70, {"players": 3}),
+    "hasp-2": Duel("hasp", EXPERT, ISMCTS, 120, {"players": 2}),
     "hasp-values": Duel("hasp", EXPERT, ISMCTS, 50, {"cardValues": OTHER_VALUES}),
     "hasp-partner": Duel("hasp", EXPERT, ISMCTS, 100, partner="greedy"),
     "basketball": Duel("basketball", EXPERT, ISMCTS, 600),
@@ -48,7 +48,7 @@ DUELS = {
     "oh-hell-ismcts": Duel("oh_hell", "ismcts:time_ms=20", PEER, 500),
     "hasp-longer": Duel("hasp", LONGER, EXPERT, 100, {"targetScore": 1}),
     "basketball-longer": Duel("basketball", LONGER, EXPERT, 100),
-    "hasp-earlier": Duel("hasp", EXPERT, EARLIER, 200),
+    "hasp-earlier": Duel("hasp", EXPERT, EARLIER, 70),
     "hasp-3-earlier": Duel("hasp", EXPERT, EARLIER, 25, {"players": 3}),
     "hasp-2-earlier": Duel("hasp", EXPERT, EARLIER, 100, {"players": 2}),
     "spades-earlier": Duel("spades", EXPERT, EARLIER, 130),
@@ -56,7 +56,7 @@ DUELS = {
     "hearts-earlier": Duel("hearts", EXPERT, EARLIER, 90),
     "hearts-round-earlier": Duel("hearts", EXPERT, EARLIER, 250, {"rounds": 1}),
     "basketball-earlier": Duel("basketball", EXPERT, EARLIER, 300),
-    "oh-hell-earlier": Duel("oh_hell", EXPERT, EARLIER, 300),
+    "oh-hell-earlier": Duel("oh_hell", EXPERT, EARLIER, 200),
 }
 
 
